@@ -1,0 +1,5 @@
+//! Pattern files.
+
+mod document;
+
+pub use document::Document;

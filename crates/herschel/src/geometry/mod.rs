@@ -1,0 +1,9 @@
+//! Places on the plane, the symmetries of the square, and the grids that a pattern can live on.
+
+mod rect;
+mod topology;
+mod transform;
+
+pub use rect::{Point, Rect};
+pub use topology::Topology;
+pub use transform::Transform;

@@ -1,0 +1,58 @@
+use std::ops::Neg;
+
+/// One of the eight symmetries of the square. Each keeps the cell (0, 0) in place.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Transform {
+    /// No change.
+    #[default]
+    Identity,
+    /// A quarter turn clockwise, as seen with y growing down.
+    RotateClockwise,
+    /// A half turn.
+    RotateHalf,
+    /// A quarter turn anticlockwise.
+    RotateAnticlockwise,
+    /// Left and right change places.
+    FlipX,
+    /// Top and bottom change places.
+    FlipY,
+    /// x and y change places.
+    Transpose,
+    /// A reflection in the other diagonal.
+    AntiTranspose,
+}
+
+impl Transform {
+    /// All eight, the identity first.
+    pub const ALL: [Transform; 8] = [
+        Self::Identity,
+        Self::RotateClockwise,
+        Self::RotateHalf,
+        Self::RotateAnticlockwise,
+        Self::FlipX,
+        Self::FlipY,
+        Self::Transpose,
+        Self::AntiTranspose,
+    ];
+
+    /// Whether it swaps the axes, and then whether it negates x and y.
+    pub(crate) fn steps(self) -> (bool, bool, bool) {
+        match self {
+            Self::Identity => (false, false, false),
+            Self::RotateClockwise => (true, true, false),
+            Self::RotateHalf => (false, true, true),
+            Self::RotateAnticlockwise => (true, false, true),
+            Self::FlipX => (false, true, false),
+            Self::FlipY => (false, false, true),
+            Self::Transpose => (true, false, false),
+            Self::AntiTranspose => (true, true, true),
+        }
+    }
+
+    /// Where the cell (`x`, `y`) goes.
+    pub fn apply<T: Neg<Output = T>>(self, x: T, y: T) -> (T, T) {
+        let (swap, negate_x, negate_y) = self.steps();
+        let (x, y) = if swap { (y, x) } else { (x, y) };
+        (if negate_x { -x } else { x }, if negate_y { -y } else { y })
+    }
+}

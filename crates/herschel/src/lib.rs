@@ -1,0 +1,23 @@
+//! Conway's Game of Life and its relatives: exact, fast, and at any scale.
+
+// Each layer uses only those above it.
+mod num;
+
+mod geometry;
+
+mod pattern;
+mod rule;
+
+mod format;
+
+mod simulation;
+
+#[cfg(test)]
+mod oracle;
+
+pub use format::Document;
+pub use geometry::{Point, Rect, Topology, Transform};
+pub use num::{Coord, Generation, NumberError, Population};
+pub use pattern::{Pattern, State};
+pub use rule::Rule;
+pub use simulation::{EngineChoice, Options, RunError, Simulation};

@@ -1,0 +1,51 @@
+//! The plain definition of a generation, to which the tests hold everything else.
+
+use crate::{Pattern, Rule, State, Topology};
+use proptest::test_runner::{Config, RngSeed};
+use std::collections::{BTreeMap, BTreeSet};
+
+pub(crate) type Cells = BTreeMap<(i64, i64), State>;
+
+/// A fixed seed, so that a failure can be run again. `PROPTEST_RNG_SEED` tries another.
+pub(crate) fn config(cases: u32) -> Config {
+    let config = Config::default();
+    let rng_seed = if config.rng_seed == RngSeed::Random { RngSeed::Fixed(1103) } else { config.rng_seed };
+    Config { cases, rng_seed, failure_persistence: None, ..config }
+}
+
+pub(crate) fn pattern_of(cells: &Cells) -> Pattern {
+    Pattern::from_cells(cells.iter().map(|(&at, &state)| (at, state)))
+}
+
+pub(crate) fn cells_of(pattern: &Pattern) -> Cells {
+    let small = |coord| i64::try_from(&coord).unwrap();
+    pattern.cells().map(|(at, state)| ((small(at.x), small(at.y)), state)).collect()
+}
+
+/// The cells one generation after `generation`.
+pub(crate) fn step(cells: &Cells, rule: &Rule, topology: &Topology, generation: u64) -> Cells {
+    let table = rule.table_at(generation % 2 == 1);
+    let span = |side: Option<u32>| side.map(i64::from).map(|side| -(side / 2)..side - side / 2);
+    let (columns, rows) = (span(topology.width()), span(topology.height()));
+    let [left, top] = [&columns, &rows].map(|span| span.as_ref().map_or(0, |span| span.start));
+    let around = |(x, y): (i64, i64)| {
+        let seen = move |i: i64| topology.seen_at(x - left + i % 3 - 1, y - top + i / 3 - 1);
+        (0..9).map(move |i| seen(i).map(|(x, y)| (x + left, y + top)))
+    };
+    let state = |at| cells.get(&at).copied().unwrap_or(0);
+    let next = |at| {
+        let index = around(at).fold(0, |index, seen| index << 1 | usize::from(seen.map(state) == Some(1)));
+        match (state(at), table.get(index)) {
+            (0 | 1, true) => 1,
+            (0, false) => 0,
+            (state, _) => ((u16::from(state) + 1) % rule.states()) as State,
+        }
+    };
+    let places: BTreeSet<_> = match (columns.clone(), rows.clone()) {
+        (Some(columns), Some(rows)) if columns.end * rows.end < 10_000 => {
+            columns.flat_map(|x| rows.clone().map(move |y| (x, y))).collect()
+        }
+        _ => cells.keys().flat_map(|&at| around(at).flatten()).collect(),
+    };
+    places.into_iter().map(|at| (at, next(at))).filter(|&(_, state)| state != 0).collect()
+}

@@ -1,0 +1,110 @@
+//! A sparse sheet to draw a pattern on, in machine integers.
+
+use super::bitmap::{self, BLANK, Bitmap, SIDE};
+use super::{Builder, EMPTY, Id, LEAF_LEVEL, MAX_PLANES, Pattern, Quad, State};
+use crate::geometry::Point;
+use crate::num::Coord;
+use foldhash::HashMap;
+
+/// Cells within 2^62 of the origin. It gains planes as higher states are drawn.
+#[derive(Default)]
+pub(crate) struct Canvas {
+    /// For each plane, the index in `bitmaps` of each leaf's column and row.
+    planes: [HashMap<(i64, i64), usize>; MAX_PLANES],
+    bitmaps: Vec<Bitmap>,
+}
+
+impl Canvas {
+    /// The memory in use, roughly.
+    pub fn bytes(&self) -> usize {
+        self.bitmaps.len() * (size_of::<Bitmap>() + 48)
+    }
+
+    fn bitmap(&mut self, plane: usize, column: i64, row: i64) -> &mut Bitmap {
+        let index = *self.planes[plane].entry((column, row)).or_insert(self.bitmaps.len());
+        if index == self.bitmaps.len() {
+            self.bitmaps.push(BLANK);
+        }
+        &mut self.bitmaps[index]
+    }
+
+    /// Gives a cell a state, whatever it had.
+    pub fn set(&mut self, x: i64, y: i64, state: State) {
+        let ((column, x), (row, y)) = (split(x), split(y - 1));
+        for plane in 0..MAX_PLANES {
+            if state >> plane & 1 == 1 {
+                self.bitmap(plane, column, row)[y] |= 1 << x;
+            } else if let Some(&index) = self.planes[plane].get(&(column, row)) {
+                self.bitmaps[index][y] &= !(1 << x);
+            }
+        }
+    }
+
+    /// Adds a square of bits to one plane, with its top-left cell at (`x`, `y`). This is the fast way to draw,
+    /// and fastest where `x` and `y − 1` are multiples of 32.
+    pub fn stamp(&mut self, plane: usize, x: i64, y: i64, bits: &Bitmap) {
+        let ((column, x), (row, y)) = (split(x), split(y - 1));
+        for corner in 0..4 {
+            if corner & 1 == 1 && x == 0 || corner & 2 == 2 && y == 0 {
+                continue;
+            }
+            let part = bitmap::spill(bits, x, y, corner);
+            if !bitmap::is_blank(&part) {
+                let target = self.bitmap(plane, column + (corner as i64 & 1), row + (corner as i64 >> 1));
+                target.iter_mut().zip(part).for_each(|(target, row)| *target |= row);
+            }
+        }
+    }
+
+    pub fn into_pattern(self) -> Pattern {
+        let planes = &self.planes[..self.planes.iter().rposition(|plane| !plane.is_empty()).unwrap_or(0) + 1];
+        let mut builder = Builder::new(planes.len());
+        let mut squares: HashMap<(i64, i64), Id> = HashMap::default();
+        let mut leaf = Vec::new();
+        for place in planes.iter().flat_map(HashMap::keys) {
+            squares.entry(*place).or_insert_with(|| {
+                leaf.clear();
+                leaf.extend(
+                    planes.iter().map(|plane| plane.get(place).map_or(BLANK, |&at| self.bitmaps[at])),
+                );
+                builder.leaf(&leaf)
+            });
+        }
+        drop(self);
+
+        let mut level = LEAF_LEVEL + 1;
+        while squares.keys().any(|(column, row)| !(-1..=0).contains(column) || !(-1..=0).contains(row)) {
+            let mut quads: HashMap<(i64, i64), Quad> = HashMap::default();
+            for ((column, row), id) in squares {
+                quads.entry((column >> 1, row >> 1)).or_default()[(column & 1 | (row & 1) << 1) as usize] =
+                    id;
+            }
+            squares = quads.into_iter().map(|(place, quad)| (place, builder.branch(level, quad))).collect();
+            level += 1;
+        }
+        let quad =
+            [(-1, -1), (0, -1), (-1, 0), (0, 0)].map(|place| squares.get(&place).copied().unwrap_or(EMPTY));
+        let root = builder.branch(level, quad);
+        builder.finish(level, root)
+    }
+}
+
+/// The leaf that a coordinate falls in, and the place within it.
+fn split(coordinate: i64) -> (i64, usize) {
+    (coordinate >> LEAF_LEVEL, coordinate as usize % SIDE)
+}
+
+/// The pattern with these cells, however far apart: each region of 2^60 cells a side has its own canvas.
+pub(super) fn paint(cells: impl Iterator<Item = (Point, State)>) -> Pattern {
+    const REGION_BITS: u32 = 60;
+    let split = |coord: Coord| {
+        let origin = Coord((&coord.0 + (1i64 << (REGION_BITS - 1))) >> REGION_BITS << REGION_BITS);
+        (i64::try_from(&(coord - &origin)).expect("a place within a region fits 60 bits"), origin)
+    };
+    let mut regions: HashMap<(Coord, Coord), Canvas> = HashMap::default();
+    for (point, state) in cells {
+        let ((x, left), (y, top)) = (split(point.x), split(point.y));
+        regions.entry((left, top)).or_default().set(x, y, state);
+    }
+    Pattern::union_of(regions.into_iter().map(|((x, y), canvas)| canvas.into_pattern().shifted(x, y)))
+}

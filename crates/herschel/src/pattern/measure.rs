@@ -1,0 +1,78 @@
+//! Facts about a whole pattern, found without visiting each cell.
+
+use super::bitmap::{self, SIDE};
+use super::{EMPTY, Id, LEAF_LEVEL, Pattern, State, root_corner};
+use crate::geometry::Rect;
+use crate::num::{Coord, Population};
+use num_bigint::{BigInt, BigUint};
+
+impl Pattern {
+    /// The number of cells whose state is not 0.
+    pub fn population(&self) -> Population {
+        let count = |planes| bitmap::population(&bitmap::occupied(planes)).into();
+        let mut counts: Vec<BigUint> = self.distinct_leaves().map(count).collect();
+        for level in LEAF_LEVEL + 1..=self.level() {
+            let quads = self.branches(level).iter();
+            counts = quads.map(|quad| quad.iter().map(|&id| &counts[id as usize]).sum()).collect();
+        }
+        Population(counts.swap_remove(self.root() as usize))
+    }
+
+    /// The highest state of any cell.
+    pub fn highest_state(&self) -> State {
+        match self.planes() {
+            1 => State::from(!self.is_empty()),
+            _ => self.distinct_leaves().flat_map(bitmap::cells).map(|(_, _, state)| state).max().unwrap_or(0),
+        }
+    }
+
+    /// The smallest box around its cells, if it has any.
+    pub fn bounds(&self) -> Option<Rect> {
+        if self.is_empty() {
+            return None;
+        }
+        let corner = root_corner(self.level());
+        Some(Rect::between(
+            &corner.x + self.extreme(Axis::X, false),
+            &corner.y + self.extreme(Axis::Y, false),
+            &corner.x + self.extreme(Axis::X, true) + 1,
+            &corner.y + self.extreme(Axis::Y, true) + 1,
+        ))
+    }
+
+    /// The first or last column or row with a cell, from the root's corner. It follows the outermost squares down.
+    fn extreme(&self, axis: Axis, last: bool) -> Coord {
+        let mut place = BigUint::ZERO;
+        let mut outermost = vec![self.root()];
+        for level in (LEAF_LEVEL + 1..=self.level()).rev() {
+            let half = |far: bool| -> Vec<Id> {
+                let quarters = (0..4).filter(|quarter| (quarter >> axis as usize & 1 == 1) == far);
+                let ids = quarters.flat_map(|at| outermost.iter().map(move |&id| self.quad(level, id)[at]));
+                ids.filter(|&id| id != EMPTY).collect()
+            };
+            let outer = half(last);
+            place.set_bit(u64::from(level) - 1, last != outer.is_empty());
+            outermost = if outer.is_empty() { half(!last) } else { outer };
+            outermost.sort_unstable();
+            outermost.dedup();
+        }
+        let mut lines = 0u32;
+        for id in outermost {
+            for (y, row) in bitmap::occupied(self.leaf(id)).into_iter().enumerate() {
+                lines |= match axis {
+                    Axis::X => row,
+                    Axis::Y => u32::from(row != 0) << y,
+                };
+            }
+        }
+        let line = if last { SIDE as u32 - 1 - lines.leading_zeros() } else { lines.trailing_zeros() };
+        Coord(BigInt::from(place + line))
+    }
+}
+
+/// Each is the bit of a quarter's number that tells the near half from the far one.
+#[derive(Clone, Copy)]
+enum Axis {
+    X,
+    Y,
+}

@@ -1,0 +1,23 @@
+use crate::num::Generation;
+use crate::pattern::State;
+
+/// Why a simulation could not start, or stopped early. One that stopped stands at a whole generation and can go on.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum RunError {
+    /// The pattern has live cells outside its grid.
+    #[error("the pattern has cells outside its grid")]
+    OutsideGrid,
+    /// The pattern has a state that the rule lacks.
+    #[error("the pattern has a cell in state {0}, which its rule lacks")]
+    NoSuchState(State),
+    /// The next generation needs more memory than the options allow, or than the system gives.
+    #[error("memory ran out at generation {0}")]
+    OutOfMemory(Generation),
+    /// The pattern has spread too far to be held.
+    #[error("at generation {0} the pattern reached the limit of 2^4096 cells a side")]
+    TooWide(Generation),
+    /// The caller's progress function asked to stop.
+    #[error("stopped at generation {0}")]
+    Stopped(Generation),
+}
