@@ -10,11 +10,14 @@ mod rule;
 
 mod format;
 
+mod catalogue;
+
 mod simulation;
 
 #[cfg(test)]
 mod oracle;
 
+pub use catalogue::{Builtin, Kind};
 pub use format::Document;
 pub use geometry::{Point, Rect, Topology, Transform};
 pub use num::{Coord, Generation, NumberError, Population};

@@ -1,0 +1,56 @@
+use std::fmt;
+
+/// The sorts of built-in pattern.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Kind {
+    /// Never changes.
+    StillLife,
+    /// Repeats in place.
+    Oscillator,
+    /// Repeats, moved.
+    Spaceship,
+    /// Stays in place and sends out spaceships.
+    Gun,
+    /// Moves and leaves a trail.
+    Puffer,
+    /// Grows without bound in some other way.
+    Growth,
+    /// Is small, and takes long to settle.
+    Methuselah,
+    /// Is small, and settles soon.
+    Seed,
+}
+
+impl Kind {
+    /// Every kind, in the catalogue's order.
+    pub const ALL: &[Kind] = &[
+        Self::StillLife,
+        Self::Oscillator,
+        Self::Spaceship,
+        Self::Gun,
+        Self::Puffer,
+        Self::Growth,
+        Self::Methuselah,
+        Self::Seed,
+    ];
+
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::StillLife => "still life",
+            Self::Oscillator => "oscillator",
+            Self::Spaceship => "spaceship",
+            Self::Gun => "gun",
+            Self::Puffer => "puffer",
+            Self::Growth => "growth",
+            Self::Methuselah => "methuselah",
+            Self::Seed => "seed",
+        }
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(self.name())
+    }
+}

@@ -1,0 +1,184 @@
+//! The built-in patterns.
+//!
+//! They stand in `patterns.tsv`, a line each, which is searched as it lies: nothing is built at start-up.
+//! Cells, discoverers and dates are from the Life Lexicon by Stephen Silver, Dave Greene and David Bell, and
+//! Breeder 1 is from Golly's collection. The names and ranks of the common still lifes are LifeWiki's, from
+//! Catagolue's census.
+
+mod kind;
+mod names;
+
+pub use kind::Kind;
+
+use crate::format::Document;
+use crate::geometry::Transform;
+use crate::pattern::Pattern;
+use std::fmt;
+
+const TABLE: &str = include_str!("patterns.tsv");
+
+/// The table's columns, in order.
+#[derive(Clone, Copy)]
+enum Column {
+    /// The name and then its aliases, between semicolons.
+    Names,
+    Kind,
+    Period,
+    Shift,
+    /// For a pattern that has no period, a generation whose population is known: its lifespan, if it has one.
+    Generation,
+    Population,
+    Discoverer,
+    Year,
+    Description,
+    Apgcode,
+    /// RLE, with no header.
+    Cells,
+}
+
+/// A well-known pattern of Conway's rule that comes with the library.
+///
+/// ```
+/// use herschel::Builtin;
+///
+/// let gun = Builtin::named("Gosper's glider gun").unwrap();
+/// assert_eq!((gun.period(), gun.year()), (Some(30), Some(1970)));
+/// assert_eq!(Builtin::with_apgcode("xq4_153").unwrap().name(), "glider");
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Builtin {
+    line: &'static str,
+}
+
+impl Builtin {
+    /// All of them, kind by kind, with the best known of each kind first.
+    pub fn all() -> impl Iterator<Item = Builtin> {
+        TABLE.lines().skip(1).map(|line| Builtin { line })
+    }
+
+    /// The still life, oscillator or spaceship with this canonical apgcode.
+    pub fn with_apgcode(apgcode: &str) -> Option<Builtin> {
+        // The plain search of a line is many times faster than splitting it.
+        Self::all().find(|builtin| builtin.line.contains(apgcode) && builtin.apgcode() == Some(apgcode))
+    }
+
+    /// The one that has these cells, in any place and orientation, among those that have no apgcode.
+    pub fn with_cells(pattern: &Pattern) -> Option<Builtin> {
+        let population = pattern.population();
+        Self::all().filter(|builtin| builtin.apgcode().is_none()).find(|builtin| {
+            let known = builtin.pattern();
+            known.population() == population
+                && Transform::ALL.iter().any(|&turn| at_origin(&pattern.transformed(turn)) == known)
+        })
+    }
+
+    /// Its usual name.
+    pub fn name(self) -> &'static str {
+        self.names().next().unwrap_or_default()
+    }
+
+    /// Its other names.
+    pub fn aliases(self) -> impl Iterator<Item = &'static str> {
+        self.names().skip(1)
+    }
+
+    /// What sort of pattern it is.
+    pub fn kind(self) -> Kind {
+        let name = self.field(Column::Kind);
+        Kind::ALL.iter().copied().find(|kind| Some(kind.name()) == name).expect("a test reads every kind")
+    }
+
+    /// The generations after which it repeats, or after which the core of a gun or puffer does.
+    pub fn period(self) -> Option<u32> {
+        self.number(Column::Period)
+    }
+
+    /// How far a spaceship or puffer moves in a period, right and down.
+    pub fn shift(self) -> Option<(i32, i32)> {
+        let (dx, dy) = self.field(Column::Shift)?.split_once(',')?;
+        Some((dx.parse().ok()?, dy.parse().ok()?))
+    }
+
+    /// The generation at which a methuselah or a seed settles.
+    pub fn lifespan(self) -> Option<u32> {
+        self.number(Column::Generation).filter(|_| self.kind() != Kind::Growth)
+    }
+
+    /// The number of cells at the end of its [lifespan](Self::lifespan).
+    pub fn final_population(self) -> Option<u32> {
+        self.lifespan().and(self.number(Column::Population))
+    }
+
+    /// Who found or built it, where that is known.
+    pub fn discoverer(self) -> Option<&'static str> {
+        self.field(Column::Discoverer)
+    }
+
+    /// When it was found, where that is known.
+    pub fn year(self) -> Option<u32> {
+        self.number(Column::Year)
+    }
+
+    /// A line about it.
+    pub fn description(self) -> &'static str {
+        self.field(Column::Description).unwrap_or_default()
+    }
+
+    /// The canonical apgcode of a still life, oscillator or spaceship.
+    pub fn apgcode(self) -> Option<&'static str> {
+        self.field(Column::Apgcode)
+    }
+
+    /// Its cells, with the corner of their box at (0, 0).
+    pub fn pattern(self) -> Pattern {
+        let (mut cells, mut x, mut y, mut count) = (Vec::new(), 0, 0, 0);
+        for byte in self.rle().bytes() {
+            if byte.is_ascii_digit() {
+                count = count * 10 + i32::from(byte - b'0');
+                continue;
+            }
+            let run = std::mem::take(&mut count).max(1);
+            if byte == b'o' {
+                cells.extend((x..x + run).map(|x| (x, y)));
+            }
+            (x, y) = if byte == b'$' { (0, y + run) } else { (x + run, y) };
+        }
+        cells.into_iter().collect()
+    }
+
+    /// Its cells with its name, discoverer and description.
+    pub fn document(self) -> Document {
+        Document {
+            name: Some(self.name().into()),
+            author: self.discoverer().map(Into::into),
+            comments: vec![self.description().into()],
+            ..self.pattern().into()
+        }
+    }
+
+    pub(crate) fn rle(self) -> &'static str {
+        self.field(Column::Cells).unwrap_or_default()
+    }
+
+    fn names(self) -> impl Iterator<Item = &'static str> {
+        self.field(Column::Names).unwrap_or_default().split(';')
+    }
+
+    fn field(self, column: Column) -> Option<&'static str> {
+        self.line.split('\t').nth(column as usize).filter(|field| !field.is_empty())
+    }
+
+    fn number(self, column: Column) -> Option<u32> {
+        self.field(column)?.parse().ok()
+    }
+}
+
+impl fmt::Debug for Builtin {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_tuple("Builtin").field(&self.name()).finish()
+    }
+}
+
+fn at_origin(pattern: &Pattern) -> Pattern {
+    pattern.bounds().map_or_else(Pattern::empty, |bounds| pattern.shifted(-bounds.left, -bounds.top))
+}

@@ -1,0 +1,76 @@
+//! Finding a built-in pattern by what people type.
+
+use super::Builtin;
+
+impl Builtin {
+    /// The one with this name or alias, whatever its case, spaces, hyphens and `'s`.
+    pub fn named(name: &str) -> Option<Builtin> {
+        Self::all().find(|builtin| builtin.names().any(|known| same_name(known, name)))
+    }
+
+    /// Up to three whose names are near `name` or have it in them, the nearest first.
+    pub fn nearest(name: &str) -> Vec<Builtin> {
+        let typed: String = letters(name).take(LONGEST_NAME).collect();
+        let slips_allowed = typed.len() / 4 + usize::from(typed.len() == 3);
+        let distance = |known: &str| {
+            let known: String = letters(known).collect();
+            let slips = strsim::osa_distance(&typed, &known);
+            let is_part = typed.len() >= 3 && known.contains(&typed);
+            (slips <= slips_allowed || is_part).then_some(slips)
+        };
+        let mut near: Vec<_> = Self::all()
+            .filter_map(|builtin| Some((builtin.names().filter_map(distance).min()?, builtin)))
+            .collect();
+        near.sort_by_key(|&(slips, _)| slips);
+        near.into_iter().take(3).map(|(_, builtin)| builtin).collect()
+    }
+
+    /// Those that have each of the words at the start of a word of their names, kind, discoverer, year,
+    /// apgcode or description. A word such as `p30` gives a period, and a plural finds the singular.
+    pub fn search(words: &str) -> Vec<Builtin> {
+        let (exact, words) = (Self::named(words), words_of(words));
+        let matches = |builtin: &Builtin| {
+            let period = builtin.period().map(|period| format!("p{period}"));
+            let facts = [builtin.discoverer(), builtin.apgcode(), Some(builtin.description())];
+            let mut own: Vec<_> =
+                builtin.names().chain(facts.into_iter().flatten()).flat_map(words_of).collect();
+            own.extend(words_of(builtin.kind().name()));
+            own.extend(builtin.year().map(|year| year.to_string()).into_iter().chain(period));
+            words.iter().all(|word| own.iter().any(|own| word_matches(word, own)))
+        };
+        exact
+            .into_iter()
+            .chain(Self::all().filter(|&builtin| Some(builtin) != exact).filter(matches))
+            .collect()
+    }
+}
+
+/// Longer text is cut before it is compared, since the comparison is quadratic.
+const LONGEST_NAME: usize = 100;
+
+/// `Kok's galaxy` is also `Kok galaxy` and `koks-galaxy`.
+fn same_name(known: &str, typed: &str) -> bool {
+    let bare = |name| without_possessives(name).flat_map(letters);
+    letters(known).eq(letters(typed)) || bare(known).eq(bare(typed))
+}
+
+fn without_possessives(name: &str) -> impl Iterator<Item = &str> {
+    let mut parts = name.split(['\'', '’']);
+    parts.next().into_iter().chain(parts.map(|part| part.strip_prefix(['s', 'S']).unwrap_or(part)))
+}
+
+fn letters(name: &str) -> impl Iterator<Item = char> {
+    name.chars().filter(|letter| !" -_'’".contains(*letter)).map(|letter| letter.to_ascii_lowercase())
+}
+
+fn words_of(text: &str) -> Vec<String> {
+    let words = without_possessives(text).flat_map(|part| part.split(|c: char| !c.is_alphanumeric()));
+    words.filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
+}
+
+fn word_matches(typed: &str, own: &str) -> bool {
+    // A number must match whole: p3 is not p30.
+    own == typed
+        || Some(own) == typed.strip_suffix('s')
+        || own.starts_with(typed) && !typed.ends_with(|last: char| last.is_ascii_digit())
+}
