@@ -14,6 +14,8 @@ mod catalogue;
 
 mod simulation;
 
+mod soup;
+
 #[cfg(test)]
 mod oracle;
 
@@ -24,3 +26,4 @@ pub use num::{Coord, Generation, NumberError, Population};
 pub use pattern::{Pattern, State};
 pub use rule::Rule;
 pub use simulation::{EngineChoice, Options, RunError, Simulation};
+pub use soup::{Symmetry, SymmetryError};

@@ -1,0 +1,143 @@
+//! Catagolue's soups: 16×16 cells from the SHA-256 digest of a seed, and their images under a symmetry.
+
+use crate::geometry::Transform::{self, *};
+use crate::pattern::bitmap::{self, BLANK};
+use crate::pattern::{Bitmap, Canvas, Pattern};
+use sha2::{Digest, Sha256};
+use std::fmt;
+use std::str::FromStr;
+
+/// One of Catagolue's 16 symmetries of a square soup. The default is `C1`, which has none.
+///
+/// ```
+/// use herschel::Symmetry;
+///
+/// let symmetry: Symmetry = "D8_4".parse()?;
+/// assert_eq!(symmetry.soup("example").bounds().unwrap().width, 32.into());
+/// # Ok::<(), herschel::SymmetryError>(())
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Symmetry {
+    name: &'static str,
+    group: &'static [Transform],
+    /// Whether the centre lies on a column of cells, not between two, and likewise on a row.
+    on_cells: (bool, bool),
+}
+
+/// The text names no symmetry.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("there is no symmetry {0:?}; choose one of {names}", names = Symmetry::ALL.map(|known| known.name).join(", "))]
+pub struct SymmetryError(String);
+
+const HALF_TURN: &[Transform] = &[Identity, RotateHalf];
+const QUARTER_TURNS: &[Transform] = &[Identity, RotateHalf, RotateClockwise, RotateAnticlockwise];
+const AXES: &[Transform] = &[Identity, RotateHalf, FlipX, FlipY];
+const DIAGONALS: &[Transform] = &[Identity, RotateHalf, Transpose, AntiTranspose];
+
+/// The side of the digest's square, which is the south-east quarter of a bitmap.
+const QUARTER: usize = 16;
+
+impl Symmetry {
+    /// All of them, `C1` first.
+    pub const ALL: [Symmetry; 16] = [
+        Self::new("C1", &[Identity], (false, false)),
+        Self::new("C2_1", HALF_TURN, (true, true)),
+        Self::new("C2_2", HALF_TURN, (false, true)),
+        Self::new("C2_4", HALF_TURN, (false, false)),
+        Self::new("C4_1", QUARTER_TURNS, (true, true)),
+        Self::new("C4_4", QUARTER_TURNS, (false, false)),
+        Self::new("D2_+1", &[Identity, FlipY], (false, true)),
+        Self::new("D2_+2", &[Identity, FlipY], (false, false)),
+        Self::new("D2_x", &[Identity, Transpose], (false, false)),
+        Self::new("D4_+1", AXES, (true, true)),
+        Self::new("D4_+2", AXES, (false, true)),
+        Self::new("D4_+4", AXES, (false, false)),
+        Self::new("D4_x1", DIAGONALS, (true, true)),
+        Self::new("D4_x4", DIAGONALS, (false, false)),
+        Self::new("D8_1", &Transform::ALL, (true, true)),
+        Self::new("D8_4", &Transform::ALL, (false, false)),
+    ];
+
+    const fn new(name: &'static str, group: &'static [Transform], on_cells: (bool, bool)) -> Self {
+        Self { name, group, on_cells }
+    }
+
+    /// The soup of a seed. The digest's 16×16 cells start at (0, 0), and their images lie left of and above them.
+    pub fn soup(&self, seed: &str) -> Pattern {
+        let mut canvas = Canvas::default();
+        canvas.stamp(0, -(QUARTER as i64), -(QUARTER as i64), &self.bitmap(seed));
+        canvas.into_pattern()
+    }
+
+    pub(super) fn bitmap(&self, seed: &str) -> Bitmap {
+        let mut digest = BLANK;
+        for (row, bytes) in digest[QUARTER..].iter_mut().zip(Sha256::digest(seed).chunks_exact(2)) {
+            *row = u32::from(u16::from_be_bytes([bytes[0], bytes[1]])).reverse_bits();
+        }
+        // Catagolue's search program once laid C2_2 the other way, and only its `l_` seeds still do.
+        if self.name == "C2_2" && !seed.starts_with("l_") {
+            digest = bitmap::transpose(digest);
+        }
+        // A diagonal mirror keeps the triangle above it. With both diagonals the lower one fills the gaps.
+        if self.group.contains(&Transpose) {
+            let lower = std::array::from_fn(|y| digest[y] & u32::MAX >> (bitmap::SIDE - 1 - y));
+            digest = std::array::from_fn(|y| digest[y] & u32::MAX << y);
+            if self.group == DIAGONALS {
+                return united([self.orbit(digest), self.orbit_of_image(lower, FlipY)]);
+            }
+        }
+        self.orbit(digest)
+    }
+
+    fn orbit(&self, quarter: Bitmap) -> Bitmap {
+        self.orbit_of_image(quarter, Identity)
+    }
+
+    /// The images of the south-east quarter under each of the group's transforms, followed by `then`.
+    fn orbit_of_image(&self, quarter: Bitmap, then: Transform) -> Bitmap {
+        united(self.group.iter().map(|&transform| self.image(self.image(quarter, transform), then)))
+    }
+
+    fn image(&self, rows: Bitmap, transform: Transform) -> Bitmap {
+        let (swap, negate_x, negate_y) = transform.steps();
+        let mut rows = if swap { bitmap::transpose(rows) } else { rows };
+        if negate_x {
+            rows = rows.map(|row| row.reverse_bits() << u32::from(self.on_cells.0));
+        }
+        if negate_y {
+            rows.reverse();
+            rows.rotate_right(self.on_cells.1.into());
+        }
+        rows
+    }
+}
+
+fn united(bitmaps: impl IntoIterator<Item = Bitmap>) -> Bitmap {
+    bitmaps.into_iter().fold(BLANK, |all, more| bitmap::occupied(&[all, more]))
+}
+
+impl Default for Symmetry {
+    fn default() -> Self {
+        Self::ALL[0]
+    }
+}
+
+impl FromStr for Symmetry {
+    type Err = SymmetryError;
+    fn from_str(text: &str) -> Result<Self, SymmetryError> {
+        let known = Self::ALL.into_iter().find(|known| known.name.eq_ignore_ascii_case(text.trim()));
+        known.ok_or_else(|| SymmetryError(text.into()))
+    }
+}
+
+impl fmt::Display for Symmetry {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(self.name)
+    }
+}
+
+impl fmt::Debug for Symmetry {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
