@@ -2,6 +2,7 @@
 
 // Each layer uses only those above it.
 mod num;
+mod text;
 
 mod geometry;
 
@@ -21,9 +22,9 @@ mod oracle;
 
 pub use catalogue::{Builtin, Kind};
 pub use format::Document;
-pub use geometry::{Point, Rect, Topology, Transform};
+pub use geometry::{Point, Rect, Topology, TopologyError, Transform};
 pub use num::{Coord, Generation, NumberError, Population};
 pub use pattern::{Pattern, State};
-pub use rule::Rule;
+pub use rule::{Rule, RuleError, Rulestring};
 pub use simulation::{EngineChoice, Options, RunError, Simulation};
 pub use soup::{Symmetry, SymmetryError};

@@ -5,5 +5,5 @@ mod topology;
 mod transform;
 
 pub use rect::{Point, Rect};
-pub use topology::Topology;
+pub use topology::{Topology, TopologyError};
 pub use transform::Transform;

@@ -1,0 +1,67 @@
+//! The rules that people know by name.
+
+/// Each rule's canonical spelling and its names, the usual one first.
+pub(super) const NAMES: &[(&str, &[&str])] = &[
+    ("B3/S23", &["Life", "Conway's Life", "Conway", "Game of Life", "Conway's Game of Life"]),
+    ("B36/S23", &["HighLife"]),
+    ("B2/S", &["Seeds"]),
+    ("B3678/S34678", &["Day & Night", "Day and Night"]),
+    ("B3/S012345678", &["Life without Death", "LWoD", "Flakes"]),
+    ("B35678/S5678", &["Diamoeba"]),
+    ("B234/S", &["Serviettes", "Persian Rug"]),
+    ("B345/S5", &["LongLife"]),
+    ("B36/S125", &["2x2"]),
+    ("B34/S34", &["34 Life"]),
+    ("B357/S1358", &["Amoeba"]),
+    ("B4678/S35678", &["Anneal"]),
+    ("B0123478/S01234678", &["AntiLife"]),
+    ("B345/S4567", &["Assimilation"]),
+    ("B378/S235678", &["Coagulations"]),
+    ("B3/S45678", &["Coral"]),
+    ("B3/S023", &["DotLife"]),
+    ("B37/S23", &["DryLife"]),
+    ("B3/S238", &["EightLife"]),
+    ("B3/S12", &["Flock"]),
+    ("B1357/S02468", &["Fredkin"]),
+    ("B1/S1", &["Gnarl"]),
+    ("B38/S238", &["HoneyLife"]),
+    ("B2/S0", &["Live Free or Die"]),
+    ("B3/S13", &["LowLife"]),
+    ("B3/S12345", &["Maze"]),
+    ("B3/S1234", &["Mazectric"]),
+    ("B368/S245", &["Morley", "Move"]),
+    ("B38/S23", &["Pedestrian Life"]),
+    ("B357/S238", &["Pseudo Life"]),
+    ("B1357/S1357", &["Replicator"]),
+    ("B3678/S235678", &["Stains"]),
+    ("B5678/S45678", &["Vote"]),
+    ("B45678/S2345", &["Walled Cities"]),
+    ("B2-a/S12", &["Just Friends"]),
+    ("B3/S2-i34q", &["tlife"]),
+    ("2367/3457/5", &["Banners"]),
+    ("234/34678/24", &["Bloomerang"]),
+    ("/2/3", &["Brian's Brain"]),
+    ("124567/378/4", &["Caterpillars"]),
+    ("23/2/8", &["Cooties"]),
+    ("2/13/21", &["Fireworks"]),
+    ("12/34/3", &["Frogs"]),
+    ("12345/45678/8", &["Lava"]),
+    ("012345/458/3", &["Lines"]),
+    ("345/2/4", &["Star Wars"]),
+    ("3456/2/6", &["Sticks"]),
+    ("345/26/5", &["Transers"]),
+    ("1456/2356/16", &["Xtasy"]),
+];
+
+/// The spelling of the rule with this name, whatever its case, blanks and punctuation.
+pub(super) fn spelling_of(name: &str) -> Option<&'static str> {
+    fn letters(name: &str) -> impl Iterator<Item = char> {
+        name.chars().filter(|&c| !"&'’-_ ".contains(c)).map(|c| c.to_ascii_lowercase())
+    }
+    let known = |names: &[&str]| names.iter().any(|known| letters(known).eq(letters(name)));
+    NAMES.iter().find(|(_, names)| known(names)).map(|&(spelling, _)| spelling)
+}
+
+pub(super) fn name_of(spelling: &str) -> Option<&'static str> {
+    NAMES.iter().find(|(known, _)| *known == spelling).map(|(_, names)| names[0])
+}

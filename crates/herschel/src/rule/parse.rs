@@ -1,0 +1,194 @@
+//! Every spelling of a rule.
+
+use super::neighbourhood::Neighbourhood;
+use super::{Rule, Table, hensel, map, names};
+use crate::geometry::TopologyError;
+use crate::text::quoted;
+use std::str::FromStr;
+
+/// Why some text is no rule that can be run.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum RuleError {
+    /// It is no spelling and no well-known name.
+    #[error("unknown rule {}; write a rule as in B3/S23 (rule tables are not supported)", quoted(.0))]
+    Unknown(String),
+    /// It starts as a spelling does, and goes wrong.
+    #[error("{} is not a valid rule: {cause}", quoted(text))]
+    #[non_exhaustive]
+    Malformed {
+        /// The rule as it was given.
+        text: String,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// It belongs to a family that Herschel does not run.
+    #[error("{} is {family}, which is not supported", quoted(text))]
+    #[non_exhaustive]
+    Unsupported {
+        /// The rule as it was given.
+        text: String,
+        /// The family, in words.
+        family: &'static str,
+    },
+    /// The grid after its colon is at fault.
+    #[error(transparent)]
+    Grid(#[from] TopologyError),
+}
+
+impl FromStr for Rule {
+    type Err = RuleError;
+
+    /// Reads a rule without a grid. [`Rulestring`](super::Rulestring) reads one with or without.
+    fn from_str(text: &str) -> Result<Rule, RuleError> {
+        let text = text.trim();
+        let malformed = |cause| RuleError::Malformed { text: text.into(), cause };
+        if text.len() > MAX_LENGTH {
+            return Err(RuleError::Unknown(text.chars().take(MAX_LENGTH).collect()));
+        }
+        if text.contains(':') {
+            return Err(malformed("a grid cannot be given here".into()));
+        }
+        if let Some(family) = unsupported_family(text) {
+            return Err(RuleError::Unsupported { text: text.into(), family });
+        }
+        let tight: String = names::spelling_of(text).unwrap_or(text).split_whitespace().collect();
+        let lower = tight.to_ascii_lowercase().replace('_', "/");
+        if lower.starts_with("map") && tight.len() >= "MAP".len() + 6 {
+            let cause = "MAP is followed by 86, 22 or 6 characters of base64";
+            let (table, states) = map::read(&tight[3..]).ok_or_else(|| malformed(cause.into()))?;
+            with_states(table, states).map_err(malformed)
+        } else if looks_like_counts(&lower) {
+            from_counts(&lower).map_err(malformed)
+        } else {
+            Err(RuleError::Unknown(text.into()))
+        }
+    }
+}
+
+/// Several times the longest spelling.
+const MAX_LENGTH: usize = 1000;
+
+/// The plain rule under a History or Super rule, whose odd states are its live cells.
+pub(crate) fn unmarked(text: &str) -> Option<Rule> {
+    let text = text.trim();
+    ["History", "Super"].into_iter().find_map(|suffix| {
+        let (plain, end) = text.split_at_checked(text.len().checked_sub(suffix.len())?)?;
+        (end.eq_ignore_ascii_case(suffix) && text.len() <= MAX_LENGTH).then(|| plain.parse().ok())?
+    })
+}
+
+fn unsupported_family(text: &str) -> Option<&'static str> {
+    let lower = text.to_ascii_lowercase();
+    let after_number = |letter| {
+        let digits = lower.strip_prefix(letter).filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+        digits.map(|digits| digits.trim_start_matches(|c: char| c.is_ascii_digit()).trim_start())
+    };
+    match lower.as_str() {
+        "wireworld" => Some("a rule table"),
+        "jvn29" | "nobili32" | "hutton32" => Some("one of von Neumann's rules"),
+        _ if after_number('w') == Some("") => Some("one of Wolfram's one-dimensional rules"),
+        _ if after_number('r').is_some_and(|rest| rest.starts_with([',', 'b'])) => {
+            Some("a Larger than Life rule")
+        }
+        _ if unmarked(text).is_some() => Some("a rule with marked cells (History or Super)"),
+        _ => None,
+    }
+}
+
+/// Whether it starts as `b3…`, `s/…`, `g4…`, `23/…` or `bs` do, rather than as a name.
+fn looks_like_counts(text: &str) -> bool {
+    let rest = text.trim_start_matches(['b', 's', 'g', 'c']);
+    !text.is_empty() && rest.chars().next().is_none_or(|c| c.is_ascii_digit() || c == '/')
+}
+
+/// Reads `b3/s23`, `23/3`, `g4b2s345` and their kin, in lower case.
+fn from_counts(text: &str) -> Result<Rule, String> {
+    let (text, around) = without_neighbourhood(text);
+    let [mut survival, mut birth, mut states] = [None; 3];
+    let mut bare = Vec::new();
+    for mut field in text.split('/') {
+        if field.is_empty() {
+            bare.push(field);
+        }
+        while let Some(label) = field.chars().next() {
+            let rest = &field[label.len_utf8()..];
+            let (value, rest) = rest.split_at(rest.find(['b', 's', 'g']).unwrap_or(rest.len()));
+            let earlier = match label {
+                'b' => birth.replace(value),
+                's' => survival.replace(value),
+                'g' | 'c' => states.replace(value),
+                _ => {
+                    bare.push(&field[..field.len() - rest.len()]);
+                    None
+                }
+            };
+            if earlier.is_some() {
+                return Err(format!("it has {} twice", label.to_ascii_uppercase()));
+            }
+            field = rest;
+        }
+    }
+    let mut bare = bare.into_iter();
+    let labelled = birth.is_some() || survival.is_some();
+    let [survival, birth, states] = [survival, birth, states].map(|field| field.or_else(|| bare.next()));
+    if bare.next().is_some() || !labelled && birth.is_none() {
+        return Err("write it as B3/S23, or with states as 345/2/4".into());
+    }
+
+    let (birth, survival) = (arrangements(birth, around)?, arrangements(survival, around)?);
+    let table = Table::from_fn(|cells| {
+        if cells & Table::CENTRE == 0 { &birth } else { &survival }.get(cells & around.mask())
+    });
+    with_states(table, states)
+}
+
+/// Takes off the `h` or `v`, which ends the text or stands before its number of states.
+fn without_neighbourhood(text: &str) -> (String, Neighbourhood) {
+    for (letter, around) in [('h', Neighbourhood::Hexagonal), ('v', Neighbourhood::VonNeumann)] {
+        if let Some((before, after)) = text.split_once(letter)
+            && (after.is_empty() || after.starts_with('/'))
+        {
+            return (format!("{before}{after}"), around);
+        }
+    }
+    (text.into(), Neighbourhood::Moore)
+}
+
+/// The arrangements of neighbours that a list such as `2-a34q` names.
+fn arrangements(list: Option<&str>, around: Neighbourhood) -> Result<Table, String> {
+    let (mut list, mut counts, mut classes) = (list.unwrap_or(""), [false; 9], Vec::new());
+    while let Some(digit) = list.chars().next() {
+        let count = digit.to_digit(10).ok_or_else(|| format!("{digit:?} is not a number of neighbours"))?;
+        let (count, rest) = (count as usize, &list[1..]);
+        if count > around.size() {
+            return Err(format!("a cell has {} neighbours, not {count}", around.size()));
+        }
+        let (letters, rest) = rest.split_at(rest.find(|c: char| c.is_ascii_digit()).unwrap_or(rest.len()));
+        let (all_but, letters) = letters.strip_prefix('-').map_or((false, letters), |rest| (true, rest));
+        let known = hensel::letters(count);
+        if letters.is_empty() {
+            counts[count] = true;
+        } else if around != Neighbourhood::Moore {
+            return Err("a hexagonal or von Neumann rule takes no letters".into());
+        } else if let Some(stray) = letters.chars().find(|&c| known.clone().all(|(letter, _)| letter != c)) {
+            let known: String = known.map(|(letter, _)| letter).collect();
+            let known = if known.is_empty() { "no letters".into() } else { format!("the letters {known}") };
+            return Err(format!("{stray:?} cannot follow {count}, which takes {known}"));
+        } else {
+            let chosen = known.filter(|&(letter, _)| letters.contains(letter) != all_but);
+            classes.extend(chosen.map(|(_, cells)| hensel::class(cells)));
+        }
+        list = rest;
+    }
+    let lettered = |cells| !classes.is_empty() && classes.contains(&hensel::class(cells));
+    Ok(Table::from_fn(|cells| counts[around.count(cells)] || lettered(cells)))
+}
+
+fn with_states(table: Table, states: Option<&str>) -> Result<Rule, String> {
+    match states.map_or(Ok(2), str::parse) {
+        Ok(3..=256) if table.get(0) => Err("a Generations rule cannot have B0".into()),
+        Ok(states @ 2..=256) => Ok(Rule::from_table(table, states)),
+        _ => Err("the number of states must be from 2 to 256".into()),
+    }
+}
