@@ -24,7 +24,7 @@ pub use catalogue::{Builtin, Kind};
 pub use format::Document;
 pub use geometry::{Point, Rect, Topology, TopologyError, Transform};
 pub use num::{Coord, Generation, NumberError, Population};
-pub use pattern::{Pattern, State};
+pub use pattern::{Pattern, State, Thumbnail};
 pub use rule::{Rule, RuleError, Rulestring};
 pub use simulation::{EngineChoice, Options, RunError, Simulation};
 pub use soup::{Symmetry, SymmetryError};

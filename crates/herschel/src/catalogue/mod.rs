@@ -68,7 +68,7 @@ impl Builtin {
         Self::all().filter(|builtin| builtin.apgcode().is_none()).find(|builtin| {
             let known = builtin.pattern();
             known.population() == population
-                && Transform::ALL.iter().any(|&turn| at_origin(&pattern.transformed(turn)) == known)
+                && Transform::ALL.iter().any(|&turn| pattern.transformed(turn).at_origin() == known)
         })
     }
 
@@ -177,8 +177,4 @@ impl fmt::Debug for Builtin {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.debug_tuple("Builtin").field(&self.name()).finish()
     }
-}
-
-fn at_origin(pattern: &Pattern) -> Pattern {
-    pattern.bounds().map_or_else(Pattern::empty, |bounds| pattern.shifted(-bounds.left, -bounds.top))
 }

@@ -43,6 +43,11 @@ impl Pattern {
         )
     }
 
+    /// The same shape, with the corner of its box at (0, 0).
+    pub(crate) fn at_origin(&self) -> Pattern {
+        self.bounds().map_or_else(Pattern::empty, |bounds| self.shifted(-bounds.left, -bounds.top))
+    }
+
     /// The pattern turned or reflected about the cell (0, 0).
     pub fn transformed(&self, transform: Transform) -> Pattern {
         let (swap, negate_x, negate_y) = transform.steps();
