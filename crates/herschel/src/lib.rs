@@ -13,6 +13,10 @@ mod format;
 
 mod catalogue;
 
+mod kernel;
+
+mod engine;
+
 mod simulation;
 
 mod soup;

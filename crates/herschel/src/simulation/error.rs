@@ -17,6 +17,9 @@ pub enum RunError {
     /// The pattern has spread too far to be held.
     #[error("at generation {0} the pattern reached the limit of 2^4096 cells a side")]
     TooWide(Generation),
+    /// The tile engine was forced on a pattern that only HashLife can hold.
+    #[error("the tile engine cannot hold cells that are more than 2^59 apart; HashLife can")]
+    TooWideForTiles,
     /// The caller's progress function asked to stop.
     #[error("stopped at generation {0}")]
     Stopped(Generation),

@@ -6,14 +6,25 @@ mod options;
 pub use error::RunError;
 pub use options::{EngineChoice, Options};
 
+use crate::engine::{Auto, Crew, Kind, Shortage};
 use crate::format::Document;
+use crate::kernel::Kernel;
 use crate::num::{Generation, Population};
 use crate::pattern::Pattern;
 use std::ops::ControlFlow;
 
 /// A pattern in motion. It always stands at a whole generation.
 pub struct Simulation {
-    document: Document,
+    /// The document without its cells.
+    setting: Document,
+    cells: Cells,
+    options: Options,
+}
+
+/// An engine is chosen only when there is something to compute.
+enum Cells {
+    AtStart(Pattern),
+    Running(Box<Auto>),
 }
 
 impl Simulation {
@@ -23,8 +34,16 @@ impl Simulation {
     }
 
     /// Starts from a document.
-    pub fn with_options(document: &Document, _options: &Options) -> Result<Self, RunError> {
-        Ok(Self { document: document.clone() })
+    pub fn with_options(document: &Document, options: &Options) -> Result<Self, RunError> {
+        let pattern = &document.pattern;
+        if u16::from(pattern.highest_state()) >= document.rule.states() {
+            return Err(RunError::NoSuchState(pattern.highest_state()));
+        }
+        if pattern.bounds().is_some_and(|bounds| !document.topology.extent_along(&bounds).encloses(&bounds)) {
+            return Err(RunError::OutsideGrid);
+        }
+        let setting = Document { pattern: Pattern::empty(), ..document.clone() };
+        Ok(Self { setting, cells: Cells::AtStart(pattern.clone()), options: options.clone() })
     }
 
     /// Advances by exactly this many generations.
@@ -36,29 +55,75 @@ impl Simulation {
     /// simulation stays at the last whole generation and the result is [`RunError::Stopped`].
     pub fn advance_with(
         &mut self,
-        _generations: impl Into<Generation>,
-        _progress: impl FnMut(&Generation) -> ControlFlow<()>,
+        generations: impl Into<Generation>,
+        mut progress: impl FnMut(&Generation) -> ControlFlow<()>,
     ) -> Result<(), RunError> {
-        unimplemented!("the engines are not in place yet")
+        let mut left = generations.into();
+        while !left.is_zero() {
+            let done = self
+                .engine()
+                .and_then(|engine| engine.advance(&left.0))
+                .map_err(|shortage| self.blame(shortage))?;
+            left.0 -= &done;
+            self.setting.generation.0 += done;
+            if !left.is_zero() && progress(self.generation()).is_break() {
+                return Err(RunError::Stopped(self.generation().clone()));
+            }
+        }
+        Ok(())
+    }
+
+    fn engine(&mut self) -> Result<&mut Auto, Shortage> {
+        if let Cells::AtStart(pattern) = &self.cells {
+            let kinds: &[Kind] = match self.options.engine {
+                EngineChoice::Auto => &[Kind::Dense, Kind::Tiles, Kind::HashLife],
+                EngineChoice::Tiles => &[Kind::Dense, Kind::Tiles],
+                EngineChoice::HashLife => &[Kind::HashLife],
+            };
+            let (kernel, odd) = (Kernel::new(&self.setting.rule), self.generation().0.bit(0));
+            let crew = Crew::new(self.options.threads);
+            let auto =
+                Auto::new(pattern, odd, kernel, self.setting.topology, kinds, self.options.memory, crew)?;
+            self.cells = Cells::Running(Box::new(auto));
+        }
+        match &mut self.cells {
+            Cells::Running(auto) => Ok(auto),
+            Cells::AtStart(_) => unreachable!("the engine has just been started"),
+        }
+    }
+
+    fn blame(&self, shortage: Shortage) -> RunError {
+        let generation = self.generation().clone();
+        match (shortage, self.options.engine) {
+            (Shortage::Memory, _) => RunError::OutOfMemory(generation),
+            (Shortage::Space, EngineChoice::Tiles) => RunError::TooWideForTiles,
+            (Shortage::Space, _) => RunError::TooWide(generation),
+        }
     }
 
     /// The generation that it stands at.
     pub fn generation(&self) -> &Generation {
-        &self.document.generation
+        &self.setting.generation
     }
 
     /// The number of cells whose state is not 0. This is cheaper than taking the pattern.
     pub fn population(&self) -> Population {
-        self.pattern().population()
+        match &self.cells {
+            Cells::AtStart(pattern) => pattern.population(),
+            Cells::Running(auto) => auto.population(),
+        }
     }
 
     /// The cells as they are now.
     pub fn pattern(&self) -> Pattern {
-        self.document.pattern.clone()
+        match &self.cells {
+            Cells::AtStart(pattern) => pattern.clone(),
+            Cells::Running(auto) => auto.pattern(),
+        }
     }
 
     /// The document that it started from, with the cells and generation as they are now.
     pub fn document(&self) -> Document {
-        Document { pattern: self.pattern(), ..self.document.clone() }
+        Document { pattern: self.pattern(), ..self.setting.clone() }
     }
 }

@@ -1,0 +1,358 @@
+//! Chooses the engine, by trying the others now and then on a copy of the cells.
+//!
+//! The leader holds the true generation. A rival may spend a small share of the time that the whole run is
+//! likely to take, in trials that double in length. If it goes faster than the leader, or finishes, it takes
+//! over; otherwise its work is thrown away, but for HashLife's cache. So a poor choice costs little and does
+//! not last, and no result depends on the clock.
+
+use super::dense::Dense;
+use super::edges::Edges;
+use super::hashlife::HashLife;
+use super::repeats::Repeats;
+use super::tiles::TileEngine;
+use super::{Budget, Crew, Engine, Shortage};
+use crate::geometry::Topology;
+use crate::kernel::Kernel;
+use crate::num::Population;
+use crate::pattern::Pattern;
+use num_bigint::BigUint;
+use std::time::{Duration, Instant};
+
+/// The share of the run that a rival may spend on trials.
+const SHARE: f64 = 0.03;
+/// The same for a rival that was faster when last seen than the leader is now.
+const PROMISING_SHARE: f64 = 0.25;
+/// However long the run looks, trials wait until the leader has had this fraction of their time.
+const LEADER_SHARE: f64 = 0.25;
+/// A rival must be this much faster to take over.
+const MARGIN: f64 = 1.2;
+const SHORTEST_SLICE: Duration = Duration::from_micros(200);
+const LONGEST_SLICE: Duration = Duration::from_millis(20);
+/// What HashLife may keep between trials.
+const KEPT_BYTES: usize = 16 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Tiles,
+    Dense,
+    HashLife,
+}
+
+pub(crate) struct Auto {
+    kernel: Kernel,
+    topology: Topology,
+    memory: usize,
+    crew: Crew,
+    odd: bool,
+    leader: Runner,
+    rivals: Vec<Rival>,
+    trial: Option<Trial>,
+    /// The seconds that leaders have run.
+    led: f64,
+}
+
+/// An engine and its recent pace.
+struct Runner {
+    kind: Kind,
+    engine: Box<dyn Engine>,
+    /// In seconds.
+    time_run: f64,
+    time_since_progress: f64,
+    /// Sums in which older runs count for less.
+    recent_generations: f64,
+    recent_time: f64,
+}
+
+struct Rival {
+    kind: Kind,
+    kept: Option<Box<dyn Engine>>,
+    /// In seconds, as is the length of the next trial.
+    spent: f64,
+    next_trial: f64,
+    /// Generations a second when it last ran.
+    pace: f64,
+}
+
+struct Trial {
+    runner: Runner,
+    rival: usize,
+    done: BigUint,
+}
+
+impl Runner {
+    fn new(kind: Kind, engine: Box<dyn Engine>) -> Self {
+        Self {
+            kind,
+            engine,
+            time_run: 0.0,
+            time_since_progress: 0.0,
+            recent_generations: 0.0,
+            recent_time: 0.0,
+        }
+    }
+
+    fn run(&mut self, generations: &BigUint, memory: usize, crew: &Crew) -> Result<BigUint, Shortage> {
+        let start = Instant::now();
+        let slice = Duration::from_secs_f64(self.time_run / 4.0).clamp(SHORTEST_SLICE, LONGEST_SLICE);
+        let done = self.engine.advance(generations, &Budget { deadline: start + slice, memory, crew })?;
+        let time = start.elapsed().as_secs_f64();
+        self.time_run += time;
+        self.time_since_progress += time;
+        if done != BigUint::ZERO {
+            // The pace covers about the last quarter of the run, since HashLife's grows as it learns.
+            let time = std::mem::take(&mut self.time_since_progress);
+            let weight = (1.0 - 4.0 * time / self.time_run).max(0.0);
+            self.recent_generations = self.recent_generations * weight + approximately(&done);
+            self.recent_time = self.recent_time * weight + time;
+        }
+        Ok(done)
+    }
+
+    fn pace(&self) -> f64 {
+        self.recent_generations / self.recent_time.max(1e-9)
+    }
+}
+
+fn approximately(number: &BigUint) -> f64 {
+    u64::try_from(number).map_or_else(|_| (number.bits().min(900) as f64).exp2(), |number| number as f64)
+}
+
+impl Auto {
+    /// Starts with the likeliest of the `kinds` that can hold the pattern.
+    pub fn new(
+        pattern: &Pattern,
+        odd: bool,
+        kernel: Kernel,
+        topology: Topology,
+        kinds: &[Kind],
+        memory: usize,
+        crew: Crew,
+    ) -> Result<Self, Shortage> {
+        let mut kinds: Vec<Kind> =
+            kinds.iter().copied().filter(|&kind| kind != Kind::Dense || topology.board().is_some()).collect();
+        kinds.sort_by_key(|&kind| first_guess(kind, pattern, &kernel, topology));
+        let mut shortage = Shortage::Space;
+        for &kind in &kinds {
+            let mut engine = build(kind, &kernel, topology);
+            match engine.load(pattern, odd, &Budget { deadline: Instant::now(), memory, crew: &crew }) {
+                Err(Shortage::Memory) => shortage = Shortage::Memory,
+                Err(Shortage::Space) => {}
+                Ok(()) => {
+                    let rival = |&kind| Rival::new(kind, trial_length(kind, pattern, &kernel, topology));
+                    let rivals = kinds.iter().filter(|&&other| other != kind).map(rival).collect();
+                    let leader = Runner::new(kind, engine);
+                    return Ok(Self {
+                        kernel,
+                        topology,
+                        memory,
+                        crew,
+                        odd,
+                        leader,
+                        rivals,
+                        trial: None,
+                        led: 0.0,
+                    });
+                }
+            }
+        }
+        Err(shortage)
+    }
+
+    pub fn pattern(&self) -> Pattern {
+        self.leader.engine.pattern()
+    }
+
+    pub fn population(&self) -> Population {
+        self.leader.engine.population()
+    }
+
+    /// Works for a moment towards `generations` more, and returns how many were done.
+    pub fn advance(&mut self, generations: &BigUint) -> Result<BigUint, Shortage> {
+        let done = match self.trial.take() {
+            Some(trial) if trial.done < *generations => self.run_trial(trial, generations),
+            _ => self.run_leader(generations)?,
+        };
+        self.odd ^= done.bit(0);
+        if done != BigUint::ZERO && self.trial.is_none() {
+            self.consider_trials(&(generations - &done));
+        }
+        Ok(done)
+    }
+
+    fn run_leader(&mut self, generations: &BigUint) -> Result<BigUint, Shortage> {
+        let before = self.leader.time_run;
+        let outcome = self.leader.run(generations, self.memory.saturating_sub(self.kept_bytes()), &self.crew);
+        self.led += self.leader.time_run - before;
+        match outcome {
+            Err(_) if self.kept_bytes() > 0 => self.rivals.iter_mut().for_each(|rival| rival.kept = None),
+            Err(shortage) => self.replace_leader(shortage)?,
+            done => return done,
+        }
+        Ok(BigUint::ZERO)
+    }
+
+    fn kept_bytes(&self) -> usize {
+        self.rivals.iter().filter_map(|rival| rival.kept.as_ref()).map(|engine| engine.bytes()).sum()
+    }
+
+    /// Hands the cells to any rival that can hold them. The engine that failed is not tried again.
+    fn replace_leader(&mut self, shortage: Shortage) -> Result<(), Shortage> {
+        if self.rivals.is_empty() {
+            return Err(shortage);
+        }
+        let pattern = self.pattern();
+        self.leader.engine = Box::new(Stranded(pattern.clone(), shortage));
+        let memory = self.memory.saturating_sub(pattern.bytes());
+        while let Some(Rival { kind, .. }) = self.rivals.pop() {
+            let mut engine = build(kind, &self.kernel, self.topology);
+            if engine
+                .load(&pattern, self.odd, &Budget { deadline: Instant::now(), memory, crew: &self.crew })
+                .is_ok()
+            {
+                self.leader = Runner::new(kind, engine);
+                return Ok(());
+            }
+        }
+        Err(shortage)
+    }
+
+    fn consider_trials(&mut self, generations: &BigUint) {
+        let pace = self.leader.pace();
+        let ahead = approximately(generations) / pace;
+        let is_due = |rival: &Rival| {
+            // HashLife speeds up so much that its pace says nothing of the time that it has left.
+            let run = self.led + if self.leader.kind == Kind::HashLife { 0.0 } else { ahead };
+            let share = if rival.pace > pace * MARGIN { PROMISING_SHARE } else { SHARE };
+            rival.spent + rival.next_trial <= (share * run).min(self.led / LEADER_SHARE)
+        };
+        if let Some(index) = self.rivals.iter().position(is_due).filter(|_| *generations != BigUint::ZERO) {
+            self.start_trial(index);
+        }
+    }
+
+    /// Starts a trial that is long enough for the rival to finish.
+    #[cfg(test)]
+    pub fn force_switch(&mut self) {
+        self.rivals.rotate_left(1);
+        self.rivals[0].next_trial = 1e3;
+        self.start_trial(0);
+        assert!(self.trial.is_some());
+    }
+
+    fn start_trial(&mut self, index: usize) {
+        let start = Instant::now();
+        let pattern = self.pattern();
+        let memory = self.memory.saturating_sub(self.leader.engine.bytes() + pattern.bytes());
+        let rival = &mut self.rivals[index];
+        let needed = trial_length(rival.kind, &pattern, &self.kernel, self.topology);
+        if needed <= 2.0 * rival.next_trial {
+            let mut engine =
+                rival.kept.take().unwrap_or_else(|| build(rival.kind, &self.kernel, self.topology));
+            if engine.load(&pattern, self.odd, &Budget { deadline: start, memory, crew: &self.crew }).is_ok()
+            {
+                self.trial = Some(Trial {
+                    runner: Runner::new(rival.kind, engine),
+                    rival: index,
+                    done: BigUint::ZERO,
+                });
+            }
+        }
+        rival.spent += start.elapsed().as_secs_f64();
+        if self.trial.is_none() {
+            rival.next_trial = needed.max(2.0 * rival.next_trial);
+        }
+    }
+
+    fn run_trial(&mut self, mut trial: Trial, generations: &BigUint) -> BigUint {
+        let memory = self.memory.saturating_sub(self.leader.engine.bytes());
+        let outcome = trial.runner.run(&(generations - &trial.done), memory, &self.crew);
+        let failed = outcome.map(|done| trial.done += done).is_err();
+        let Trial { runner, rival, done } = trial;
+        let rival_state = &mut self.rivals[rival];
+        let is_over = failed || runner.time_run >= rival_state.next_trial;
+        let is_settled = runner.time_run >= rival_state.next_trial / 4.0;
+        let wins =
+            done == *generations || !failed && is_settled && runner.pace() > self.leader.pace() * MARGIN;
+        if !wins && !is_over {
+            self.trial = Some(Trial { runner, rival, done });
+            return BigUint::ZERO;
+        }
+        rival_state.spent += runner.time_run;
+        rival_state.next_trial *= 2.0;
+        let loser = if wins { std::mem::replace(&mut self.leader, runner) } else { runner };
+        let keeps = loser.kind == Kind::HashLife && loser.engine.bytes() <= KEPT_BYTES;
+        (rival_state.kind, rival_state.pace) = (loser.kind, loser.pace());
+        rival_state.kept = keeps.then_some(loser.engine);
+        if wins { done } else { BigUint::ZERO }
+    }
+}
+
+impl Rival {
+    fn new(kind: Kind, next_trial: f64) -> Self {
+        Self { kind, kept: None, spent: 0.0, next_trial, pace: 0.0 }
+    }
+}
+
+/// The cells of an engine that could not go on, which gave up its memory.
+struct Stranded(Pattern, Shortage);
+
+impl Engine for Stranded {
+    fn load(&mut self, _: &Pattern, _: bool, _: &Budget) -> Result<(), Shortage> {
+        Err(self.1)
+    }
+
+    fn advance(&mut self, _: &BigUint, _: &Budget) -> Result<BigUint, Shortage> {
+        Err(self.1)
+    }
+
+    fn pattern(&self) -> Pattern {
+        self.0.clone()
+    }
+
+    fn bytes(&self) -> usize {
+        self.0.bytes()
+    }
+}
+
+pub(super) fn build(kind: Kind, kernel: &Kernel, topology: Topology) -> Box<dyn Engine> {
+    fn on_grid(plane: impl Engine + 'static, topology: Topology) -> Box<dyn Engine> {
+        if topology.is_plane() {
+            Box::new(plane)
+        } else {
+            Box::new(Repeats::new(Edges::new(plane, topology), topology))
+        }
+    }
+    match kind {
+        Kind::Tiles => on_grid(TileEngine::new(kernel.clone()), topology),
+        Kind::HashLife => on_grid(HashLife::new(kernel.clone()), topology),
+        Kind::Dense => Box::new(Repeats::new(Dense::new(kernel.clone(), topology), topology)),
+    }
+}
+
+/// Lower for the engine that is likelier to suit a pattern, judged by its looks alone.
+fn first_guess(kind: Kind, pattern: &Pattern, kernel: &Kernel, topology: Topology) -> u8 {
+    let leaves = pattern.leaf_count();
+    match kind {
+        Kind::Dense
+            if Dense::new(kernel.clone(), topology).lines() as u64
+                <= leaves.saturating_mul(64).saturating_add(4096) =>
+        {
+            0
+        }
+        // Tiles hold every copy of a leaf, which is slow to load for a pattern that is mostly copies.
+        Kind::Tiles if leaves <= 2 * pattern.distinct_leaves().len() as u64 + 1000 => 1,
+        Kind::HashLife => 2,
+        Kind::Tiles => 3,
+        Kind::Dense => 4,
+    }
+}
+
+/// The seconds that an engine needs to load a pattern and show its pace, roughly.
+fn trial_length(kind: Kind, pattern: &Pattern, kernel: &Kernel, topology: Topology) -> f64 {
+    let squares = match kind {
+        Kind::Tiles => pattern.leaf_count() as f64,
+        Kind::Dense => Dense::new(kernel.clone(), topology).lines() as f64 / 2.0,
+        Kind::HashLife => pattern.distinct_leaves().len() as f64,
+    };
+    SHORTEST_SLICE.as_secs_f64() + squares * 2e-6 * kernel.cost() as f64
+}

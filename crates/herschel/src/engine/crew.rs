@@ -1,0 +1,81 @@
+//! The threads of one simulation. They start when an engine first has enough work for them.
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+/// HashLife recurses once for each level of its tree. Only the part that is used takes memory.
+const STACK_BYTES: usize = 8 << 20;
+
+pub(crate) struct Crew {
+    threads: usize,
+    pool: OnceLock<Option<ThreadPool>>,
+    /// Tests share out work however small it is.
+    eager: bool,
+}
+
+impl Crew {
+    pub fn new(threads: usize) -> Self {
+        Self { threads: threads.max(1), pool: OnceLock::new(), eager: false }
+    }
+
+    #[cfg(test)]
+    pub fn eager(threads: usize) -> Self {
+        Self { eager: true, ..Self::new(threads) }
+    }
+
+    /// The pool, unless the system refuses to start threads.
+    pub fn pool(&self) -> Option<&ThreadPool> {
+        self.pool
+            .get_or_init(|| {
+                ThreadPoolBuilder::new().num_threads(self.threads).stack_size(STACK_BYTES).build().ok()
+            })
+            .as_ref()
+    }
+
+    /// How many threads to put on `work`, if each needs `share` of it to be worth its cost.
+    pub fn hands_for(&self, work: usize, share: usize) -> usize {
+        let wanted = if self.eager { work } else { work / share }.min(self.threads);
+        if wanted > 1 && self.pool().is_some() { wanted } else { 1 }
+    }
+
+    /// Calls `task` on every item at once, each on its own thread. There are no more than [`Self::hands_for`] gave.
+    pub fn each<T: Send>(&self, items: &mut [T], task: impl Fn(&mut T) + Sync) {
+        match items {
+            [only] => task(only),
+            _ => self.each_in_pool(items, task),
+        }
+    }
+
+    /// Like [`Self::each`], but even a lone item gets one of the pool's deep stacks.
+    pub fn each_in_pool<T: Send>(&self, items: &mut [T], task: impl Fn(&mut T) + Sync) {
+        let Some(pool) = self.pool() else { return items.iter_mut().for_each(task) };
+        let items: Vec<_> = items.iter_mut().map(std::sync::Mutex::new).collect();
+        pool.broadcast(|thread| {
+            if let Some(Ok(mut item)) = items.get(thread.index()).map(std::sync::Mutex::lock) {
+                task(&mut item);
+            }
+        });
+    }
+}
+
+/// A barrier for threads that meet every few microseconds, which is too often to sleep.
+pub(super) struct Barrier {
+    threads: usize,
+    arrivals: AtomicUsize,
+}
+
+impl Barrier {
+    pub fn new(threads: usize) -> Self {
+        Self { threads, arrivals: AtomicUsize::new(0) }
+    }
+
+    pub fn wait(&self) {
+        let all_here = (self.arrivals.fetch_add(1, Ordering::AcqRel) / self.threads + 1) * self.threads;
+        let mut spins = 0u32;
+        while self.arrivals.load(Ordering::Acquire) < all_here {
+            spins = spins.saturating_add(1);
+            if spins < 500 { std::hint::spin_loop() } else { std::thread::yield_now() }
+        }
+    }
+}

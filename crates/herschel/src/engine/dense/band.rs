@@ -1,0 +1,219 @@
+//! One thread's rows of the board.
+
+use super::ghosts::{Plan, Post};
+use super::{BITS, LANES};
+use crate::engine::crew::Barrier;
+use crate::kernel::{Job, Logic, Scratch, Strip, Vector, load, store};
+use crate::pattern::bitmap::{self, BLANK};
+use crate::pattern::{Bitmap, Canvas, Pattern};
+use fearless_simd::{Simd, SimdBase};
+use std::ops::Range;
+
+/// The same cell of all 512 pieces.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+pub(super) struct Line(pub [u32; LANES]);
+
+impl Line {
+    pub const BLANK: Line = Line([0; LANES]);
+}
+
+/// A column of every piece with its two ghosts, from the top down, one plane after another.
+pub(super) type Column = Vec<Line>;
+
+/// How a band is cut into pieces.
+#[derive(Clone)]
+pub(super) struct Cut {
+    pub width: usize,
+    /// The board's rows that it holds.
+    pub rows: Range<usize>,
+    pub piece_width: usize,
+    pub piece_height: usize,
+}
+
+impl Cut {
+    pub fn new(width: usize, rows: Range<usize>) -> Self {
+        Self { piece_width: width.div_ceil(LANES), piece_height: rows.len().div_ceil(BITS), width, rows }
+    }
+
+    /// The lines of a column that belong to one plane.
+    pub fn plane_len(&self) -> usize {
+        self.piece_height + 2
+    }
+}
+
+pub(super) struct Band {
+    cut: Cut,
+    plan: Plan,
+    planes: usize,
+    /// The pieces' columns, between two of ghosts.
+    columns: Vec<Column>,
+    spare: [Column; 2],
+    scratch: Scratch,
+}
+
+/// A pattern's leaves by their place on the board, for reading any run of 32 cells.
+pub(super) struct Leaves<'a> {
+    grid: Vec<&'a [Bitmap]>,
+    columns: usize,
+    /// How far into its leaf the board's top-left cell is.
+    inset: (usize, usize),
+}
+
+impl<'a> Leaves<'a> {
+    pub fn new(pattern: &'a Pattern, left: i64, top: i64, width: usize, height: usize) -> Self {
+        let inset = (left.rem_euclid(32) as usize, (top - 1).rem_euclid(32) as usize);
+        let columns = width / 32 + 3;
+        let mut grid: Vec<&[Bitmap]> = vec![&[]; columns * (height / 32 + 2)];
+        for (corner, planes) in pattern.leaves(None) {
+            let index = |at, start: i64| {
+                (i64::try_from(at).expect("the cells are on the board") - start + 31) as usize / 32
+            };
+            grid[index(&corner.y, top) * columns + index(&corner.x, left)] = planes;
+        }
+        Self { grid, columns, inset }
+    }
+
+    fn run(&self, plane: usize, x: usize, y: usize) -> u32 {
+        let (x, y) = (x + self.inset.0, y + self.inset.1);
+        let word = |column: usize| {
+            u64::from(self.grid[y / 32 * self.columns + column].get(plane).map_or(0, |rows| rows[y % 32]))
+        };
+        ((word(x / 32 + 1) << 32 | word(x / 32)) >> (x % 32)) as u32
+    }
+}
+
+impl Band {
+    pub fn new(cut: Cut, plan: Plan, planes: usize) -> Self {
+        let column = vec![Line::BLANK; planes * cut.plane_len()];
+        let columns = vec![column.clone(); cut.piece_width + 2];
+        Self { cut, plan, planes, columns, spare: [column.clone(), column], scratch: Scratch::default() }
+    }
+
+    /// Up to 32 columns at a time from each lane: the lane, the pieces' columns, and the first on the board.
+    fn blocks(cut: &Cut) -> impl Iterator<Item = (usize, Range<usize>, usize)> {
+        (0..cut.piece_width).step_by(32).flat_map(move |first| {
+            (0..LANES).filter_map(move |lane| {
+                let x = lane * cut.piece_width + first;
+                let count = (cut.piece_width - first).min(32).min(cut.width.saturating_sub(x));
+                (count > 0).then_some((lane, first + 1..first + 1 + count, x))
+            })
+        })
+    }
+
+    /// A run of cells from the same row of 32 pieces, transposed, is a word for each of 32 columns.
+    pub fn load(&mut self, leaves: &Leaves) {
+        let cut = &self.cut;
+        for (lane, columns, x) in Self::blocks(cut) {
+            for (plane, row) in
+                (0..self.planes).flat_map(|plane| (0..cut.piece_height).map(move |row| (plane, row)))
+            {
+                let mut runs = BLANK;
+                for (run, y) in runs.iter_mut().zip(cut.rows.clone().skip(row).step_by(cut.piece_height)) {
+                    *run = leaves.run(plane, x, y);
+                }
+                for (column, word) in self.columns[columns.clone()].iter_mut().zip(bitmap::transpose(runs)) {
+                    column[plane * cut.plane_len() + row + 1].0[lane] = word;
+                }
+            }
+        }
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas, (left, top): (i64, i64)) {
+        let cut = &self.cut;
+        let mut runs = vec![0; BITS * cut.piece_height];
+        for ((lane, columns, x), plane) in
+            Self::blocks(cut).flat_map(|block| (0..self.planes).map(move |plane| (block.clone(), plane)))
+        {
+            for row in 0..cut.piece_height {
+                let mut words = BLANK;
+                for (word, column) in words.iter_mut().zip(&self.columns[columns.clone()]) {
+                    *word = column[plane * cut.plane_len() + row + 1].0[lane];
+                }
+                for (bit, run) in bitmap::transpose(words).into_iter().enumerate() {
+                    runs[bit * cut.piece_height + row] = run;
+                }
+            }
+            runs[cut.rows.len()..].fill(0);
+            for (square, y) in runs.as_chunks().0.iter().zip(cut.rows.clone().step_by(32)) {
+                if !bitmap::is_blank(square) {
+                    canvas.stamp(plane, left + x as i64, top + y as i64, square);
+                }
+            }
+        }
+    }
+
+    /// Each new column takes the place of the old one as soon as the next has been computed from that.
+    #[inline(always)]
+    fn sweep<S: Simd>(&mut self, simd: S, logic: &impl Logic, odd: bool) {
+        let [new, waiting] = &mut self.spare;
+        let len = self.cut.plane_len();
+        let size = len * logic.planes();
+        for x in 1..=self.cut.piece_width {
+            for part in 0..LANES / Vector::<S>::LEN {
+                let old =
+                    [&self.columns[x - 1][..size], &self.columns[x][..size], &self.columns[x + 1][..size]];
+                let mut strip = Lines { simd, old, new: &mut new[..size], len, part };
+                logic.step(simd, odd, &mut strip, &mut self.scratch);
+            }
+            std::mem::swap(&mut self.columns[x - 1], waiting);
+            std::mem::swap(new, waiting);
+        }
+        std::mem::swap(&mut self.columns[self.cut.piece_width], waiting);
+    }
+}
+
+/// Some generations of one band, in step with the others.
+pub(super) struct Run<'a> {
+    pub band: &'a mut Band,
+    pub post: &'a Post,
+    pub barrier: &'a Barrier,
+    pub generations: u64,
+    pub odd: bool,
+}
+
+impl Job for Run<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S, logic: &impl Logic) {
+        let Self { band, post, barrier, generations, mut odd } = self;
+        for _ in 0..generations {
+            band.plan.send(&band.columns, logic.planes(), post, odd);
+            barrier.wait();
+            band.plan.receive(simd, &mut band.columns, logic.planes(), post, odd);
+            band.sweep(simd, logic, odd);
+            odd = !odd;
+        }
+    }
+}
+
+/// One vector's width of a column, with the columns on either side.
+struct Lines<'a, S> {
+    simd: S,
+    old: [&'a [Line]; 3],
+    new: &'a mut [Line],
+    len: usize,
+    part: usize,
+}
+
+impl<S: Simd> Strip<S> for Lines<'_, S> {
+    const BATCH: usize = 16;
+
+    #[inline(always)]
+    fn len(&self) -> usize {
+        self.len - 2
+    }
+
+    #[inline(always)]
+    fn row(&self, plane: usize, row: usize) -> [Vector<S>; 3] {
+        let (at, [west, centre, east]) = (plane * self.len + row, self.old);
+        let (simd, part) = (self.simd, self.part);
+        [load(simd, &west[at].0, part), load(simd, &centre[at].0, part), load(simd, &east[at].0, part)]
+    }
+
+    #[inline(always)]
+    fn put(&mut self, plane: usize, row: usize, cells: Vector<S>) {
+        store::<S>(&mut self.new[plane * self.len + row].0, self.part, cells);
+    }
+}

@@ -1,0 +1,139 @@
+//! The engine for busy boards, which computes every cell and never shifts one.
+//!
+//! ```text
+//!   lane 0  lane 1   …  lane 15      The board is cut into 16 × 32 pieces, and each piece gets one bit of
+//! ┌───────┬───────┬───┬──────┬┐      a 512-bit line. Line (i, j) holds cell (i, j) of every piece, so a
+//! │ bit 0 │       │   │      ││      cell's neighbours are the same bit of the lines around its own, and a
+//! ├───────┼───────┼───┼──────┼┤      generation is plain logic on whole lines.
+//! │ bit 1 │       │   │      ││
+//! ├───────┼───────┼───┼──────┼┤      The last pieces overhang a board of odd size. What grows there is
+//! │   ⋮   │       │   │      ││      never seen, because the cells just outside the board are rewritten.
+//! ```
+//!
+//! Before each generation a ring of ghost cells round every piece is copied from its neighbours, or across the
+//! board's edge as the topology says. The copies are worked out once: see [`ghosts`]. With threads the board is
+//! first cut into bands, one for each, which trade ghost cells in the same way.
+//!
+//! A cell takes one bit for each plane: columns are updated in place.
+
+mod band;
+mod ghosts;
+
+use super::crew::Barrier;
+use super::{Budget, Engine, Shortage, at_most};
+use crate::geometry::Topology;
+use crate::kernel::Kernel;
+use crate::pattern::{Canvas, Pattern};
+use band::{Band, Cut};
+use ghosts::Post;
+use num_bigint::BigUint;
+use std::time::Instant;
+
+const LANES: usize = 16;
+const BITS: usize = 32;
+
+/// A band with fewer lines of Conway's rule than this takes less time than a meeting of threads.
+const LINES_PER_THREAD: usize = 1024;
+
+pub(super) struct Dense {
+    kernel: Kernel,
+    topology: Topology,
+    width: usize,
+    height: usize,
+    bands: Vec<Band>,
+    post: Post,
+    odd: bool,
+    /// How many generations to run between looks at the clock.
+    batch: u64,
+}
+
+impl Dense {
+    /// Both sides of the topology must be finite.
+    pub fn new(kernel: Kernel, topology: Topology) -> Self {
+        let [width, height] =
+            [topology.width(), topology.height()].map(|side| side.expect("a board") as usize);
+        Self {
+            kernel,
+            topology,
+            width,
+            height,
+            bands: Vec::new(),
+            post: Post::default(),
+            odd: false,
+            batch: 1,
+        }
+    }
+
+    /// The number of lines that a generation computes.
+    pub fn lines(&self) -> usize {
+        self.width.div_ceil(LANES).saturating_mul(self.height.div_ceil(BITS))
+    }
+
+    fn corner(&self) -> (i64, i64) {
+        (-(self.width as i64 / 2), -(self.height as i64 / 2))
+    }
+
+    fn lay_out(&mut self, budget: &Budget) {
+        let work = self.lines().saturating_mul(self.kernel.cost());
+        let bands = budget.crew.hands_for(work, LINES_PER_THREAD).min(self.height.div_ceil(BITS));
+        let band_height = self.height.div_ceil(BITS * bands) * BITS;
+        let tops = (0..self.height).step_by(band_height);
+        let cuts: Vec<Cut> =
+            tops.map(|top| Cut::new(self.width, top..self.height.min(top + band_height))).collect();
+        let plans = ghosts::plan(&cuts, &self.topology);
+        self.post = Post::new(&plans, self.kernel.planes());
+        self.bands = cuts
+            .into_iter()
+            .zip(plans)
+            .map(|(cut, plan)| Band::new(cut, plan, self.kernel.planes()))
+            .collect();
+    }
+}
+
+impl Engine for Dense {
+    fn load(&mut self, pattern: &Pattern, odd: bool, budget: &Budget) -> Result<(), Shortage> {
+        budget.afford(self.bytes())?;
+        if self.bands.is_empty() {
+            self.lay_out(budget);
+        }
+        self.odd = odd;
+        let (left, top) = self.corner();
+        let leaves = band::Leaves::new(pattern, left, top, self.width, self.height);
+        budget.crew.each(&mut self.bands, |band| band.load(&leaves));
+        Ok(())
+    }
+
+    fn advance(&mut self, generations: &BigUint, budget: &Budget) -> Result<BigUint, Shortage> {
+        let (count, start) = (at_most(self.batch, generations), Instant::now());
+        let barrier = Barrier::new(self.bands.len());
+        budget.crew.each(&mut self.bands, |band| {
+            self.kernel.run(band::Run {
+                band,
+                post: &self.post,
+                barrier: &barrier,
+                generations: count,
+                odd: self.odd,
+            });
+        });
+        self.odd ^= count % 2 == 1;
+        let fits =
+            budget.deadline.saturating_duration_since(start).div_duration_f64(start.elapsed()) * count as f64;
+        // A power of two, so that checkpoints are a whole number of the commonest periods apart.
+        self.batch = 1 << (fits as u64).clamp(1, self.batch * 16).min(1 << 24).ilog2();
+        Ok(count.into())
+    }
+
+    fn pattern(&self) -> Pattern {
+        let mut canvas = Canvas::default();
+        self.bands.iter().for_each(|band| band.draw(&mut canvas, self.corner()));
+        canvas.into_pattern()
+    }
+
+    /// The cells, four more copies for taking a pattern, and the plan for the ghosts.
+    fn bytes(&self) -> usize {
+        let leaves = (self.width.div_ceil(BITS) + 1).saturating_mul(self.height.div_ceil(BITS) + 1);
+        leaves
+            .saturating_mul(5 * 128 * self.kernel.planes() + 128)
+            .saturating_add(100 * (self.width + self.height))
+    }
+}

@@ -1,0 +1,126 @@
+//! Runs an engine that knows only the plane on a grid with edges.
+//!
+//! The run is cut into legs. While the cells are far from every edge, a leg is as long as they need to reach the
+//! nearest. Otherwise ghost cells are laid outside the edges as the topology says, a short leg is run, and all
+//! that is outside is cut off again.
+
+use super::{Budget, Engine, Shortage};
+use crate::geometry::{Rect, Topology};
+use crate::num::Population;
+use crate::pattern::{Canvas, Pattern};
+use foldhash::HashSet;
+use num_bigint::BigUint;
+
+pub(super) struct Edges<E> {
+    plane: E,
+    topology: Topology,
+    odd: bool,
+    /// The generations that the current leg has left.
+    leg: BigUint,
+    /// Whether `plane` may hold cells outside the grid.
+    spilt: bool,
+}
+
+impl<E: Engine> Edges<E> {
+    pub fn new(plane: E, topology: Topology) -> Self {
+        Self { plane, topology, odd: false, leg: BigUint::ZERO, spilt: false }
+    }
+
+    fn start_leg(&mut self, generations: &BigUint, budget: &Budget) -> Result<BigUint, Shortage> {
+        let mut pattern = self.pattern();
+        let Some(bounds) = pattern.bounds() else {
+            self.plane.load(&pattern, self.odd, budget)?;
+            return Ok(generations.clone());
+        };
+        let grid = self.topology.extent_along(&bounds);
+        let gaps = [
+            self.topology.width().map(|_| (&bounds.left - &grid.left).min(grid.right() - bounds.right())),
+            self.topology.height().map(|_| (&bounds.top - &grid.top).min(grid.bottom() - bounds.bottom())),
+        ];
+        let gap = gaps.iter().flatten().min().and_then(|gap| u64::try_from(gap).ok()).unwrap_or(0);
+
+        // Ghosts many cells deep are right only where each is a plain copy of the board.
+        let shortest_side = [self.topology.width(), self.topology.height()].into_iter().flatten().min();
+        let depth = if self.topology.is_plain_torus() { shortest_side.unwrap_or(1) / 4 } else { 1 };
+        let depth = super::at_most(depth.max(1).into(), generations);
+        let length = 1u64 << gap.max(depth).ilog2();
+        let needs_ghosts = length > gap;
+        if needs_ghosts && self.topology.is_plain_torus() {
+            pattern = tiled(&pattern, &self.topology).cropped(&grid.grown(length));
+        } else if needs_ghosts && !self.topology.has_dead_border() {
+            pattern = pattern.union(&ghosts(&pattern, &self.topology, &grid));
+        }
+        if needs_ghosts || self.spilt {
+            self.plane.load(&pattern, self.odd, budget)?;
+        }
+        self.spilt = needs_ghosts;
+        Ok(length.into())
+    }
+}
+
+impl<E: Engine> Engine for Edges<E> {
+    fn load(&mut self, pattern: &Pattern, odd: bool, budget: &Budget) -> Result<(), Shortage> {
+        self.plane.load(pattern, odd, budget)?;
+        (self.odd, self.leg, self.spilt) = (odd, BigUint::ZERO, false);
+        Ok(())
+    }
+
+    fn advance(&mut self, generations: &BigUint, budget: &Budget) -> Result<BigUint, Shortage> {
+        if self.leg == BigUint::ZERO {
+            self.leg = self.start_leg(generations, budget)?;
+        }
+        let done = self.plane.advance(generations.min(&self.leg), budget)?;
+        self.odd ^= done.bit(0);
+        self.leg -= &done;
+        Ok(done)
+    }
+
+    fn pattern(&self) -> Pattern {
+        let pattern = self.plane.pattern();
+        if self.spilt { within(&pattern, &self.topology) } else { pattern }
+    }
+
+    fn population(&self) -> Population {
+        if self.spilt { self.pattern().population() } else { self.plane.population() }
+    }
+
+    fn bytes(&self) -> usize {
+        self.plane.bytes()
+    }
+}
+
+/// The cells that are on the grid.
+pub(super) fn within(pattern: &Pattern, topology: &Topology) -> Pattern {
+    pattern.bounds().map_or_else(Pattern::empty, |bounds| pattern.cropped(&topology.extent_along(&bounds)))
+}
+
+/// The pattern with its copies in the boards around it on a plain torus.
+pub(super) fn tiled(pattern: &Pattern, topology: &Topology) -> Pattern {
+    let copies = |pattern: &Pattern, side: Option<u32>, (x, y): (i64, i64)| {
+        let shifts = side.map(i64::from).into_iter().flat_map(|side| [-side, side]);
+        Pattern::union_of(shifts.map(|by| pattern.shifted(by * x, by * y)).chain([pattern.clone()]))
+    };
+    copies(&copies(pattern, topology.width(), (1, 0)), topology.height(), (0, 1))
+}
+
+/// The ring of cells just outside a finite board whose edges are joined.
+fn ghosts(pattern: &Pattern, topology: &Topology, board: &Rect) -> Pattern {
+    let [left, top, width, height] = board.small().expect("joined edges with a twist or shift are finite");
+    let outside = |(x, y): (i64, i64)| {
+        let around = (0..9).map(move |at| (x + at % 3 - 1, y + at / 3 - 1));
+        around.filter(move |(x, y)| !(0..width).contains(x) || !(0..height).contains(y))
+    };
+    // A ghost of a cell lies beside some cell that it sees across the edge.
+    let mut places = HashSet::from_iter([(-1, -1), (width, -1), (-1, height), (width, height)]);
+    for (point, _) in pattern.difference(&Pattern::filled(&board.grown(-1), 1)).cells() {
+        let [x, y] =
+            [point.x - left, point.y - top].map(|at| i64::try_from(&at).expect("the cell is on the board"));
+        places.extend(outside((x, y)).filter_map(|(x, y)| topology.seen_at(x, y)).flat_map(outside));
+    }
+    let mut canvas = Canvas::default();
+    for (x, y) in places {
+        let state = topology.seen_at(x, y).map_or(0, |(x, y)| pattern.get((left + x, top + y)));
+        canvas.set(left + x, top + y, state);
+    }
+    canvas.into_pattern()
+}

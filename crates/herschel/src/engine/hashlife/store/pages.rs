@@ -1,0 +1,122 @@
+//! Zeroed memory straight from the system.
+
+use super::super::base::Leaf;
+use super::Branch;
+use memmap2::{MmapOptions, MmapRaw};
+use std::marker::PhantomData;
+use std::sync::atomic::AtomicU32;
+
+/// From this size on, huge pages save more in page faults and address translation than they waste.
+#[cfg(target_os = "linux")]
+const HUGE_FROM: usize = 2 << 20;
+
+/// A type that needs no dropping and is valid when all its bytes are zero.
+///
+/// # Safety
+/// The above must hold, and its alignment must be at most that of a page.
+pub(super) unsafe trait Zeroed: Sized + Sync {}
+// SAFETY: an atomic integer.
+unsafe impl Zeroed for AtomicU32 {}
+// SAFETY: an array of integers, aligned to 64 bytes.
+unsafe impl Zeroed for Leaf {}
+// SAFETY: an array of integers and an atomic integer.
+unsafe impl Zeroed for Branch {}
+
+/// An array that starts as zeros, takes memory only where it is touched, and gives it back when it shrinks.
+pub(super) struct Pages<T> {
+    map: Option<MmapRaw>,
+    start: *mut T,
+    len: usize,
+    items: PhantomData<T>,
+}
+
+// SAFETY: it owns its mapping, as a `Vec` owns its buffer.
+unsafe impl<T: Zeroed + Send> Send for Pages<T> {}
+// SAFETY: shared references only read, but for `write`, whose contract rules out races.
+unsafe impl<T: Zeroed> Sync for Pages<T> {}
+
+impl<T: Zeroed> Pages<T> {
+    pub fn new() -> Self {
+        Self { map: None, start: std::ptr::dangling_mut(), len: 0, items: PhantomData }
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Keeps the items that still fit. If the system refuses, nothing changes.
+    pub fn resize(&mut self, len: usize) -> std::io::Result<()> {
+        let bytes = len.saturating_mul(size_of::<T>()).max(1);
+        self.remap(bytes)?;
+        let map = self.map.as_ref().expect("it has just been mapped");
+        (self.start, self.len) = (map.as_mut_ptr().cast(), len);
+        Ok(())
+    }
+
+    #[cfg(target_os = "linux")]
+    fn remap(&mut self, bytes: usize) -> std::io::Result<()> {
+        // The kernel aligns a mapping to huge pages only if it is a whole number of them.
+        let size = if bytes >= HUGE_FROM { bytes.next_multiple_of(HUGE_FROM) } else { bytes };
+        let map = match &mut self.map {
+            Some(map) => {
+                // SAFETY: the mapping is anonymous, and `&mut self` shows that nothing points into it.
+                unsafe { map.remap(size, memmap2::RemapOptions::new().may_move(true))? };
+                map
+            }
+            None => self.map.insert(MmapOptions::new().len(size).map_anon()?.into()),
+        };
+        if bytes >= HUGE_FROM {
+            // Only advice: without huge pages everything still works.
+            let _ = map.advise(memmap2::Advice::HugePage);
+        }
+        Ok(())
+    }
+
+    #[cfg(not(target_os = "linux"))]
+    fn remap(&mut self, bytes: usize) -> std::io::Result<()> {
+        let mut new = MmapOptions::new().len(bytes).map_anon()?;
+        let kept = bytes.min(self.len * size_of::<T>());
+        // SAFETY: `start` points to `len` items, which have no padding.
+        new[..kept].copy_from_slice(unsafe { std::slice::from_raw_parts(self.start.cast(), kept) });
+        self.map = Some(new.into());
+        Ok(())
+    }
+
+    pub fn as_mut_slice(&mut self) -> &mut [T] {
+        // SAFETY: `start` points to `len` valid items, and `&mut self` shows that nothing else does.
+        unsafe { std::slice::from_raw_parts_mut(self.start, self.len) }
+    }
+
+    #[inline(always)]
+    pub fn run(&self, first: usize, count: usize) -> &[T] {
+        assert!(first + count <= self.len);
+        // SAFETY: in bounds, and by the contract of `write` nobody is writing to an item that others can name.
+        unsafe { std::slice::from_raw_parts(self.start.add(first), count) }
+    }
+
+    #[inline(always)]
+    pub fn get(&self, index: usize) -> &T {
+        &self.run(index, 1)[0]
+    }
+
+    /// # Safety
+    /// No other thread may use the item, and no reference to it may be alive.
+    #[inline(always)]
+    pub unsafe fn write(&self, index: usize, item: T) {
+        assert!(index < self.len);
+        // SAFETY: in bounds, and the caller has sole use of the item.
+        unsafe { self.start.add(index).write(item) }
+    }
+
+    /// Starts to fetch an item, so that several trips to memory can overlap.
+    #[inline(always)]
+    pub fn prefetch(&self, index: usize, offset: usize) {
+        let address = self.start.wrapping_add(index).cast::<i8>().wrapping_add(offset);
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: a prefetch reads nothing, so any address will do.
+        unsafe {
+            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address)
+        };
+        let _ = address;
+    }
+}

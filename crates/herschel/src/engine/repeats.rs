@@ -1,0 +1,148 @@
+//! Skips whole cycles on a grid with edges, where patterns come to repeat.
+//!
+//! Now and then the cells are compared with an earlier copy, and the copy is renewed after twice as many
+//! comparisons each time, as in Brent's method. On a plain torus a copy that has moved counts as well, since
+//! every place there is like every other.
+
+use super::edges::{tiled, within};
+use super::{Budget, Engine, Shortage};
+use crate::geometry::{Rect, Topology};
+use crate::num::{Coord, Population};
+use crate::pattern::Pattern;
+use num_bigint::{BigInt, BigUint};
+use std::time::{Duration, Instant};
+
+/// The engine runs this many times as long as a checkpoint takes.
+const RUN_PER_CHECKPOINT: u32 = 24;
+
+pub(super) struct Repeats<E> {
+    engine: E,
+    topology: Topology,
+    odd: bool,
+    earlier: Option<Earlier>,
+    since_checkpoint: BigUint,
+    until_checkpoint: Duration,
+}
+
+struct Earlier {
+    pattern: Pattern,
+    bounds: Option<Rect>,
+    generations_ago: BigUint,
+    checkpoints_left: u64,
+    checkpoints: u64,
+}
+
+impl<E: Engine> Repeats<E> {
+    pub fn new(engine: E, topology: Topology) -> Self {
+        Self {
+            engine,
+            topology,
+            odd: false,
+            earlier: None,
+            since_checkpoint: BigUint::ZERO,
+            until_checkpoint: Duration::ZERO,
+        }
+    }
+
+    /// Skips as many cycles as fit in `generations`, if the cells have been seen before. Returns the distance.
+    fn checkpoint(&mut self, generations: &BigUint, budget: &Budget) -> Result<BigUint, Shortage> {
+        let pattern = self.engine.pattern();
+        let bounds = pattern.bounds();
+        let elapsed = std::mem::take(&mut self.since_checkpoint);
+        let mut checkpoints = 1;
+        if let Some(mut earlier) = self.earlier.take() {
+            earlier.generations_ago += elapsed;
+            // An odd distance proves nothing in a rule that alternates, and twice it will come up too.
+            if let Some(shift) =
+                self.shift_from(&earlier, &pattern, &bounds).filter(|_| !earlier.generations_ago.bit(0))
+            {
+                let cycles = generations / &earlier.generations_ago;
+                self.travel(&pattern, shift, &cycles, budget)?;
+                return Ok(cycles * earlier.generations_ago);
+            }
+            if earlier.checkpoints_left > 1 {
+                self.earlier = Some(Earlier { checkpoints_left: earlier.checkpoints_left - 1, ..earlier });
+                return Ok(BigUint::ZERO);
+            }
+            checkpoints = 2 * earlier.checkpoints;
+        }
+        let generations_ago = BigUint::ZERO;
+        self.earlier =
+            Some(Earlier { pattern, bounds, generations_ago, checkpoints_left: checkpoints, checkpoints });
+        Ok(BigUint::ZERO)
+    }
+
+    /// How far the earlier cells must move to be these.
+    fn shift_from(&self, earlier: &Earlier, pattern: &Pattern, bounds: &Option<Rect>) -> Option<[Coord; 2]> {
+        if earlier.pattern == *pattern {
+            return Some([0.into(), 0.into()]);
+        }
+        let (before, now) = (earlier.bounds.as_ref()?, bounds.as_ref()?);
+        let same_size = (&before.width, &before.height) == (&now.width, &now.height);
+        let [dx, dy] = [&now.left - &before.left, &now.top - &before.top];
+        (self.topology.is_plain_torus() && same_size && earlier.pattern.shifted(&dx, &dy) == *pattern)
+            .then_some([dx, dy])
+    }
+
+    fn travel(
+        &mut self,
+        pattern: &Pattern,
+        [dx, dy]: [Coord; 2],
+        cycles: &BigUint,
+        budget: &Budget,
+    ) -> Result<(), Shortage> {
+        let far = |shift: Coord, side: Option<u32>| {
+            let distance = shift.0 * BigInt::from(cycles.clone());
+            Coord(side.map_or(distance.clone(), |side| distance % side))
+        };
+        let (dx, dy) = (far(dx, self.topology.width()), far(dy, self.topology.height()));
+        if dx.is_zero() && dy.is_zero() {
+            return Ok(());
+        }
+        let moved = within(&tiled(pattern, &self.topology).shifted(dx, dy), &self.topology);
+        self.engine.load(&moved, self.odd, budget)
+    }
+}
+
+impl<E: Engine> Engine for Repeats<E> {
+    fn load(&mut self, pattern: &Pattern, odd: bool, budget: &Budget) -> Result<(), Shortage> {
+        (self.odd, self.earlier, self.since_checkpoint) = (odd, None, BigUint::ZERO);
+        let start = Instant::now();
+        self.engine.load(pattern, odd, budget)?;
+        self.until_checkpoint = start.elapsed() * RUN_PER_CHECKPOINT;
+        Ok(())
+    }
+
+    fn advance(&mut self, generations: &BigUint, budget: &Budget) -> Result<BigUint, Shortage> {
+        if self.until_checkpoint.is_zero() && self.since_checkpoint != BigUint::ZERO {
+            let start = Instant::now();
+            let skipped = self.checkpoint(generations, budget)?;
+            self.until_checkpoint = start.elapsed() * RUN_PER_CHECKPOINT;
+            if skipped != BigUint::ZERO {
+                return Ok(skipped);
+            }
+        }
+        let start = Instant::now();
+        let deadline = budget.deadline.min(start + self.until_checkpoint);
+        let done = self.engine.advance(generations, &Budget { deadline, ..*budget })?;
+        // Only a run with far to go has anything to gain.
+        if *generations > &done * 16u32 {
+            self.until_checkpoint = self.until_checkpoint.saturating_sub(start.elapsed());
+        }
+        self.odd ^= done.bit(0);
+        self.since_checkpoint += &done;
+        Ok(done)
+    }
+
+    fn pattern(&self) -> Pattern {
+        self.engine.pattern()
+    }
+
+    fn population(&self) -> Population {
+        self.engine.population()
+    }
+
+    fn bytes(&self) -> usize {
+        self.engine.bytes() + self.earlier.as_ref().map_or(0, |earlier| earlier.pattern.bytes())
+    }
+}

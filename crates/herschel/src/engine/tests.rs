@@ -1,0 +1,237 @@
+//! Holds every engine, vector level, rule family and grid to the oracle.
+
+use super::auto::build;
+use super::{Auto, Budget, Crew, Engine, Kind};
+use crate::kernel::Kernel;
+use crate::oracle::{self, Cells, config, pattern_of};
+use crate::rule::Table;
+use crate::{Pattern, Rule, Topology, Transform};
+use num_bigint::BigUint;
+use proptest::prelude::*;
+use std::time::{Duration, Instant};
+
+const KINDS: [Kind; 3] = [Kind::Tiles, Kind::Dense, Kind::HashLife];
+
+fn rule(text: &str) -> Rule {
+    text.parse().unwrap()
+}
+
+fn rules() -> impl Strategy<Value = Rule> {
+    let totalistic = any::<u32>().prop_map(|bits| {
+        Table::from_fn(|cells| {
+            bits >> ((cells & !Table::CENTRE).count_ones() * 2 + (cells >> 4 & 1) as u32) & 1 == 1
+        })
+    });
+    let map = any::<[u64; 8]>()
+        .prop_map(|words| Table::from_fn(|cells| words[cells / 64] >> (cells % 64) & 1 == 1));
+    let states = prop_oneof![Just(2u16), 3..9u16, 3..=256u16];
+    let any_table = (prop_oneof![totalistic, map], states).prop_map(|(table, states)| {
+        Rule::from_table(Table::from_fn(|cells| table.get(cells) && (cells > 0 || states == 2)), states)
+    });
+    let named = [
+        "B3-j4a/S2-i34q",
+        "B2-a/S12",
+        "B2/S34H",
+        "B13/S012V",
+        "B0123478/S34678",
+        "B013568/S01",
+        "345/2/4",
+        "B/S",
+        "B0/S8",
+    ];
+    prop_oneof![Just(Rule::LIFE), any_table, prop::sample::select(named.to_vec()).prop_map(rule)]
+}
+
+fn grids() -> impl Strategy<Value = Topology> {
+    let side = || prop_oneof![1..8u32, 8..100u32];
+    (side(), side(), 0..12usize, 1..5u32).prop_map(|(w, h, kind, shift)| {
+        let spellings = [
+            format!("P{w},{h}"),
+            format!("T{w},{h}"),
+            format!("T{w}+{shift},{h}"),
+            format!("T{w},{h}-{shift}"),
+            format!("K{w}*,{h}"),
+            format!("K{w},{h}*"),
+            format!("K{}*+1,{h}", 2 * w),
+            format!("K{w},{}*+1", 2 * h),
+            format!("C{w},{h}"),
+            format!("S{w}"),
+            format!("T0,{h}"),
+            format!("P{w},0"),
+        ];
+        spellings[kind].parse().unwrap()
+    })
+}
+
+/// A soup somewhere near the origin, wrapped onto the grid, in the states that the rule has.
+fn soup(seed: u64, side: i64, rule: &Rule, topology: &Topology) -> Cells {
+    let mut state = seed | 1;
+    let mut random = move || {
+        state = state.wrapping_mul(0x5851_f42d_4c95_7f2d).wrapping_add(1);
+        (state >> 40) as i64
+    };
+    let (left, top) = (random() % 100 - 70, random() % 100 - 70);
+    let wrap =
+        |at: i64, side: Option<u32>| side.map(i64::from).map_or(at, |side| at.rem_euclid(side) - side / 2);
+    let cell = |_| {
+        let at =
+            (wrap(left + random() % side, topology.width()), wrap(top + random() % side, topology.height()));
+        (at, if random() % 2 == 0 { 1 } else { 1 + (random() % (i64::from(rule.states()) - 1)) as u8 })
+    };
+    (0..side * side / 2 + 1).map(cell).collect()
+}
+
+/// Runs with a deadline that has always passed, so that the engine is interrupted as often as it can be.
+fn run(engine: &mut dyn Engine, generations: u64, memory: usize, crew: &Crew) {
+    let mut left = BigUint::from(generations);
+    while left != BigUint::ZERO {
+        left -= engine.advance(&left, &Budget { deadline: Instant::now(), memory, crew }).unwrap();
+    }
+}
+
+fn loaded(
+    kind: Kind,
+    kernel: &Kernel,
+    topology: Topology,
+    pattern: &Pattern,
+    odd: bool,
+    memory: usize,
+    crew: &Crew,
+) -> Box<dyn Engine> {
+    let mut engine = build(kind, kernel, topology);
+    engine
+        .load(pattern, odd, &Budget { deadline: Instant::now() + Duration::from_secs(1), memory, crew })
+        .unwrap();
+    engine
+}
+
+fn after(
+    kind: Kind,
+    rule: &Rule,
+    topology: Topology,
+    pattern: &Pattern,
+    generations: u64,
+    memory: usize,
+    crew: &Crew,
+) -> Pattern {
+    let mut engine = loaded(kind, &Kernel::new(rule), topology, pattern, false, memory, crew);
+    run(&mut *engine, generations, memory, crew);
+    engine.pattern()
+}
+
+fn check_against_oracle(rule: &Rule, topology: Topology, start: Cells, first: u64, legs: &[u64]) {
+    let (mut cells, mut generation) = (start.clone(), first);
+    let expected = legs.iter().map(|&leg| {
+        for _ in 0..leg {
+            cells = oracle::step(&cells, rule, &topology, generation);
+            generation += 1;
+        }
+        pattern_of(&cells)
+    });
+    let expected: Vec<Pattern> = expected.collect();
+    let crews = [Crew::new(1), Crew::eager(2)];
+    for kind in KINDS.into_iter().filter(|&kind| kind != Kind::Dense || topology.board().is_some()) {
+        for level in Kernel::levels() {
+            let kernel = Kernel::at_level(rule, level);
+            for crew in &crews {
+                let mut engine =
+                    loaded(kind, &kernel, topology, &pattern_of(&start), first % 2 == 1, usize::MAX, crew);
+                for (&leg, expected) in legs.iter().zip(&expected) {
+                    run(&mut *engine, leg, usize::MAX, crew);
+                    assert_eq!(&engine.pattern(), expected, "{kind:?} at {level:?} in {rule} on {topology}");
+                    assert_eq!(engine.population(), expected.population());
+                }
+            }
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(config(60))]
+
+    #[test]
+    fn match_the_oracle_on_the_plane(rule in rules(), seed: u64, side in 1..50i64, first in 0..2u64, legs in prop::array::uniform3(0..20u64)) {
+        check_against_oracle(&rule, Topology::PLANE, soup(seed, side, &rule, &Topology::PLANE), first, &legs);
+    }
+}
+
+proptest! {
+    #![proptest_config(config(120))]
+
+    #[test]
+    fn match_the_oracle_on_grids(rule in rules(), grid in grids(), seed: u64, side in 1..70i64, first in 0..2u64, legs in prop::array::uniform2(0..14u64)) {
+        check_against_oracle(&rule, grid, soup(seed, side, &rule, &grid), first, &legs);
+    }
+}
+
+proptest! {
+    #![proptest_config(config(8))]
+
+    #[test]
+    fn match_the_oracle_while_a_soup_settles(seed: u64) {
+        check_against_oracle(&Rule::LIFE, Topology::PLANE, soup(seed, 24, &Rule::LIFE, &Topology::PLANE), 0, &[301, 1, 256]);
+    }
+
+    #[test]
+    fn agree_on_large_odd_boards(rule in rules(), seed: u64, w in 520..1200u32, h in 520..1200u32, kind in 0..5usize) {
+        let grids = [format!("P{w},{h}"), format!("T{w},{h}"), format!("K{w}*,{h}"), format!("C{w},{h}"), format!("S{w}")];
+        let grid: Topology = grids[kind].parse().unwrap();
+        let patch = pattern_of(&soup(seed, 100, &rule, &Topology::PLANE));
+        let [left, top, width, height] = grid.board().unwrap().small().unwrap();
+        let patches = (0..9).map(|at| patch.shifted(left + at % 3 * width / 2, top + at / 3 * height / 2));
+        let start = Pattern::union_of(patches).cropped(&grid.board().unwrap());
+        let [dense, tiles] = [Kind::Dense, Kind::Tiles].map(|kind| after(kind, &rule, grid, &start, 21, usize::MAX, &Crew::eager(3)));
+        prop_assert_eq!(dense, tiles);
+    }
+
+    #[test]
+    fn a_tiny_memory_changes_nothing(seed: u64, threads in 1..=2usize) {
+        let start = pattern_of(&soup(seed, 90, &Rule::LIFE, &Topology::PLANE));
+        let [tiles, hashlife] = [(Kind::Tiles, usize::MAX), (Kind::HashLife, 200_000)]
+            .map(|(kind, memory)| after(kind, &Rule::LIFE, Topology::PLANE, &start, 3001, memory, &Crew::eager(threads)));
+        prop_assert_eq!(tiles, hashlife);
+    }
+
+    #[test]
+    fn symmetry_is_kept(seed: u64, turn in 1..8usize) {
+        let (rule, start) = (rule("B3-j4a/S2-i34q"), pattern_of(&soup(seed, 60, &Rule::LIFE, &Topology::PLANE)));
+        for kind in [Kind::Tiles, Kind::HashLife] {
+            let later = |pattern: &Pattern| after(kind, &rule, Topology::PLANE, pattern, 500, usize::MAX, &Crew::new(1));
+            prop_assert_eq!(later(&start.transformed(Transform::ALL[turn])), later(&start).transformed(Transform::ALL[turn]));
+        }
+    }
+
+    #[test]
+    fn skipped_cycles_change_nothing(seed: u64, w in 5..14u32, h in 5..14u32, wrap: bool, generations in 20_000..30_000u64) {
+        let grid = Topology::with_sides(w, h, wrap);
+        let mut history = vec![soup(seed, 8, &Rule::LIFE, &grid)];
+        let start = loop {
+            let next = oracle::step(&history[history.len() - 1], &Rule::LIFE, &grid, 0);
+            match history.iter().position(|cells| *cells == next) {
+                Some(start) => break start as u64,
+                None => history.push(next),
+            }
+        };
+        let generations = generations * 1_000_000_007;
+        let expected = pattern_of(&history[(start + (generations - start) % (history.len() as u64 - start)) as usize]);
+        for kind in KINDS {
+            prop_assert_eq!(&after(kind, &Rule::LIFE, grid, &pattern_of(&history[0]), generations, usize::MAX, &Crew::new(1)), &expected);
+        }
+    }
+
+    #[test]
+    fn switching_changes_nothing(rule in rules(), grid in prop_oneof![Just(Topology::PLANE), grids()], seed: u64) {
+        let start = soup(seed, 30, &rule, &grid);
+        let mut auto = Auto::new(&pattern_of(&start), false, Kernel::new(&rule), grid, &KINDS, usize::MAX, Crew::eager(2)).unwrap();
+        let mut cells = start;
+        for (leg, first) in (1..8u64).zip([0, 1, 3, 6, 10, 15, 21]) {
+            let mut left = BigUint::from(leg);
+            auto.force_switch();
+            while left != BigUint::ZERO {
+                left -= auto.advance(&left).unwrap();
+            }
+            cells = (first..first + leg).fold(cells, |cells, generation| oracle::step(&cells, &rule, &grid, generation));
+            prop_assert_eq!(auto.pattern(), pattern_of(&cells));
+        }
+    }
+}

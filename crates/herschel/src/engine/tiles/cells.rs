@@ -1,0 +1,128 @@
+//! Reading and writing the cells of tiles. Coordinates stay within 2^61 of the origin.
+
+use super::{HALO, NOWHERE, Place, SIDE, Tile, Tiles, visit};
+use crate::kernel::woven::Woven;
+use crate::pattern::bitmap::{self, BLANK};
+use crate::pattern::{Bitmap, Canvas, Pattern};
+use std::ops::Range;
+
+const WIDTH: i64 = SIDE as i64;
+const ROW: u32 = (1 << SIDE) - 1;
+
+/// A tile's top-left cell.
+fn corner((column, row): Place) -> (i64, i64) {
+    (column * WIDTH + row * (WIDTH / 2), row * WIDTH)
+}
+
+/// The part of a block of cells that falls in one tile.
+struct Overlap {
+    place: Place,
+    /// The block's rows in the tile, and the tile's row, halo included, of the first.
+    rows: Range<usize>,
+    first_row: usize,
+    /// How far right of the tile's first own column the block starts.
+    offset: i64,
+}
+
+/// The tiles under a block that is 32 columns wide and has its top-left cell at (`x`, `y`).
+fn overlaps(x: i64, y: i64, height: usize) -> impl Iterator<Item = Overlap> {
+    let bottom = y + height as i64;
+    (y.div_euclid(WIDTH)..=(bottom - 1).div_euclid(WIDTH)).flat_map(move |row| {
+        let (left, top) = corner((0, row));
+        let rows = (top.max(y) - y) as usize..((top + WIDTH).min(bottom) - y) as usize;
+        ((x - left).div_euclid(WIDTH)..=(x + 31 - left).div_euclid(WIDTH)).map(move |column| Overlap {
+            place: (column, row),
+            rows: rows.clone(),
+            first_row: (top.max(y) - top) as usize + HALO,
+            offset: x - left - column * WIDTH,
+        })
+    })
+}
+
+/// A row moved right by −31 to 31 columns.
+fn moved(row: u32, by: i64) -> u32 {
+    (u64::from(row) << 32 >> (32 - by)) as u32
+}
+
+impl Tiles {
+    /// Replaces the cells with those of an even or `odd` generation.
+    pub fn load(&mut self, pattern: &Pattern, odd: bool) {
+        self.clear();
+        self.odd = odd;
+        for (corner, planes) in pattern.leaves(None) {
+            let [x, y] =
+                [&corner.x, &corner.y].map(|at| i64::try_from(at).expect("the pattern is near the origin"));
+            for (plane, rows) in planes.iter().enumerate() {
+                self.flip(plane, x, y, rows);
+            }
+        }
+    }
+
+    /// Flips the bits of one plane that are set in `rows`, whose top-left cell is (`x`, `y`).
+    pub fn flip(&mut self, plane: usize, x: i64, y: i64, rows: &[u32]) {
+        for Overlap { place, rows: within, first_row, offset } in overlaps(x, y, rows.len()) {
+            let mut change = BLANK;
+            for (change, &row) in change[first_row..].iter_mut().zip(&rows[within]) {
+                *change = (moved(row, offset) & ROW) << HALO;
+            }
+            if !bitmap::is_blank(&change) {
+                let tile = self.by_place.get(&place).copied().unwrap_or_else(|| self.create(place));
+                let (index, woven) = (self.index(tile, plane), Woven::from_rows(&change, self.lanes));
+                self.cells[index].0.iter_mut().zip(woven.0).for_each(|(cells, change)| *cells ^= change);
+                self.wake_around(tile, visit::sides_touched(&change));
+            }
+        }
+    }
+
+    /// One plane of the square whose top-left cell is (`x`, `y`).
+    pub fn window(&self, plane: usize, x: i64, y: i64) -> Bitmap {
+        let mut window = BLANK;
+        for Overlap { place, rows, first_row, offset } in overlaps(x, y, bitmap::SIDE) {
+            let tile = self.by_place.get(&place).copied().unwrap_or(NOWHERE);
+            let cells = self.cells[self.index(tile, plane)].to_rows(self.lanes);
+            for (row, cells) in window[rows].iter_mut().zip(&cells[first_row..]) {
+                *row |= moved(cells >> HALO, -offset);
+            }
+        }
+        window
+    }
+
+    /// Each tile, with its top-left cell. Some are empty.
+    pub fn tiles(&self) -> impl Iterator<Item = (Tile, (i64, i64))> {
+        (1..self.links.len() as Tile)
+            .filter(|&tile| self.is_in_use(tile))
+            .map(|tile| (tile, self.corner(tile)))
+    }
+
+    pub fn corner(&self, tile: Tile) -> (i64, i64) {
+        corner(self.places[tile as usize])
+    }
+
+    /// One plane of a tile, in the first 28 rows and columns of a bitmap.
+    pub fn rows(&self, tile: Tile, plane: usize) -> Bitmap {
+        let rows = self.cells[self.index(tile, plane)].to_rows(self.lanes);
+        std::array::from_fn(|y| rows[(y + HALO) % bitmap::SIDE] >> HALO)
+    }
+
+    pub fn population(&self) -> u64 {
+        let occupied = |planes: &[Woven<32>]| {
+            planes.iter().fold(BLANK, |any, plane| std::array::from_fn(|word| any[word] | plane.0[word]))
+        };
+        self.cells
+            .chunks_exact(self.kernel.planes())
+            .map(|planes| u64::from(bitmap::population(&occupied(planes))))
+            .sum()
+    }
+
+    pub fn pattern(&self) -> Pattern {
+        let mut canvas = Canvas::default();
+        for (tile, (x, y)) in self.tiles() {
+            for plane in
+                (0..self.kernel.planes()).filter(|&plane| self.cells[self.index(tile, plane)] != Woven::BLANK)
+            {
+                canvas.stamp(plane, x, y, &self.rows(tile, plane));
+            }
+        }
+        canvas.into_pattern()
+    }
+}

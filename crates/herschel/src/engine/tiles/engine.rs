@@ -1,0 +1,103 @@
+//! Tiles as an engine: at any place, within a budget.
+
+use super::{TILES_PER_THREAD, Tiles};
+use crate::engine::{Budget, Engine, Shortage, at_most};
+use crate::geometry::Point;
+use crate::kernel::Kernel;
+use crate::num::Population;
+use crate::pattern::{Bitmap, Pattern};
+use num_bigint::BigUint;
+
+/// Patterns that stay within 2^60 of the origin can never leave the range of tiles' coordinates.
+const NEAR_BITS: u32 = 60;
+
+/// The clock is read after about this many visits.
+const VISITS_PER_LOOK: usize = 4000;
+
+pub(in crate::engine) struct TileEngine {
+    tiles: Tiles,
+    /// The place of the tiles' cell (0, 0).
+    origin: Point,
+}
+
+impl TileEngine {
+    pub fn new(kernel: Kernel) -> Self {
+        Self { tiles: Tiles::new(kernel), origin: Point::default() }
+    }
+
+    /// The memory for this many tiles, with three copies of their cells for taking a pattern.
+    fn bytes_for(&self, tiles: usize) -> usize {
+        tiles.saturating_mul(
+            self.tiles.bytes_per_tile() + 3 * self.tiles.kernel.planes() * size_of::<Bitmap>(),
+        )
+    }
+
+    /// Makes steps of two generations until the budget is spent. Returns how many, or `None` if all is asleep.
+    fn run(&mut self, steps: u64, budget: &Budget) -> Option<u64> {
+        let (mut done, mut unclocked) = (0, 0);
+        while done < steps && budget.afford(self.bytes()).is_ok() {
+            let visits = self.tiles.step_by(2, Some(budget.crew));
+            if visits == 0 {
+                return None;
+            }
+            done += 1;
+            unclocked += (visits + 4) * self.tiles.kernel.cost() + self.tiles.links.len() / 1000;
+            if unclocked > VISITS_PER_LOOK {
+                if budget.is_spent() {
+                    break;
+                }
+                unclocked = 0;
+            }
+        }
+        Some(done)
+    }
+}
+
+impl Engine for TileEngine {
+    fn load(&mut self, pattern: &Pattern, odd: bool, budget: &Budget) -> Result<(), Shortage> {
+        let (origin, near) = match pattern.bounds().filter(|_| pattern.level() > NEAR_BITS) {
+            Some(bounds) => {
+                (Point::new(&bounds.left, &bounds.top), pattern.shifted(-bounds.left, -bounds.top))
+            }
+            None => (Point::default(), pattern.clone()),
+        };
+        if near.level() > NEAR_BITS {
+            return Err(Shortage::Space);
+        }
+        // A lone leaf wakes up to seven tiles, but among other leaves it adds fewer than two.
+        let leaves = usize::try_from(near.leaf_count()).unwrap_or(usize::MAX);
+        budget.afford(self.bytes_for(leaves.saturating_mul(2)))?;
+        self.origin = origin;
+        self.tiles.load(&near, odd);
+        Ok(())
+    }
+
+    fn advance(&mut self, generations: &BigUint, budget: &Budget) -> Result<BigUint, Shortage> {
+        budget.afford(self.bytes())?;
+        let steps = at_most(u64::MAX, generations) / 2;
+        if steps == 0 {
+            self.tiles.step_by(1, None);
+            return Ok(1u32.into());
+        }
+        // Threads are handed work fastest from within their pool.
+        let work = self.tiles.visiting.len() * self.tiles.kernel.cost();
+        let done =
+            match (budget.crew.hands_for(work, TILES_PER_THREAD) > 1).then(|| budget.crew.pool()).flatten() {
+                Some(pool) => pool.install(|| self.run(steps, budget)),
+                None => self.run(steps, &Budget { crew: &crate::engine::Crew::new(1), ..*budget }),
+            };
+        Ok(done.map_or_else(|| generations >> 1 << 1, |steps| (2 * steps).into()))
+    }
+
+    fn pattern(&self) -> Pattern {
+        self.tiles.pattern().shifted(&self.origin.x, &self.origin.y)
+    }
+
+    fn population(&self) -> Population {
+        self.tiles.population().into()
+    }
+
+    fn bytes(&self) -> usize {
+        self.bytes_for(self.tiles.links.len())
+    }
+}

@@ -1,0 +1,290 @@
+//! The engine for sparse activity on the plane: tiles that sleep while nothing near them changes.
+//!
+//! ```text
+//!    ┌────┬────┐       A tile owns 28×28 cells. Tiles lie like bricks, so each has six neighbours.
+//!    │ NW │ NE │       A visit adds a halo two cells deep from them, which makes 32×32 bits, runs two
+//! ┌──┴─┬──┴─┬──┴─┐     generations, and keeps the middle. A tile that comes out as it went in goes to
+//! │ W  │    │ E  │     sleep, so still lifes and period-2 ash cost nothing. One that changed wakes
+//! └──┬─┴──┬─┴──┬─┘     itself and the neighbours whose halo it changed.
+//!    │ SW │ SE │
+//!    └────┴────┘
+//! ```
+//!
+//! There are two copies of the cells, and a step reads one and writes the other. Invariants:
+//! - A tile that sleeps is the same in both copies, and a step of the current stride would not change it.
+//! - A place with no tile is as an empty one that sleeps. Tile 0 stands for all such places.
+//! - A stored tile's halo is blank.
+//!
+//! A tile takes 256 bytes for each plane, and about 90 for its links, place and flag.
+
+mod cells;
+mod engine;
+mod visit;
+
+pub(super) use engine::TileEngine;
+
+use super::Crew;
+use crate::kernel::woven::Woven;
+use crate::kernel::{Kernel, Scratch};
+use fearless_simd::{Simd, SimdBase, SimdMask, dispatch, u8x64};
+use foldhash::HashMap;
+use rayon::prelude::*;
+use std::sync::atomic::AtomicU8;
+use visit::{Growth, Visits};
+
+/// The side of the square that a tile owns.
+pub(crate) const SIDE: usize = 28;
+const HALO: usize = 2;
+
+/// A tile's number.
+pub(crate) type Tile = u32;
+const NOWHERE: Tile = 0;
+
+/// A tile's column and row. Each row lies half a tile further right than the one above.
+type Place = (i64, i64);
+
+/// The steps to W, NW, NE, E, SE and SW. Opposite ones are three apart.
+const AROUND: [Place; 6] = [(-1, 0), (0, -1), (1, -1), (1, 0), (0, 1), (-1, 1)];
+
+/// A tile's neighbours in the order of [`AROUND`], then itself twice, which fills a vector.
+type Links = [Tile; 8];
+
+/// Flags are scanned this many at a time.
+const GROUP: usize = 64;
+
+/// Fewer tiles than this for each thread take less time than handing them out.
+const TILES_PER_THREAD: usize = 400;
+
+pub(crate) struct Tiles {
+    kernel: Kernel,
+    lanes: usize,
+    /// The current cells and the other copy. A tile's planes are side by side.
+    cells: Vec<Woven<32>>,
+    other: Vec<Woven<32>>,
+    links: Vec<Links>,
+    places: Vec<Place>,
+    by_place: HashMap<Place, Tile>,
+    unused: Vec<Tile>,
+    /// Empty tiles are given up when this many are in use.
+    sweep_at: usize,
+    /// For each tile, whether the next step visits it. A group for each hand follows, where it can write in vain.
+    woken: Vec<AtomicU8>,
+    visiting: Vec<Tile>,
+    /// The generations in a step for which sleeping tiles are known not to change.
+    stride: u64,
+    odd: bool,
+    hands: Vec<Hand>,
+}
+
+/// What one thread needs for its visits.
+#[derive(Default)]
+struct Hand {
+    scratch: Scratch,
+    growth: Vec<Growth>,
+}
+
+impl Tiles {
+    pub fn new(kernel: Kernel) -> Self {
+        let mut tiles = Self {
+            lanes: kernel.lanes(),
+            kernel,
+            cells: Vec::new(),
+            other: Vec::new(),
+            links: Vec::new(),
+            places: Vec::new(),
+            by_place: HashMap::default(),
+            unused: Vec::new(),
+            sweep_at: 0,
+            woken: Vec::new(),
+            visiting: Vec::new(),
+            stride: 2,
+            odd: false,
+            hands: vec![Hand::default()],
+        };
+        tiles.clear();
+        tiles
+    }
+
+    /// Removes every cell and returns to an even generation. The memory stays for the next pattern.
+    pub fn clear(&mut self) {
+        self.cells.clear();
+        self.other.clear();
+        self.links.clear();
+        self.places.clear();
+        self.by_place.clear();
+        self.unused.clear();
+        self.woken.clear();
+        (self.sweep_at, self.stride, self.odd) = (GROUP, 2, false);
+        self.allocate();
+    }
+
+    /// Advances on the calling thread.
+    pub fn step(&mut self, generations: u64) {
+        for _ in 0..generations / 2 {
+            if self.step_by(2, None) == 0 {
+                break;
+            }
+        }
+        if generations % 2 == 1 {
+            self.step_by(1, None);
+        }
+    }
+
+    /// The tiles that the next step visits. With none, the cells repeat after a step like the last.
+    pub fn awake(&mut self) -> impl Iterator<Item = Tile> {
+        let flags = self.woken[..self.links.len()].iter_mut().zip(0..).skip(1);
+        flags.filter_map(|(flag, tile)| (*flag.get_mut() != 0).then_some(tile))
+    }
+
+    /// What a tile takes, and half as much again for the moment when the arrays move.
+    fn bytes_per_tile(&self) -> usize {
+        (2 * self.kernel.planes() * size_of::<Woven<32>>() + 90) * 3 / 2
+    }
+
+    /// One step of one or two generations. Returns the number of visits.
+    fn step_by(&mut self, stride: u64, crew: Option<&Crew>) -> usize {
+        if stride != self.stride || stride == 1 && self.kernel.alternates() {
+            self.stride = stride;
+            self.wake_all();
+        }
+        if self.by_place.len() >= self.sweep_at {
+            self.sweep();
+        }
+        let flags = self.links.len().next_multiple_of(GROUP);
+        dispatch!(self.kernel.level(), simd => collect_woken(simd, &mut self.woken[..flags], &mut self.visiting));
+
+        let hands =
+            crew.map_or(1, |crew| crew.hands_for(self.visiting.len() * self.kernel.cost(), TILES_PER_THREAD));
+        if hands > self.hands.len() {
+            self.hands.resize_with(hands, Hand::default);
+            self.woken.resize_with(flags + hands * GROUP, AtomicU8::default);
+        }
+        let whole = Visits {
+            tiles: &self.visiting,
+            from: &self.cells,
+            to: &mut self.other,
+            first: 0,
+            links: &self.links,
+            woken: &self.woken,
+            spare_flag: flags as Tile,
+            twice: stride == 2,
+            odd: self.odd,
+        };
+        if hands == 1 {
+            self.kernel.run((whole, &mut self.hands[0]));
+        } else {
+            let parts = whole.split(hands, self.kernel.planes());
+            parts.into_par_iter().zip(&mut self.hands).for_each(|job| self.kernel.run(job));
+        }
+        std::mem::swap(&mut self.cells, &mut self.other);
+        self.odd ^= stride == 1;
+
+        for hand in 0..hands {
+            while let Some(Growth { tile, sides }) = self.hands[hand].growth.pop() {
+                self.wake_around(tile, sides);
+            }
+        }
+        self.visiting.len()
+    }
+
+    /// Wakes a tile and its neighbours on these sides, which are made if they are missing.
+    fn wake_around(&mut self, tile: Tile, sides: u8) {
+        *self.woken[tile as usize].get_mut() = 1;
+        for side in crate::pattern::bitmap::ones(sides.into()).take_while(|&side| side < AROUND.len()) {
+            let mut neighbour = self.links[tile as usize][side];
+            if neighbour == NOWHERE {
+                neighbour = self.create(beside(self.places[tile as usize], side));
+            }
+            *self.woken[neighbour as usize].get_mut() = 1;
+        }
+    }
+
+    /// Wakes every tile that has a cell in itself or its halo.
+    fn wake_all(&mut self) {
+        for tile in 1..self.links.len() as Tile {
+            for plane in 0..self.kernel.planes() {
+                let cells = &self.cells[self.index(tile, plane)];
+                if *cells != Woven::BLANK {
+                    self.wake_around(tile, visit::sides_touched(&cells.to_rows(self.lanes)));
+                }
+            }
+        }
+    }
+
+    fn index(&self, tile: Tile, plane: usize) -> usize {
+        tile as usize * self.kernel.planes() + plane
+    }
+
+    fn allocate(&mut self) -> Tile {
+        self.links.push([NOWHERE; 8]);
+        self.places.push((0, 0));
+        let count = self.links.len();
+        self.cells.resize(count * self.kernel.planes(), Woven::BLANK);
+        self.other.resize(count * self.kernel.planes(), Woven::BLANK);
+        if count % GROUP == 1 {
+            self.woken.truncate(count - 1);
+            self.woken.resize_with(count - 1 + (1 + self.hands.len()) * GROUP, AtomicU8::default);
+        }
+        count as Tile - 1
+    }
+
+    fn create(&mut self, place: Place) -> Tile {
+        let tile = self.unused.pop().unwrap_or_else(|| self.allocate());
+        let mut links = [tile; 8];
+        for (side, link) in links[..AROUND.len()].iter_mut().enumerate() {
+            *link = self.by_place.get(&beside(place, side)).copied().unwrap_or(NOWHERE);
+            self.links[*link as usize][opposite(side)] = tile;
+        }
+        (self.links[tile as usize], self.places[tile as usize]) = (links, place);
+        self.by_place.insert(place, tile);
+        tile
+    }
+
+    /// Gives up the tiles that are empty and asleep, such as those that a glider leaves behind.
+    fn sweep(&mut self) {
+        for tile in (1..self.links.len() as Tile).rev() {
+            let planes = &self.cells[self.index(tile, 0)..self.index(tile + 1, 0)];
+            let idle = *self.woken[tile as usize].get_mut() == 0
+                && planes.iter().all(|plane| *plane == Woven::BLANK);
+            if idle && self.is_in_use(tile) {
+                let links = std::mem::take(&mut self.links[tile as usize]);
+                for (side, &link) in links[..AROUND.len()].iter().enumerate() {
+                    self.links[link as usize][opposite(side)] = NOWHERE;
+                }
+                self.by_place.remove(&self.places[tile as usize]);
+                self.unused.push(tile);
+            }
+        }
+        self.sweep_at = (self.by_place.len() * 3 / 2 + GROUP).max(self.links.len() - 1);
+    }
+
+    fn is_in_use(&self, tile: Tile) -> bool {
+        self.links[tile as usize][AROUND.len()] != NOWHERE
+    }
+}
+
+fn beside((column, row): Place, side: usize) -> Place {
+    (column + AROUND[side].0, row + AROUND[side].1)
+}
+
+fn opposite(side: usize) -> usize {
+    (side + 3) % AROUND.len()
+}
+
+/// Lists the tiles whose flag is set, in order, and clears the flags.
+#[inline(always)]
+fn collect_woken<S: Simd>(simd: S, flags: &mut [AtomicU8], tiles: &mut Vec<Tile>) {
+    tiles.clear();
+    for (number, group) in flags.as_chunks_mut::<GROUP>().0.iter_mut().enumerate() {
+        let mut bytes = [0; GROUP];
+        for (byte, flag) in bytes.iter_mut().zip(group) {
+            *byte = std::mem::take(flag.get_mut());
+        }
+        let mut set = u8x64::from_slice(simd, &bytes).simd_eq(1).to_bitmask() & !u64::from(number == 0);
+        tiles.extend((0..set.count_ones()).map(|_| {
+            let tile = (number * GROUP) as Tile + set.trailing_zeros();
+            set &= set - 1;
+            tile
+        }));
+    }
+}

@@ -1,0 +1,79 @@
+//! Rules in which a cell that dies first passes through further states, which are not alive.
+
+use super::{Logic, Scratch, Strip, Vector};
+use fearless_simd::{Simd, SimdBase};
+
+pub(super) struct Generations<L> {
+    two_state: L,
+    planes: usize,
+    last_state: u32,
+}
+
+impl<L> Generations<L> {
+    pub fn new(two_state: L, states: u16) -> Self {
+        Self { two_state, planes: crate::pattern::planes_for(states), last_state: u32::from(states) - 1 }
+    }
+}
+
+impl<L: Logic> Logic for Generations<L> {
+    #[inline(always)]
+    fn planes(&self) -> usize {
+        self.planes.clamp(2, crate::pattern::MAX_PLANES)
+    }
+
+    #[inline(always)]
+    fn step<S: Simd>(&self, simd: S, odd: bool, strip: &mut impl Strip<S>, scratch: &mut Scratch) {
+        let mut live_cells =
+            LiveCells { simd, states: strip, planes: self.planes(), last_state: self.last_state };
+        self.two_state.step(simd, odd, &mut live_cells, scratch);
+    }
+}
+
+/// Shows the two-state rule only the cells in state 1, and ages the others as its answers arrive.
+struct LiveCells<'a, S, T> {
+    simd: S,
+    states: &'a mut T,
+    planes: usize,
+    last_state: u32,
+}
+
+impl<S: Simd, T: Strip<S>> Strip<S> for LiveCells<'_, S, T> {
+    const BATCH: usize = T::BATCH;
+
+    #[inline(always)]
+    fn len(&self) -> usize {
+        self.states.len()
+    }
+
+    #[inline(always)]
+    fn row(&self, _: usize, row: usize) -> [Vector<S>; 3] {
+        let mut alive = self.states.row(0, row);
+        for plane in 1..self.planes {
+            let [west, centre, east] = self.states.row(plane, row);
+            alive = [alive[0] & !west, alive[1] & !centre, alive[2] & !east];
+        }
+        alive
+    }
+
+    #[inline(always)]
+    fn put(&mut self, _: usize, row: usize, next: Vector<S>) {
+        let low = self.states.row(0, row)[1];
+        let mut dying = Vector::<S>::splat(self.simd, 0);
+        // No state is above the last, so a cell with all of its bits is in it.
+        let mut last = low | Vector::<S>::splat(self.simd, (self.last_state & 1).wrapping_sub(1));
+        for plane in 1..self.planes {
+            let bit = self.states.row(plane, row)[1];
+            dying |= bit;
+            last &= bit | Vector::<S>::splat(self.simd, (self.last_state >> plane & 1).wrapping_sub(1));
+        }
+        let alive = next & !dying;
+        let ageing = (dying | low) & !alive;
+        self.states.put(0, row, (low ^ ageing) & !last | alive);
+        let mut carry = ageing & low;
+        for plane in 1..self.planes {
+            let bit = self.states.row(plane, row)[1];
+            self.states.put(plane, row, (bit ^ carry) & !last);
+            carry &= bit;
+        }
+    }
+}

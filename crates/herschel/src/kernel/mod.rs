@@ -1,0 +1,189 @@
+//! One generation of a rule on many cells at once.
+//!
+//! A kernel knows nothing of how cells are laid out. An engine hands it a [`Strip`]: a run of vectors in which
+//! each bit of a vector lies just above the same bit of the next, each with the vectors of its west and east
+//! neighbours. So one source serves every engine and every vector width.
+//!
+//! Everything that touches a vector is `#[inline(always)]`: it must end up inside the function that
+//! [`Kernel::run`] compiles for the processor at hand, or the instructions become calls.
+
+mod circuit;
+mod generations;
+mod life;
+mod sums;
+mod totalistic;
+pub(crate) mod woven;
+
+use crate::pattern::Bitmap;
+use crate::rule::{Rule, Table};
+use circuit::{Circuit, Registers};
+use fearless_simd::{Level, Simd, SimdBase};
+use generations::Generations;
+use life::Life;
+use std::sync::Arc;
+use totalistic::Totalistic;
+
+/// The processor's widest vector of cells.
+pub(crate) type Vector<S> = <S as Simd>::u32s;
+
+/// One of the vectors that these words fill.
+#[inline(always)]
+pub(crate) fn load<S: Simd>(simd: S, words: &[u32], vector: usize) -> Vector<S> {
+    Vector::<S>::from_slice(simd, &words[vector * Vector::<S>::LEN..][..Vector::<S>::LEN])
+}
+
+#[inline(always)]
+pub(crate) fn store<S: Simd>(words: &mut [u32], vector: usize, cells: Vector<S>) {
+    cells.store_slice(&mut words[vector * Vector::<S>::LEN..][..Vector::<S>::LEN]);
+}
+
+/// The cells that a kernel reads and the place for those that it writes.
+pub(crate) trait Strip<S: Simd> {
+    /// How many rows are worth handling together. A strip of fixed length gives that length.
+    const BATCH: usize;
+
+    /// The number of rows to compute.
+    fn len(&self) -> usize;
+
+    /// West, centre and east. Row 0 is the one above the first to compute, and `len + 1` the one below the last.
+    fn row(&self, plane: usize, row: usize) -> [Vector<S>; 3];
+
+    /// Stores the next state of a row from 1 to `len`.
+    fn put(&mut self, plane: usize, row: usize, cells: Vector<S>);
+}
+
+/// A family of rules, as logic on vectors.
+pub(crate) trait Logic: Sync {
+    /// The number of bits in a cell's state.
+    #[inline(always)]
+    fn planes(&self) -> usize {
+        1
+    }
+
+    /// Takes a strip from an even or an `odd` generation to the next.
+    fn step<S: Simd>(&self, simd: S, odd: bool, strip: &mut impl Strip<S>, scratch: &mut Scratch);
+}
+
+/// An engine's inner loop, which is compiled for each family of rules and each vector level.
+pub(crate) trait Job {
+    type Output;
+    fn run<S: Simd>(self, simd: S, logic: &impl Logic) -> Self::Output;
+}
+
+/// Working memory for one thread.
+#[derive(Default)]
+pub(crate) struct Scratch(Registers);
+
+enum Family {
+    Life(Life),
+    Totalistic(Totalistic),
+    Circuit(Circuit),
+    TotalisticGenerations(Generations<Totalistic>),
+    CircuitGenerations(Generations<Circuit>),
+}
+
+/// A rule compiled for this processor. It is cheap to clone.
+#[derive(Clone)]
+pub(crate) struct Kernel {
+    family: Arc<Family>,
+    level: Level,
+    planes: usize,
+    alternates: bool,
+}
+
+impl Kernel {
+    pub fn new(rule: &Rule) -> Kernel {
+        Self::at_level(rule, Level::new())
+    }
+
+    pub fn at_level(rule: &Rule, level: Level) -> Kernel {
+        let (tables, states) = ([false, true].map(|odd| rule.table_at(odd)), rule.states());
+        let family = match (Totalistic::new(&tables), states) {
+            (_, 2) if tables == [Table::LIFE; 2] => Family::Life(Life),
+            (Some(counts), 2) => Family::Totalistic(counts),
+            (Some(counts), _) => Family::TotalisticGenerations(Generations::new(counts, states)),
+            (None, 2) => Family::Circuit(Circuit::new(&tables)),
+            (None, _) => Family::CircuitGenerations(Generations::new(Circuit::new(&tables), states)),
+        };
+        let planes = crate::pattern::planes_for(states);
+        Kernel { family: Arc::new(family), level, planes, alternates: tables[0] != tables[1] }
+    }
+
+    /// Each vector level that has code of its own and that this processor can run.
+    #[cfg(test)]
+    pub fn levels() -> Vec<Level> {
+        let mut levels = vec![Level::baseline()];
+        #[cfg(target_arch = "x86_64")]
+        {
+            levels.extend(Level::new().as_avx2().map(Level::Avx2));
+            levels.extend(Level::new().as_avx512().map(Level::Avx512));
+        }
+        levels
+    }
+
+    pub fn level(&self) -> Level {
+        self.level
+    }
+
+    pub fn planes(&self) -> usize {
+        self.planes
+    }
+
+    /// Whether even and odd generations follow different tables, as with B0.
+    pub fn alternates(&self) -> bool {
+        self.alternates
+    }
+
+    /// Roughly how many times longer than Conway's rule it takes.
+    pub fn cost(&self) -> usize {
+        match &*self.family {
+            Family::Life(_) => 1,
+            Family::Totalistic(_) | Family::TotalisticGenerations(_) => 2 * self.planes,
+            Family::Circuit(_) | Family::CircuitGenerations(_) => 6 + 2 * self.planes,
+        }
+    }
+
+    /// The number of 32-bit lanes in a vector.
+    pub fn lanes(&self) -> usize {
+        fearless_simd::dispatch!(self.level, simd => lanes_of(simd))
+    }
+
+    pub fn run<J: Job>(&self, job: J) -> J::Output {
+        match &*self.family {
+            Family::Life(logic) => run_at(self.level, logic, job),
+            Family::Totalistic(logic) => run_at(self.level, logic, job),
+            Family::Circuit(logic) => run_at(self.level, logic, job),
+            Family::TotalisticGenerations(logic) => run_at(self.level, logic, job),
+            Family::CircuitGenerations(logic) => run_at(self.level, logic, job),
+        }
+    }
+
+    /// One generation of a lone square, a bitmap for each plane. Its outermost ring of cells must be dead.
+    pub fn step_bitmap(&self, planes: &mut [Bitmap], odd: bool, scratch: &mut Scratch) {
+        self.run(woven::StepBitmap { planes, odd, scratch });
+    }
+}
+
+fn lanes_of<S: Simd>(_: S) -> usize {
+    Vector::<S>::LEN
+}
+
+/// Like `dispatch!`, but with no separate copy for SSE4.2, which adds nothing that kernels use.
+#[inline(never)]
+fn run_at<J: Job>(level: Level, logic: &impl Logic, job: J) -> J::Output {
+    #[inline(always)]
+    fn with<S: Simd, J: Job>(simd: S, logic: &impl Logic, job: J) -> J::Output {
+        simd.vectorize(
+            #[inline(always)]
+            move || job.run(simd, logic),
+        )
+    }
+    #[cfg(target_arch = "x86_64")]
+    match (level.as_avx512(), level.as_avx2(), level.as_sse2()) {
+        (Some(simd), ..) => with(simd, logic, job),
+        (_, Some(simd), _) => with(simd, logic, job),
+        (.., simd) => with(simd.expect("every x86-64 processor has SSE2"), logic, job),
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    fearless_simd::dispatch!(level, simd => with(simd, logic, job))
+}

@@ -1,0 +1,61 @@
+//! Counting neighbours with adders, one for each bit of a vector.
+
+use super::{Strip, Vector};
+use fearless_simd::Simd;
+
+/// A number from 0 to 3 for each cell.
+#[derive(Clone, Copy)]
+pub(super) struct Sum<S: Simd> {
+    pub ones: Vector<S>,
+    pub twos: Vector<S>,
+}
+
+impl<S: Simd> Sum<S> {
+    #[inline(always)]
+    pub fn of_two(a: Vector<S>, b: Vector<S>) -> Self {
+        Self { ones: a ^ b, twos: a & b }
+    }
+
+    /// Only for a sum that is at most 2.
+    #[inline(always)]
+    pub fn plus(self, c: Vector<S>) -> Self {
+        Self { ones: self.ones ^ c, twos: self.twos | self.ones & c }
+    }
+}
+
+/// A cell and its live neighbours, counted by row.
+#[derive(Clone, Copy)]
+pub(super) struct Neighbours<S: Simd> {
+    pub above: Sum<S>,
+    pub beside: Sum<S>,
+    pub below: Sum<S>,
+    pub centre: Vector<S>,
+}
+
+impl<S: Simd> Neighbours<S> {
+    /// The bits of the count: ones, twos, fours and eights.
+    #[inline(always)]
+    pub fn count(self) -> [Vector<S>; 4] {
+        let units = Sum::<S>::of_two(self.above.ones, self.below.ones).plus(self.beside.ones);
+        let pairs = Sum::<S>::of_two(self.above.twos, self.below.twos).plus(self.beside.twos);
+        let carry = pairs.ones & units.twos;
+        [units.ones, pairs.ones ^ units.twos, pairs.twos ^ carry, pairs.twos & carry]
+    }
+}
+
+/// Steps a strip by a rule that needs only counts. Each row is summed once and used three times.
+#[inline(always)]
+pub(super) fn step_by_counts<S: Simd>(strip: &mut impl Strip<S>, next: impl Fn(Neighbours<S>) -> Vector<S>) {
+    let [west, centre, east] = strip.row(0, 0);
+    let mut above = Sum::of_two(west, east).plus(centre);
+    let [west, mut centre, east] = strip.row(0, 1);
+    let mut beside = Sum::of_two(west, east);
+    let mut level = beside.plus(centre);
+    for row in 0..strip.len() {
+        let [west, under, east] = strip.row(0, row + 2);
+        let beside_under = Sum::of_two(west, east);
+        let below = beside_under.plus(under);
+        strip.put(0, row + 1, next(Neighbours { above, beside, below, centre }));
+        (above, level, beside, centre) = (level, below, beside_under, under);
+    }
+}

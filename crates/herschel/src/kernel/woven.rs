@@ -1,0 +1,136 @@
+//! Squares whose rows are dealt out among a few vectors.
+//!
+//! With K vectors, lane l of vector j holds row K·l + j. The row below any row is then in the same lane of the
+//! next vector, and only between the last vector and the first must lanes move. Rows wrap round and columns
+//! fall off, so each generation spoils one more ring of cells at the square's edge.
+
+use super::{Job, Logic, Scratch, Strip, Vector};
+use crate::pattern::{Bitmap, MAX_PLANES};
+use fearless_simd::{Bytes, Simd, SimdBase};
+
+/// One plane of a square of 32 cells a side in 32 words, or of 64 a side in 128.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(align(64))]
+pub(crate) struct Woven<const WORDS: usize>(pub [u32; WORDS]);
+
+/// Where a row goes among `rows` that are woven through vectors of `lanes` rows each.
+#[inline(always)]
+pub(crate) const fn place(row: usize, rows: usize, lanes: usize) -> usize {
+    let vectors = rows / lanes;
+    row % vectors * lanes + row / vectors
+}
+
+impl<const WORDS: usize> Woven<WORDS> {
+    pub const BLANK: Self = Self([0; WORDS]);
+
+    #[inline(always)]
+    pub fn get<S: Simd>(&self, simd: S, vector: usize) -> Vector<S> {
+        super::load(simd, &self.0, vector)
+    }
+
+    #[inline(always)]
+    pub fn set<S: Simd>(&mut self, vector: usize, cells: Vector<S>) {
+        super::store::<S>(&mut self.0, vector, cells);
+    }
+}
+
+impl Woven<32> {
+    #[inline(always)]
+    pub fn from_rows(rows: &Bitmap, lanes: usize) -> Self {
+        let mut woven = Self::BLANK;
+        match lanes {
+            16 => (0..32).for_each(|y| woven.0[place(y, 32, 16)] = rows[y]),
+            8 => (0..32).for_each(|y| woven.0[place(y, 32, 8)] = rows[y]),
+            _ => (0..32).for_each(|y| woven.0[place(y, 32, 4)] = rows[y]),
+        }
+        woven
+    }
+
+    #[inline(always)]
+    pub fn to_rows(self, lanes: usize) -> Bitmap {
+        match lanes {
+            16 => std::array::from_fn(|y| self.0[place(y, 32, 16)]),
+            8 => std::array::from_fn(|y| self.0[place(y, 32, 8)]),
+            _ => std::array::from_fn(|y| self.0[place(y, 32, 4)]),
+        }
+    }
+}
+
+/// Takes the planes of a square from one generation to the next.
+#[inline(always)]
+pub(crate) fn step<S: Simd, const WORDS: usize>(
+    simd: S,
+    logic: &impl Logic,
+    odd: bool,
+    from: &[Woven<WORDS>],
+    to: &mut [Woven<WORDS>],
+    scratch: &mut Scratch,
+) {
+    logic.step(simd, odd, &mut Square { simd, from, to }, scratch);
+}
+
+struct Square<'a, S, const WORDS: usize> {
+    simd: S,
+    from: &'a [Woven<WORDS>],
+    to: &'a mut [Woven<WORDS>],
+}
+
+impl<S: Simd, const WORDS: usize> Strip<S> for Square<'_, S, WORDS> {
+    const BATCH: usize = WORDS / Vector::<S>::LEN;
+
+    #[inline(always)]
+    fn len(&self) -> usize {
+        Self::BATCH
+    }
+
+    #[inline(always)]
+    fn row(&self, plane: usize, row: usize) -> [Vector<S>; 3] {
+        let cells = self.from[plane].get(self.simd, (row + Self::BATCH - 1) % Self::BATCH);
+        let (first, last) = (row == 0, row > Self::BATCH);
+        if WORDS == 32 {
+            let cells = rotated::<S, _>(cells, first, last);
+            [cells << 1, cells, cells >> 1]
+        } else {
+            let cells = rotated::<S, _>(cells.bitcast::<S::u64s>(), first, last);
+            [(cells << 1).bitcast(), cells.bitcast(), (cells >> 1).bitcast()]
+        }
+    }
+
+    #[inline(always)]
+    fn put(&mut self, plane: usize, row: usize, cells: Vector<S>) {
+        self.to[plane].set::<S>(row - 1, cells);
+    }
+}
+
+#[inline(always)]
+fn rotated<S: Simd, V: SimdBase<S>>(cells: V, down: bool, up: bool) -> V {
+    match (down, up, V::LEN) {
+        (true, _, 2) | (_, true, _) => cells.slide::<1>(cells),
+        (true, _, 4) => cells.slide::<3>(cells),
+        (true, _, 8) => cells.slide::<7>(cells),
+        (true, _, _) => cells.slide::<15>(cells),
+        _ => cells,
+    }
+}
+
+pub(super) struct StepBitmap<'a> {
+    pub planes: &'a mut [Bitmap],
+    pub odd: bool,
+    pub scratch: &'a mut Scratch,
+}
+
+impl Job for StepBitmap<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S, logic: &impl Logic) {
+        let (mut from, mut to) = ([Woven::BLANK; MAX_PLANES], [Woven::BLANK; MAX_PLANES]);
+        for (woven, rows) in from[..logic.planes()].iter_mut().zip(self.planes.iter()) {
+            *woven = Woven::from_rows(rows, Vector::<S>::LEN);
+        }
+        step(simd, logic, self.odd, &from, &mut to, self.scratch);
+        for (woven, rows) in to[..logic.planes()].iter().zip(self.planes) {
+            *rows = woven.to_rows(Vector::<S>::LEN);
+        }
+    }
+}
