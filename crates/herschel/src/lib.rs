@@ -25,7 +25,9 @@ mod soup;
 mod oracle;
 
 pub use catalogue::{Builtin, Kind};
-pub use format::Document;
+pub use format::{
+    AtomicFile, Cause, Diagnostic, Document, Format, Location, ReadOptions, Reading, WriteError,
+};
 pub use geometry::{Point, Rect, Topology, TopologyError, Transform};
 pub use num::{Coord, Generation, NumberError, Population};
 pub use pattern::{Pattern, State, Thumbnail};

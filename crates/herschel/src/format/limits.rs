@@ -1,0 +1,50 @@
+//! How much is read and written at most. Each limit is far above real use, and is named by its refusal.
+
+use super::{Cause, Diagnostic};
+
+/// The size of a file once unpacked.
+pub(super) const MAX_BYTES: usize = 1 << 30;
+
+/// The cells that a file's counts may expand to, and that a format other than macrocell may spell out.
+pub(super) const MAX_CELLS: u64 = 1_000_000_000;
+
+/// The squares of 32×32 that those cells may touch.
+pub(super) const MAX_SQUARES: u64 = 1 << 24;
+
+/// The memory that reading may still take. It is spent before it is allocated, so running out is an error and
+/// never an abort.
+#[derive(Clone)]
+pub(super) struct Budget {
+    limit: usize,
+    spent: usize,
+}
+
+impl Budget {
+    pub fn new(limit: usize) -> Self {
+        Self { limit, spent: 0 }
+    }
+
+    pub fn left(&self) -> usize {
+        self.limit - self.spent
+    }
+
+    /// Checks that this much could be spent.
+    pub fn afford(&self, bytes: usize) -> Result<(), Diagnostic> {
+        if bytes <= self.left() {
+            return Ok(());
+        }
+        let limit = match self.limit >> 20 {
+            0 => format!("{} bytes", self.limit),
+            mebibytes => format!("{mebibytes} MiB"),
+        };
+        Err(Diagnostic::new(Cause::Memory, format!("reading it needs more than the memory limit of {limit}")))
+    }
+
+    pub fn spend(&mut self, bytes: usize) -> Result<(), Diagnostic> {
+        self.afford(bytes).map(|()| self.spent += bytes)
+    }
+
+    pub fn refund(&mut self, bytes: usize) {
+        self.spent -= bytes;
+    }
+}

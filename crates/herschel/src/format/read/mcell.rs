@@ -1,0 +1,65 @@
+//! The files of Mirek's Cellebration.
+
+use super::draft::{Draft, Position};
+use super::runs::{Dialect, Runs};
+use super::sheet::Sheet;
+use super::text::{after_word, filled_lines, strip_prefix};
+use crate::format::{Cause, Diagnostic};
+use crate::geometry::{Point, Topology};
+use crate::num::Coord;
+use crate::text::quoted;
+
+pub(super) fn read<'a>(text: &'a str, draft: &mut Draft<'a>) -> Result<(), Diagnostic> {
+    let field = |name| filled_lines(text).find_map(|line| after_word(line, name));
+    // The rules of MCell's other games can look like those of these, and mean something else.
+    let is_known = |game: &&str| {
+        ["Life", "Generations", "Larger than Life"].iter().any(|known| game.eq_ignore_ascii_case(known))
+    };
+    match (field("#GOLLY"), field("#GAME").filter(|game| !is_known(game))) {
+        (None, Some(game)) if draft.options.rule.is_none() => {
+            let message = format!("MCell's game {} is not supported", quoted(game));
+            return Err(Diagnostic::new(Cause::Rule, message).at(game));
+        }
+        (rule, _) => rule.or_else(|| field("#RULE")).map_or(Ok(()), |rule| draft.set_rule(rule))?,
+    }
+    if let Some(size) = field("#BOARD") {
+        draft.document.topology = board(size, field("#WRAP") == Some("1"))?;
+    }
+
+    let mut runs = Runs::new(Sheet::new(&draft.budget), Dialect::MCell, draft.states());
+    for line in filled_lines(text) {
+        let is_setting = |name| after_word(line, name).is_some();
+        if let Some(cells) = after_word(line, "#L")
+            .or_else(|| strip_prefix(line, "#L").filter(|rest| super::rle::is_runs(rest)))
+        {
+            if let Some(rest) = runs.draw(cells)?.filter(|rest| !rest.is_empty()) {
+                return Err(Diagnostic::malformed(rest, "nothing can follow a !"));
+            }
+        } else if !line.starts_with('#') {
+            return Err(Diagnostic::malformed(line, "each line of an MCell file starts with #"));
+        } else if !["#MCell", "#GAME", "#RULE", "#GOLLY", "#BOARD", "#WRAP"].into_iter().any(is_setting) {
+            draft.note(line)?;
+        }
+    }
+    runs.end()?;
+    draft.take_cells(runs.sheet)?;
+
+    let grid = draft.document.topology;
+    if let (Some(board), Some(cells)) = (grid.board(), draft.document.pattern.bounds())
+        && draft.options.topology.is_none_or(|given| given.board() == grid.board())
+    {
+        let margin = |side: Coord, length| Coord((side + 1 - length).0 >> 1);
+        let (x, y) = (margin(board.width, cells.width), margin(board.height, cells.height));
+        draft.position = Position::Corner(Point::new(board.left + x, board.top + y));
+    }
+    Ok(())
+}
+
+fn board(size: &str, wrap: bool) -> Result<Topology, Diagnostic> {
+    let sides =
+        size.split_once(['x', 'X']).and_then(|(w, h)| Some((w.trim().parse().ok()?, h.trim().parse().ok()?)));
+    let (width, height) =
+        sides.ok_or_else(|| Diagnostic::malformed(size, "expected a size such as 200x100"))?;
+    let board = if wrap { Topology::torus(width, height) } else { Topology::bounded(width, height) };
+    board.map_err(|error| Diagnostic::malformed(size, error.to_string()))
+}

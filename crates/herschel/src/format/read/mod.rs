@@ -1,0 +1,170 @@
+//! From bytes to a document.
+
+mod apgcode;
+mod detect;
+mod digits;
+mod draft;
+mod life;
+mod macrocell;
+mod mcell;
+mod place;
+mod plaintext;
+mod rle;
+mod runs;
+mod sheet;
+mod text;
+mod unpack;
+
+use super::limits::Budget;
+use super::{Cause, Diagnostic, Document, Format};
+use crate::geometry::{Point, Rect, Topology};
+use crate::rule::Rule;
+use draft::Draft;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+/// How a pattern is read and placed. [`Document::open`] uses the defaults.
+///
+/// ```
+/// use herschel::{ReadOptions, Rect, Topology};
+///
+/// let mut options = ReadOptions::default();
+/// options.topology = Topology::bounded(10, 10).ok();
+/// options.at = Some((0, 0).into());
+/// let reading = options.parse("glider", "bo$2bo$3o!")?;
+/// assert_eq!(reading.document.pattern.bounds(), Some(Rect::new(-5, -5, 3, 3)));
+/// # Ok::<(), herschel::Diagnostic>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ReadOptions {
+    /// Replaces the file's rule, which then need not be known. The marked cells of a History or Super rule are
+    /// folded to plain ones.
+    pub rule: Option<Rule>,
+    /// Replaces the file's grid. [`Topology::PLANE`] removes it.
+    pub topology: Option<Topology>,
+    /// Where the top-left corner of the pattern's box as typed goes, counted from the board's top-left cell if
+    /// there is a board.
+    pub at: Option<Point>,
+    /// Drops cells outside the grid, with a warning, instead of refusing them.
+    pub clip: bool,
+    /// Refuses a file that would be read with a [`Cause::Doubtful`] warning.
+    pub strict: bool,
+    /// Folders of `.rule` files. Rule tables are not supported, so a rule that is only there is refused.
+    pub rule_dirs: Vec<PathBuf>,
+    /// The most bytes that reading may hold. The default is 2 GiB.
+    pub memory: usize,
+}
+
+impl Default for ReadOptions {
+    fn default() -> Self {
+        Self {
+            rule: None,
+            topology: None,
+            at: None,
+            clip: false,
+            strict: false,
+            rule_dirs: Vec::new(),
+            memory: 2 << 30,
+        }
+    }
+}
+
+/// A document, and what was noticed in reading it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Reading {
+    /// The pattern, in its place, under its rule and on its grid.
+    pub document: Document,
+    /// What the user should hear of.
+    pub warnings: Vec<Diagnostic>,
+    /// The format that it was in, if it came from text.
+    pub format: Option<Format>,
+    /// The width and height of a typed grid that has dead margins and lies on the plane. Whoever typed it may
+    /// have meant a board of that size.
+    pub typed_board: Option<(u64, u64)>,
+}
+
+impl ReadOptions {
+    /// Reads a file in any format, plain, gzipped or in a zip.
+    pub fn open(&self, path: impl AsRef<Path>) -> Result<Reading, Diagnostic> {
+        let name = path.as_ref().to_string_lossy();
+        let file = File::open(&path).map_err(|error| unreadable(&error).in_file(&name))?;
+        let size = file.metadata().ok().filter(|facts| facts.is_file()).map_or(0, |facts| facts.len());
+        self.read_sized(&name, file, size)
+    }
+
+    /// Reads a stream, such as standard input, to its end. Messages call it `name`.
+    pub fn read(&self, name: &str, input: impl Read) -> Result<Reading, Diagnostic> {
+        self.read_sized(name, input, 0)
+    }
+
+    /// Reads the text of a pattern in any format, which includes an apgcode with or without `/rule`, and rows
+    /// joined by slashes. Messages call it `name`, unless that is empty.
+    pub fn parse(&self, name: &str, text: &str) -> Result<Reading, Diagnostic> {
+        self.read_sized(name, text.as_bytes(), text.len() as u64)
+    }
+
+    /// Applies the options to a pattern that comes from no file and has no position of its own. `frame` is its
+    /// box with any dead margins, and by default the box around its cells. On the plane the corner of that box
+    /// goes to (0, 0), and on a board the box is centred.
+    pub fn place(&self, name: &str, document: Document, frame: Option<Rect>) -> Result<Reading, Diagnostic> {
+        let mut draft = Draft::new(self, Budget::new(self.memory));
+        (draft.document, draft.frame) = (document, frame);
+        draft.into_reading(None, |diagnostic| diagnostic.in_file(name))
+    }
+
+    fn read_sized(&self, name: &str, mut input: impl Read, size: u64) -> Result<Reading, Diagnostic> {
+        let mut budget = Budget::new(self.memory);
+        let (name, text) =
+            unpack::text_of(name, &mut input, size, &mut budget).map_err(|e| e.in_file(name))?;
+        let locate = |diagnostic: Diagnostic| diagnostic.located_in(&text).in_file(&name);
+        let mut draft = Draft::new(self, budget);
+        let format = draw(&text, &mut draft).map_err(locate)?;
+        draft.into_reading(Some(format), locate)
+    }
+}
+
+fn draw<'a>(text: &'a str, draft: &mut Draft<'a>) -> Result<Format, Diagnostic> {
+    let found = detect::detect(text)?;
+    if let Some(prose) = found.prose {
+        draft.warn(Diagnostic::doubtful(prose, "text before the pattern is taken as a comment"));
+    }
+    let reader = match found.format {
+        Format::Rle => rle::read,
+        Format::Macrocell => macrocell::read,
+        Format::TypedGrid if digits::starts_grid(found.body) => digits::read,
+        Format::Plaintext | Format::TypedGrid => plaintext::read,
+        Format::Life105 => life::read_105,
+        Format::Life106 => life::read_106,
+        Format::MCell => mcell::read,
+        Format::Apgcode => apgcode::read,
+    };
+    for line in text::lines(found.preface) {
+        if found.format == Format::Rle { rle::note(line, draft) } else { draft.note(line) }?;
+    }
+    reader(found.body, draft)?;
+    Ok(found.format)
+}
+
+fn unreadable(error: &io::Error) -> Diagnostic {
+    Diagnostic::new(Cause::Io(error.kind()), format!("cannot be read: {error}"))
+}
+
+impl Document {
+    /// Reads a file in any format, plain, gzipped or in a zip. [`ReadOptions::open`] gives its warnings too.
+    pub fn open(path: impl AsRef<Path>) -> Result<Document, Diagnostic> {
+        Ok(ReadOptions::default().open(path)?.document)
+    }
+}
+
+impl FromStr for Document {
+    type Err = Diagnostic;
+
+    /// Reads the text of a pattern in any format. [`ReadOptions::parse`] gives its warnings too.
+    fn from_str(text: &str) -> Result<Document, Diagnostic> {
+        Ok(ReadOptions::default().parse("", text)?.document)
+    }
+}

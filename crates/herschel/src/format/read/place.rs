@@ -1,0 +1,129 @@
+//! Gives a draft its final rule, grid and position.
+
+use super::Reading;
+use super::draft::{Draft, Position};
+use crate::format::{Cause, Diagnostic, Document, Format};
+use crate::geometry::{Point, Rect};
+use crate::num::Coord;
+use crate::pattern::{Pattern, State};
+
+impl Draft<'_> {
+    /// Finishes the reading. `locate` gives each error and warning its file and place.
+    pub fn into_reading(
+        mut self,
+        format: Option<Format>,
+        locate: impl Fn(Diagnostic) -> Diagnostic,
+    ) -> Result<Reading, Diagnostic> {
+        let is_doubt = |warning: &&Diagnostic| warning.cause() == Cause::Doubtful;
+        if let Some(doubt) = self.warnings.iter().find(is_doubt).filter(|_| self.options.strict) {
+            return Err(locate(doubt.clone()));
+        }
+        self.document.rule = self.options.rule.clone().unwrap_or(self.document.rule);
+        self.document.topology = self.options.topology.unwrap_or(self.document.topology);
+        if self.marked {
+            self.fold_marks();
+        }
+
+        let bounds = self.document.pattern.bounds();
+        let has_margins = self.frame != bounds && self.document.topology.is_plane();
+        let typed = self.frame.as_ref().filter(|_| has_margins && format == Some(Format::TypedGrid));
+        let typed_board =
+            typed.and_then(Rect::small).map(|[_, _, width, height]| (width as u64, height as u64));
+        if let Some(frame) = self.frame.take().or(bounds) {
+            let Point { x, y } = self.corner_of(&frame);
+            self.document.pattern = self.document.pattern.shifted(x - frame.left, y - frame.top);
+        }
+        if self.options.clip {
+            self.clip();
+        }
+        self.document.check_cells().map_err(&locate)?;
+        let warnings = self.warnings.into_iter().map(locate).collect();
+        Ok(Reading { document: self.document, warnings, format, typed_board })
+    }
+
+    fn fold_marks(&mut self) {
+        let pattern = &self.document.pattern;
+        let has_walls = !pattern.map_states(|state| State::from(state == 6)).is_empty();
+        self.document.pattern = pattern.map_states(|state| state % 2);
+        self.warn(Diagnostic::new(
+            Cause::Loss,
+            "marked cells were folded to plain ones: odd states are alive",
+        ));
+        if has_walls {
+            let message =
+                "cells in state 6 kill their neighbours, so without them the pattern may run differently";
+            self.warn(Diagnostic::new(Cause::Loss, message));
+        }
+    }
+
+    /// Where the frame's top-left cell goes.
+    fn corner_of(&self, frame: &Rect) -> Point {
+        let grid = self.document.topology;
+        let (left, top) = grid.corner();
+        let centred =
+            |width: &Coord, height: &Coord| Point::new(Coord(-(&width.0 / 2u32)), Coord(-(&height.0 / 2u32)));
+        let fits = |length: &Coord, side: Option<u32>| {
+            !length.is_zero() && side.is_none_or(|side| *length <= side.into())
+        };
+        match (&self.options.at, &self.position) {
+            (Some(at), _) => Point::new(&at.x + left, &at.y + top),
+            (None, Position::Absolute) => Point::new(&frame.left, &frame.top),
+            (None, Position::Corner(corner)) => corner.clone(),
+            (None, Position::Free { .. }) if grid.is_plane() => Point::default(),
+            (None, Position::Free { size: None }) => centred(&frame.width, &frame.height),
+            (None, Position::Free { size: Some((width, height)) }) => {
+                let plausible = fits(width, grid.width()) && fits(height, grid.height());
+                match (self.options.topology.is_none(), plausible) {
+                    // On its own grid a file lies where Golly puts it, right or wrong as its header may be.
+                    (true, true) => centred(width, height),
+                    (true, false) => Point::new(left, top),
+                    (false, true) => centred(width.max(&frame.width), height.max(&frame.height)),
+                    (false, false) => centred(&frame.width, &frame.height),
+                }
+            }
+        }
+    }
+
+    fn clip(&mut self) {
+        if let Some(outside) = self.document.cells_outside() {
+            self.document.pattern = self.document.pattern.difference(&outside);
+            self.warn(Diagnostic::new(Cause::Loss, format!("dropped {} outside the grid", count(&outside))));
+        }
+    }
+}
+
+impl Document {
+    /// Checks that the rule has every cell's state, and the grid every cell's place.
+    pub(in crate::format) fn check_cells(&self) -> Result<(), Diagnostic> {
+        let (pattern, states) = (&self.pattern, self.rule.states());
+        if 1 << pattern.planes() > states && u16::from(pattern.highest_state()) >= states {
+            return Err(no_such_state(pattern.highest_state().into(), states));
+        }
+        let Some(outside) = self.cells_outside() else { return Ok(()) };
+        let grid = self.topology;
+        let mut message =
+            format!("the pattern has {} outside its grid, {}", count(&outside), grid.describe());
+        if let Some(Rect { left, top, width, height }) = pattern.bounds() {
+            let (board_left, board_top) = grid.corner();
+            let (x, y) = (left - board_left, top - board_top);
+            message += &format!(": it is {width}×{height}, and starts at {x},{y} from the grid's corner");
+        }
+        Err(Diagnostic::new(Cause::OutsideGrid, message))
+    }
+
+    fn cells_outside(&self) -> Option<Pattern> {
+        let bounds = (!self.topology.is_plane()).then(|| self.pattern.bounds())??;
+        let grid = self.topology.extent_along(&bounds);
+        (!grid.encloses(&bounds)).then(|| self.pattern.difference(&Pattern::filled(&grid, 1)))
+    }
+}
+
+pub(super) fn no_such_state(state: u32, states: u16) -> Diagnostic {
+    let message = format!("a cell is in state {state}, but the rule has only states 0 to {}", states - 1);
+    Diagnostic::new(Cause::Rule, message)
+}
+
+fn count(cells: &Pattern) -> String {
+    let count = cells.population();
+    format!("{count} cell{}", if count == 1u32.into() { "" } else { "s" })
+}

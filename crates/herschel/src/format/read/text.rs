@@ -1,0 +1,106 @@
+//! Text as people and their editors save it.
+
+use crate::format::Diagnostic;
+use crate::format::limits::Budget;
+use std::ops::Range;
+
+/// The text in these bytes, without a byte-order mark or a forum's `[code]` tags.
+pub(super) fn decode(bytes: Vec<u8>, budget: &mut Budget) -> Result<String, Diagnostic> {
+    let size = bytes.len();
+    let from_utf16 = |unit: fn([u8; 2]) -> u16, bytes: &[u8]| -> String {
+        let units = bytes.as_chunks().0.iter().map(|&pair| unit(pair));
+        char::decode_utf16(units).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
+    };
+    // Recoding holds the old bytes and up to three new ones for each.
+    let recoding = budget.afford(size.saturating_mul(3));
+    let mut text = match bytes[..] {
+        [0xff, 0xfe, ..] | [1..0x80, 0, 1..0x80, 0, ..] => {
+            recoding.map(|()| from_utf16(u16::from_le_bytes, &bytes))?
+        }
+        [0xfe, 0xff, ..] | [0, 1..0x80, 0, 1..0x80, ..] => {
+            recoding.map(|()| from_utf16(u16::from_be_bytes, &bytes))?
+        }
+        _ => String::from_utf8(bytes).or_else(|mixed| recoding.map(|()| from_mixed(mixed.as_bytes())))?,
+    };
+    budget.spend(text.len().saturating_sub(size))?;
+    text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
+    // DOS ended files with Ctrl-Z.
+    text.truncate(text.trim_end_matches('\x1a').len());
+    for tag in ["[code]", "[/code]"] {
+        if let Some(range) = find_tag(&text, tag) {
+            text.replace_range(range, "");
+        }
+    }
+    Ok(text)
+}
+
+/// Reads what is not UTF-8 as Windows-1252, which holds Latin-1.
+fn from_mixed(bytes: &[u8]) -> String {
+    const FROM_128: &str = "€�‚ƒ„…†‡ˆ‰Š‹Œ�Ž��‘’“”•–—˜™š›œ�žŸ";
+    let windows = |&byte: &u8| FROM_128.chars().nth(usize::from(byte & 0x7f)).unwrap_or(byte.into());
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        text.push_str(chunk.valid());
+        text.extend(chunk.invalid().iter().map(windows));
+    }
+    text
+}
+
+/// The first such tag that starts or ends its line.
+fn find_tag(text: &str, tag: &str) -> Option<Range<usize>> {
+    let is_edge = |c: Option<char>| c.is_none_or(|c| c == '\r' || c == '\n');
+    let blank = [' ', '\t'];
+    memchr::memchr_iter(b'[', text.as_bytes()).find_map(|start| {
+        let after = strip_prefix(&text[start..], tag)?;
+        let first = is_edge(text[..start].trim_end_matches(blank).chars().next_back());
+        (first || is_edge(after.trim_start_matches(blank).chars().next())).then(|| start..start + tag.len())
+    })
+}
+
+/// Each line without its end, be that CR, LF or both.
+pub(super) fn lines(mut text: &str) -> impl Iterator<Item = &str> + Clone {
+    std::iter::from_fn(move || {
+        let end = memchr::memchr2(b'\r', b'\n', text.as_bytes());
+        let (line, rest) = text.split_at(end.or((!text.is_empty()).then_some(text.len()))?);
+        text = rest.strip_prefix("\r\n").or(rest.get(1..)).unwrap_or(rest);
+        Some(line)
+    })
+}
+
+/// Each line that is not blank, without the blanks around it.
+pub(super) fn filled_lines(text: &str) -> impl Iterator<Item = &str> + Clone {
+    lines(text).map(str::trim).filter(|line| !line.is_empty())
+}
+
+/// The text before `place`, which is a slice of it, and the text from there on.
+pub(super) fn split_at<'a>(text: &'a str, place: &str) -> (&'a str, &'a str) {
+    text.split_at(place.as_ptr().addr() - text.as_ptr().addr())
+}
+
+/// The empty slice at the end of the text.
+pub(super) fn end(text: &str) -> &str {
+    &text[text.len()..]
+}
+
+/// What follows the prefix, in any letter case.
+pub(super) fn strip_prefix<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    let (start, rest) = text.split_at_checked(prefix.len())?;
+    start.eq_ignore_ascii_case(prefix).then_some(rest)
+}
+
+/// What follows a keyword such as `#P`, if it stands as a word of its own.
+pub(super) fn after_word<'a>(line: &'a str, word: &str) -> Option<&'a str> {
+    strip_prefix(line, word).filter(|rest| !rest.starts_with(|c: char| c.is_alphabetic())).map(str::trim)
+}
+
+/// Splits off the start whose characters all pass a test.
+pub(super) fn split_while(text: &str, test: impl Fn(char) -> bool) -> (&str, &str) {
+    text.split_at(text.find(|c| !test(c)).unwrap_or(text.len()))
+}
+
+/// Two values with blanks or a comma between them, and nothing else.
+pub(super) fn pair<T: std::str::FromStr>(text: &str) -> Option<(T, T)> {
+    let (first, rest) = split_while(text.trim(), |c| c != ',' && !c.is_whitespace());
+    let second = rest.trim_start();
+    Some((first.parse().ok()?, second.strip_prefix(',').unwrap_or(second).trim_start().parse().ok()?))
+}

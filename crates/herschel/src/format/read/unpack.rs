@@ -1,0 +1,122 @@
+//! Takes a file out of gzip and zip, in memory and within limits.
+
+use super::{detect, text, unreadable};
+use crate::format::limits::{Budget, MAX_BYTES};
+use crate::format::{Cause, Diagnostic};
+use std::io::{self, Cursor, Read};
+
+/// The text of the pattern in this input, and its name. `size` is the input's, or 0 if that is not known.
+pub(super) fn text_of(
+    name: &str,
+    input: &mut dyn Read,
+    size: u64,
+    budget: &mut Budget,
+) -> Result<(String, String), Diagnostic> {
+    let mut unpacker = Unpacker { budget, unpacked: 0 };
+    let bytes = unpacker.read_all(input, size, |error| unreadable(&error))?;
+    unpacker.unpacked = 0;
+    let bytes = unpacker.gunzip(bytes)?;
+    if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"PK\x05\x06") {
+        let (member, text) = unpacker.only_pattern(&bytes)?;
+        Ok((format!("{name}/{member}"), text))
+    } else {
+        Ok((name.into(), text::decode(bytes, budget)?))
+    }
+}
+
+struct Unpacker<'a> {
+    budget: &'a mut Budget,
+    /// Counted over all layers and members, so that no nesting takes long.
+    unpacked: usize,
+}
+
+impl Unpacker<'_> {
+    fn read_all(
+        &mut self,
+        input: &mut dyn Read,
+        size: u64,
+        failure: impl Fn(io::Error) -> Diagnostic,
+    ) -> Result<Vec<u8>, Diagnostic> {
+        let mut bytes = Vec::new();
+        let mut known = usize::try_from(size).unwrap_or(usize::MAX);
+        loop {
+            if known > MAX_BYTES - self.unpacked {
+                let message = format!("it is past the limit of {} GiB for a file, unpacked", MAX_BYTES >> 30);
+                return Err(Diagnostic::new(Cause::Limit, message));
+            }
+            self.budget.afford(known)?;
+            // One byte more than is allowed shows whether the input goes on.
+            let allowed = self.budget.left().min(MAX_BYTES - self.unpacked);
+            let room = known.max(bytes.len() * 2).max(1 << 12).min(allowed) + 1 - bytes.len();
+            let no_memory = |_| Diagnostic::new(Cause::Memory, "the system has too little memory to read it");
+            bytes.try_reserve_exact(room).map_err(no_memory)?;
+            if input.take(room as u64).read_to_end(&mut bytes).map_err(&failure)? < room {
+                bytes.shrink_to_fit();
+                self.unpacked += bytes.len();
+                return self.budget.spend(bytes.len()).map(|()| bytes);
+            }
+            known = bytes.len();
+        }
+    }
+
+    fn gunzip(&mut self, mut bytes: Vec<u8>) -> Result<Vec<u8>, Diagnostic> {
+        // Servers that compress what is already compressed leave a second layer.
+        const MOST_LAYERS: usize = 3;
+        for _ in 0..MOST_LAYERS {
+            if bytes.starts_with(&[0x1f, 0x8b]) {
+                let mut stream = flate2::bufread::MultiGzDecoder::new(&bytes[..]);
+                let inner = self.read_all(&mut stream, 0, |error| damaged("gzip stream", error))?;
+                self.budget.refund(bytes.len());
+                bytes = inner;
+            }
+        }
+        Ok(bytes)
+    }
+
+    /// The name and text of the one member of a zip that is a pattern.
+    fn only_pattern(&mut self, zip: &[u8]) -> Result<(String, String), Diagnostic> {
+        let mut archive = zip::ZipArchive::new(Cursor::new(zip)).map_err(|error| damaged("zip", error))?;
+        let (mut patterns, mut quoting, mut others) = (Vec::new(), Vec::new(), Vec::new());
+        for index in 0..archive.len() {
+            let mut member = archive.by_index(index).map_err(|error| damaged("zip", error))?;
+            let name = String::from_utf8_lossy(member.name_raw()).into_owned();
+            // macOS adds a folder of its own, with a twin of each file.
+            if member.is_dir() || name.starts_with("__MACOSX/") {
+                continue;
+            }
+            let bytes = self.read_all(&mut member, 0, |error| damaged("zip", error))?;
+            let text = text::decode(self.gunzip(bytes)?, self.budget)?;
+            // A script or a rule may quote a pattern, and is none.
+            let is_program =
+                [".lua", ".py", ".pl", ".rule"].iter().any(|end| name.to_lowercase().ends_with(end));
+            match detect::detect(&text).map(|found| found.prose.is_some()) {
+                Ok(false) => patterns.push((name, text)),
+                Ok(true) if !is_program => quoting.push((name, text)),
+                _ => others.push(name),
+            }
+        }
+        let mut patterns = if patterns.is_empty() { quoting } else { patterns };
+        let message = match patterns.len() {
+            1 => return Ok(patterns.remove(0)),
+            0 if others.is_empty() => "the zip is empty".into(),
+            0 => format!("the zip holds no pattern, only {}", listed(others.iter())),
+            count => {
+                format!("the zip holds {count} patterns: {}", listed(patterns.iter().map(|(name, _)| name)))
+            }
+        };
+        Err(Diagnostic::new(Cause::NotAPattern, message).advise("unpack it, and open one pattern file"))
+    }
+}
+
+fn listed<'a>(mut names: impl Iterator<Item = &'a String>) -> String {
+    let shown: Vec<String> = names.by_ref().take(20).map(|name| crate::text::quoted(name)).collect();
+    match names.count() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}
+
+fn damaged(what: &str, error: impl std::fmt::Display) -> Diagnostic {
+    Diagnostic::new(Cause::Malformed, format!("the {what} cannot be unpacked: {error}"))
+        .advise("if it was cut short or damaged, fetch or save it again")
+}

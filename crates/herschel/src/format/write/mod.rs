@@ -1,0 +1,160 @@
+//! From a document to bytes.
+
+mod flat;
+mod macrocell;
+mod rle;
+mod rows;
+
+use super::limits::{MAX_CELLS, MAX_SQUARES};
+use super::{AtomicFile, Cause, Diagnostic, Document, Format, is_gzip_name};
+use crate::geometry::Rect;
+use crate::rule::Rule;
+use crate::text::printable;
+use flate2::write::GzEncoder;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+/// Why a document was not written.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum WriteError {
+    /// The output failed.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// The path's extension names no format.
+    #[error("its name does not end in .rle, .mc, .cells or .lif, with or without .gz")]
+    UnknownExtension,
+    /// The format is only read.
+    #[error("{0} is read but not written; use RLE, macrocell, plaintext or Life 1.06")]
+    ReadOnly(Format),
+    /// The pattern is past a limit of the format. Macrocell has none.
+    #[error("the pattern is past the limit of {limit} for {format}; macrocell (.mc) can hold it")]
+    #[non_exhaustive]
+    TooLarge {
+        /// The format that was asked for.
+        format: Format,
+        /// The limit, in words.
+        limit: String,
+    },
+    /// The cells do not suit the document's own rule or grid, so the file would not be read back.
+    #[error(transparent)]
+    Inconsistent(Diagnostic),
+}
+
+impl Document {
+    /// Saves it in the format that the path's extension names, gzipped if that ends in `.gz`. A failure leaves
+    /// the old file whole. Returns a warning if the format cannot keep everything.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<Vec<Diagnostic>, WriteError> {
+        self.save_as(&path, Format::of_path(&path).ok_or(WriteError::UnknownExtension)?)
+    }
+
+    /// Saves it as [`Self::save`] does, in this format whatever the extension.
+    pub fn save_as(&self, path: impl AsRef<Path>, format: Format) -> Result<Vec<Diagnostic>, WriteError> {
+        let path = path.as_ref();
+        let mut file = AtomicFile::create(path)?;
+        let warnings = if is_gzip_name(path) {
+            let mut packer = GzEncoder::new(&mut file, flate2::Compression::default());
+            let warnings = self.write(&mut packer, format)?;
+            packer.finish().map(|_| warnings)?
+        } else {
+            self.write(&mut file, format)?
+        };
+        file.commit()?;
+        Ok(warnings.into_iter().map(|warning| warning.in_file(&path.to_string_lossy())).collect())
+    }
+
+    /// Writes it to any output, which need not be buffered. Returns a warning if the format cannot keep
+    /// everything. A pattern that the format cannot hold is refused before any byte is written.
+    pub fn write(&self, mut output: impl Write, format: Format) -> Result<Vec<Diagnostic>, WriteError> {
+        self.check_cells().map_err(WriteError::Inconsistent)?;
+        if let Some(limit) = self.passed_limit(format) {
+            return Err(WriteError::TooLarge { format, limit });
+        }
+        let writer = match format {
+            Format::Rle => rle::write,
+            Format::Macrocell => macrocell::write,
+            Format::Plaintext => flat::write_plaintext,
+            Format::Life106 => flat::write_life_106,
+            _ => return Err(WriteError::ReadOnly(format)),
+        };
+        let mut output: Output = BufWriter::with_capacity(1 << 16, &mut output);
+        writer(self, &mut output)?;
+        output.flush()?;
+        Ok(self.losses(format))
+    }
+
+    /// The format that loses nothing and suits it best: RLE, or macrocell where RLE would be huge.
+    pub fn lossless_format(&self) -> Format {
+        let pattern = &self.pattern;
+        let repeats = pattern.leaf_count() > 4 * pattern.distinct_leaves().len() as u64;
+        let huge = repeats && pattern.population() > 10_000_000u32.into();
+        if huge || self.passed_limit(Format::Rle).is_some() { Format::Macrocell } else { Format::Rle }
+    }
+
+    /// The warnings that writing it in this format would give.
+    pub fn losses(&self, format: Format) -> Vec<Diagnostic> {
+        if matches!(format, Format::Rle | Format::Macrocell) {
+            return Vec::new();
+        }
+        let at_origin = || self.pattern.bounds().is_none_or(|box_| box_.left.is_zero() && box_.top.is_zero());
+        let has_notes = self.name.is_some() || self.author.is_some() || !self.comments.is_empty();
+        let parts = [
+            (self.pattern.planes() > 1, "states above 1 (they become live cells)"),
+            (self.rule != Rule::LIFE, "rule"),
+            (!self.topology.is_plane(), "grid"),
+            (!self.generation.is_zero(), "generation"),
+            (format == Format::Plaintext && !at_origin(), "position"),
+            (format == Format::Life106 && has_notes, "name and comments"),
+        ];
+        let lost: Vec<&str> = parts.into_iter().filter_map(|(lost, part)| lost.then_some(part)).collect();
+        let list = match lost.split_last() {
+            None => return Vec::new(),
+            Some((only, [])) => only.to_string(),
+            Some((last, others)) => format!("{} or {last}", others.join(", ")),
+        };
+        let warning = Diagnostic::new(Cause::Loss, format!("{format} cannot keep the pattern's {list}"));
+        vec![warning.advise("RLE and macrocell keep everything")]
+    }
+
+    fn passed_limit(&self, format: Format) -> Option<String> {
+        let bounds = self.pattern.bounds().filter(|_| format != Format::Macrocell)?;
+        let Rect { left, top, width, height } = &bounds;
+        let far =
+            || [left, top, &bounds.right(), &bounds.bottom()].iter().any(|&at| i64::try_from(at).is_err());
+        if self.pattern.population() > MAX_CELLS.into() {
+            Some(format!("{MAX_CELLS} cells"))
+        } else if format == Format::Plaintext && width * height > MAX_CELLS.into() {
+            Some(format!("{MAX_CELLS} cells in the box"))
+        } else if self.pattern.leaf_count() > MAX_SQUARES {
+            Some(format!("{MAX_SQUARES} occupied squares of 32×32"))
+        } else if *width.max(height) > u64::MAX.into() || format == Format::Life106 && far() {
+            Some("64 bits in a distance".into())
+        } else {
+            None
+        }
+    }
+}
+
+type Output<'a> = BufWriter<&'a mut dyn Write>;
+
+/// Writes the name, the author and the comments, each line after its mark, so that no text can pass for cells.
+fn write_notes(document: &Document, [name, author, comment]: [&str; 3], out: &mut Output) -> io::Result<()> {
+    // Golly takes the rest of a much longer line for the start of a new one.
+    const LONGEST_LINE: usize = 8000;
+    let titles = [(name, &document.name), (author, &document.author)];
+    let titles = titles.into_iter().filter_map(|(mark, text)| Some((mark, text.as_ref()?)));
+    for (mut mark, text) in titles.chain(document.comments.iter().map(|text| (comment, text))) {
+        for line in text.split('\n').map(|line| printable(line.trim_end())) {
+            let mut rest = line.as_str();
+            loop {
+                let (part, more) = rest.split_at(rest.floor_char_boundary(LONGEST_LINE));
+                writeln!(out, "{mark}{}{part}", if part.is_empty() { "" } else { " " })?;
+                (mark, rest) = (comment, more);
+                if rest.is_empty() {
+                    break;
+                }
+            }
+        }
+    }
+    Ok(())
+}
