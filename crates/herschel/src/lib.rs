@@ -1,4 +1,23 @@
 //! Conway's Game of Life and its relatives: exact, fast, and at any scale.
+//!
+//! ```
+//! use herschel::{Document, Simulation};
+//!
+//! // A built-in name, as here, or a file, an apgcode or the text of a pattern.
+//! let acorn = Document::resolve("acorn")?;
+//! let mut simulation = Simulation::new(&acorn)?;
+//! simulation.advance(5206u32)?;
+//! assert_eq!(simulation.population(), 633u32.into());
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # std::env::set_current_dir(&folder)?;
+//! simulation.document().save("oak.rle")?;
+//! assert_eq!(Document::open("oak.rle")?, simulation.document());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! A [`Pattern`] is an immutable set of cells. A [`Document`] adds what a file holds beside them: a [`Rule`], a
+//! [`Topology`], a generation and notes. A [`Simulation`] advances one, by any number of generations.
 
 // Each layer uses only those above it.
 mod num;
@@ -21,6 +40,8 @@ mod simulation;
 
 mod soup;
 
+mod source;
+
 #[cfg(test)]
 mod oracle;
 
@@ -34,3 +55,5 @@ pub use pattern::{Pattern, State, Thumbnail};
 pub use rule::{Rule, RuleError, Rulestring};
 pub use simulation::{EngineChoice, Options, RunError, Simulation};
 pub use soup::{Symmetry, SymmetryError};
+pub use source::Resolved;
+pub use text::printable;

@@ -1,7 +1,7 @@
 //! Other people's text, made safe to print and to save.
 
 /// The text on one line, with anything that could steer a terminal written as an escape such as `\u{1b}`.
-pub(crate) fn printable(text: &str) -> String {
+pub fn printable(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for c in text.chars() {
         let reorders = matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');

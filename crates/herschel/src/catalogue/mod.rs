@@ -7,6 +7,8 @@
 
 mod kind;
 mod names;
+#[cfg(test)]
+mod tests;
 
 pub use kind::Kind;
 
@@ -131,19 +133,9 @@ impl Builtin {
 
     /// Its cells, with the corner of their box at (0, 0).
     pub fn pattern(self) -> Pattern {
-        let (mut cells, mut x, mut y, mut count) = (Vec::new(), 0, 0, 0);
-        for byte in self.rle().bytes() {
-            if byte.is_ascii_digit() {
-                count = count * 10 + i32::from(byte - b'0');
-                continue;
-            }
-            let run = std::mem::take(&mut count).max(1);
-            if byte == b'o' {
-                cells.extend((x..x + run).map(|x| (x, y)));
-            }
-            (x, y) = if byte == b'$' { (0, y + run) } else { (x + run, y) };
-        }
-        cells.into_iter().collect()
+        let rle = self.field(Column::Cells).unwrap_or_default();
+        // Without a header, a lone `!` would be a comment.
+        format!("x = 0, y = 0\n{rle}").parse::<Document>().expect("a test reads every pattern").pattern
     }
 
     /// Its cells with its name, discoverer and description.
@@ -154,10 +146,6 @@ impl Builtin {
             comments: vec![self.description().into()],
             ..self.pattern().into()
         }
-    }
-
-    pub(crate) fn rle(self) -> &'static str {
-        self.field(Column::Cells).unwrap_or_default()
     }
 
     fn names(self) -> impl Iterator<Item = &'static str> {

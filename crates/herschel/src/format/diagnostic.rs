@@ -85,7 +85,7 @@ impl Diagnostic {
         self.0.location.as_ref()
     }
 
-    pub(super) fn new(cause: Cause, message: impl AsRef<str>) -> Self {
+    pub(crate) fn new(cause: Cause, message: impl AsRef<str>) -> Self {
         let message = printable(message.as_ref());
         Self(Box::new(Parts { cause, message, advice: None, file: None, location: None, address: None }))
     }
@@ -104,7 +104,7 @@ impl Diagnostic {
         self
     }
 
-    pub(super) fn advise(mut self, advice: impl AsRef<str>) -> Self {
+    pub(crate) fn advise(mut self, advice: impl AsRef<str>) -> Self {
         self.0.advice = Some(printable(advice.as_ref()));
         self
     }

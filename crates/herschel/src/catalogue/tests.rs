@@ -1,0 +1,110 @@
+use super::*;
+use crate::geometry::Rect;
+use crate::simulation::Simulation;
+
+fn after(pattern: &Pattern, generations: u32) -> Pattern {
+    let mut simulation = Simulation::new(&pattern.clone().into()).unwrap();
+    simulation.advance(generations).unwrap();
+    simulation.pattern()
+}
+
+fn of_kinds(kinds: &[Kind]) -> impl Iterator<Item = Builtin> {
+    Builtin::all().filter(|builtin| kinds.contains(&builtin.kind()))
+}
+
+fn names(builtins: Vec<Builtin>) -> Vec<&'static str> {
+    builtins.into_iter().map(Builtin::name).collect()
+}
+
+#[test]
+fn each_name_apgcode_and_shape_leads_back_to_its_own_pattern() {
+    assert!(Builtin::all().count() > 250);
+    for builtin in Builtin::all() {
+        assert!(builtin.description().ends_with('.'), "{builtin:?}");
+        for name in builtin.names() {
+            assert_eq!(Builtin::named(name), Some(builtin));
+        }
+        let moved = builtin.pattern().transformed(Transform::RotateClockwise).shifted(7, -300);
+        let found = builtin.apgcode().map_or_else(|| Builtin::with_cells(&moved), Builtin::with_apgcode);
+        assert_eq!(found, Some(builtin));
+    }
+}
+
+#[test]
+fn still_lifes_oscillators_and_ships_first_repeat_at_their_period_and_speed() {
+    for builtin in of_kinds(&[Kind::StillLife, Kind::Oscillator, Kind::Spaceship]) {
+        let (start, period) = (builtin.pattern(), builtin.period().unwrap());
+        let (dx, dy) = builtin.shift().unwrap_or_default();
+        assert_eq!(after(&start, period), start.shifted(dx, dy), "{builtin:?}");
+        for sooner in (1..period).filter(|sooner| period % sooner == 0) {
+            assert_ne!(after(&start, sooner).at_origin(), start, "{builtin:?}");
+        }
+        let (kind, prefix) = match (period, dx, dy) {
+            (1, ..) => (Kind::StillLife, format!("xs{}_", start.population())),
+            (_, 0, 0) => (Kind::Oscillator, format!("xp{period}_")),
+            _ => (Kind::Spaceship, format!("xq{period}_")),
+        };
+        assert_eq!(builtin.kind(), kind, "{builtin:?}");
+        assert!(builtin.apgcode().unwrap().starts_with(&prefix), "{builtin:?}");
+    }
+}
+
+#[test]
+fn guns_and_puffers_grow_from_a_core_with_their_period_and_speed() {
+    for builtin in of_kinds(&[Kind::Gun, Kind::Puffer]) {
+        let (start, period) = (builtin.pattern(), builtin.period().unwrap());
+        let (dx, dy) = builtin.shift().unwrap_or_default();
+        assert_eq!(builtin.kind() == Kind::Gun, (dx, dy) == (0, 0));
+        // By now an engine that starts from a seed has left the seed's debris behind.
+        let laps = 3000 / period + 1;
+        let now = after(&start, laps * period);
+        let next = after(&now, period);
+        let Rect { width, height, .. } = start.bounds().unwrap();
+        let core = Rect::new(dx * laps as i32, dy * laps as i32, width, height).grown(40);
+        assert!(!now.cropped(&core).is_empty(), "{builtin:?}");
+        assert_eq!(next.shifted(-dx, -dy).cropped(&core), now.cropped(&core), "{builtin:?}");
+        assert!(now.population() > start.population() + 100u32, "{builtin:?}");
+    }
+}
+
+#[test]
+fn the_rest_have_their_population_at_their_generation() {
+    for builtin in of_kinds(&[Kind::Growth, Kind::Methuselah, Kind::Seed]) {
+        let [generation, population] = [Column::Generation, Column::Population].map(|at| builtin.number(at));
+        let reached = after(&builtin.pattern(), generation.unwrap()).population();
+        assert_eq!(reached, population.unwrap().into(), "{builtin:?}");
+    }
+}
+
+#[test]
+fn a_name_is_found_however_it_is_typed() {
+    for (typed, name) in [
+        ("Gosper's glider gun", "Gosper glider gun"),
+        ("GOSPER’S_GLIDER-GUN", "Gosper glider gun"),
+        ("rpentomino", "R-pentomino"),
+        ("lwss", "lightweight spaceship"),
+        ("koks galaxy", "Kok's galaxy"),
+        ("kok galaxy", "Kok's galaxy"),
+    ] {
+        assert_eq!(Builtin::named(typed).map(Builtin::name), Some(name));
+    }
+    for typed in ["", "-", "glider.rle", "gliders"] {
+        assert_eq!(Builtin::named(typed), None);
+    }
+}
+
+#[test]
+fn a_near_miss_gets_suggestions_and_nonsense_gets_none() {
+    assert_eq!(names(Builtin::nearest("glidr"))[0], "glider");
+    assert_eq!(names(Builtin::nearest("plusar"))[0], "pulsar");
+    assert_eq!(names(Builtin::nearest("robin")), ["Sir Robin"]);
+    assert_eq!(Builtin::nearest("qwertyuiop"), []);
+}
+
+#[test]
+fn a_search_needs_every_word() {
+    assert_eq!(names(Builtin::search("guns p30")), ["Gosper glider gun"]);
+    assert_eq!(names(Builtin::search("conway 1970 p15")), ["pentadecathlon"]);
+    assert_eq!(names(Builtin::search("boat"))[0], "boat");
+    assert_eq!(Builtin::search("").len(), Builtin::all().count());
+}

@@ -1,0 +1,116 @@
+//! From what people type to a pattern: a file, a name, a code, a recipe or the cells themselves.
+
+mod random;
+#[cfg(test)]
+mod tests;
+mod typed;
+
+use crate::catalogue::Builtin;
+use crate::format::{Cause, Diagnostic, Document, ReadOptions, Reading};
+use crate::soup::Symmetry;
+use crate::text::quoted;
+use random::Recipe;
+use std::ffi::OsStr;
+use std::path::Path;
+
+/// A pattern, and what [`ReadOptions::resolve`] learnt in finding it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Resolved {
+    /// The document and its warnings.
+    pub reading: Reading,
+    /// The built-in pattern that was named.
+    pub builtin: Option<Builtin>,
+    /// For a random pattern that was given no seed, the source that makes it again.
+    pub with_chosen_seed: Option<String>,
+}
+
+impl From<Reading> for Resolved {
+    fn from(reading: Reading) -> Self {
+        Self { reading, builtin: None, with_chosen_seed: None }
+    }
+}
+
+impl Document {
+    /// The pattern that a file, a name or any other [source](ReadOptions::resolve) gives.
+    pub fn resolve(source: impl AsRef<OsStr>) -> Result<Document, Diagnostic> {
+        Ok(ReadOptions::default().resolve(source)?.reading.document)
+    }
+}
+
+impl ReadOptions {
+    /// Finds a pattern as the command line does. The source is the first of these that it can be:
+    ///
+    /// 1. `-` for standard input, or a file.
+    /// 2. The name of a [`Builtin`].
+    /// 3. An apgcode, with or without its rule: `xq4_153`, `xq4_153/b3s23`.
+    /// 4. `random:WxH[:DENSITY[:SEED]]`, the same on every machine, or a census's `soup:SYMMETRY:SEED`.
+    /// 5. The text of a pattern, such as `bo$2bo$3o!` or `.O./..O/OOO`.
+    ///
+    /// Since it reads files, give text from strangers to [`Self::parse`] instead.
+    pub fn resolve(&self, source: impl AsRef<OsStr>) -> Result<Resolved, Diagnostic> {
+        let path = Path::new(source.as_ref());
+        let is_file = path.metadata().is_ok_and(|facts| !facts.is_dir());
+        let Some(text) = path.to_str().filter(|_| !is_file || path.as_os_str() == "-") else {
+            return Ok(self.open(path)?.into());
+        };
+        if text == "-" {
+            Ok(self.read("standard input", std::io::stdin().lock())?.into())
+        } else if let Some(builtin) = Builtin::named(text) {
+            Ok(Resolved {
+                builtin: Some(builtin),
+                ..self.place(builtin.name(), builtin.document(), None)?.into()
+            })
+        } else if let Some(recipe) = after("random", text) {
+            self.random(recipe)
+        } else if let Some(recipe) = after("soup", text) {
+            Ok(self.soup(recipe)?.into())
+        } else if path.is_dir() || has_extension(path) {
+            Ok(self.open(path)?.into())
+        } else {
+            match self.typed(text) {
+                Err(error) if error.cause() == Cause::NotAPattern => Err(unknown(text)),
+                typed => Ok(typed?.into()),
+            }
+        }
+    }
+
+    fn random(&self, recipe: &str) -> Result<Resolved, Diagnostic> {
+        let recipe: Recipe = recipe.parse()?;
+        let name = recipe.to_string();
+        let document = Document { name: Some(name.clone()), ..recipe.pattern(self.memory)?.into() };
+        let reading = self.place(&name, document, Some(recipe.frame()))?;
+        Ok(Resolved { with_chosen_seed: recipe.is_seed_chosen.then_some(name), ..reading.into() })
+    }
+
+    fn soup(&self, recipe: &str) -> Result<Reading, Diagnostic> {
+        let malformed = |cause: String| {
+            Diagnostic::new(Cause::Malformed, cause).advise("write soup:SYMMETRY:SEED, as in soup:C1:k_abc42")
+        };
+        let (symmetry, seed) =
+            recipe.split_once(':').ok_or_else(|| malformed("a soup needs a symmetry and a seed".into()))?;
+        let symmetry = symmetry.parse::<Symmetry>().map_err(|error| malformed(error.to_string()))?;
+        let name = format!("soup:{symmetry}:{seed}");
+        self.place(&name, Document { name: Some(name.clone()), ..symmetry.soup(seed).into() }, None)
+    }
+}
+
+/// What follows `word:`. The word alone counts too, so that its form can be explained.
+fn after<'a>(word: &str, text: &'a str) -> Option<&'a str> {
+    let (first, rest) = text.split_once(':').unwrap_or((text, ""));
+    first.eq_ignore_ascii_case(word).then_some(rest)
+}
+
+/// Whether it ends as only a file's name does. Rows such as `.OO` and `x.xx` do not.
+fn has_extension(path: &Path) -> bool {
+    let extension = path.extension().and_then(OsStr::to_str).unwrap_or_default();
+    extension.bytes().all(|byte| byte.is_ascii_alphanumeric())
+        && extension.bytes().any(|byte| byte.is_ascii_alphabetic() && !b"oOxX".contains(&byte))
+}
+
+fn unknown(text: &str) -> Diagnostic {
+    let message = format!("{} is not a file, a built-in pattern or the text of a pattern", quoted(text));
+    let error = Diagnostic::new(Cause::NotAPattern, message);
+    let names: Vec<_> = Builtin::nearest(text).iter().map(|near| quoted(near.name())).collect();
+    if names.is_empty() { error } else { error.advise(format!("did you mean {}?", names.join(" or "))) }
+}
