@@ -1,3 +1,68 @@
-//! The command `life`.
+//! The command `life`: a thin shell around the `herschel` library.
 
-fn main() {}
+mod args;
+mod commands;
+mod memory;
+mod report;
+mod runner;
+mod terminal;
+
+use clap::{CommandFactory, Parser};
+use commands::Command;
+use herschel::{Builtin, printable};
+use report::{Failure, Outcome};
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+const ABOUT: &str = "\
+Conway's Game of Life: exact, fast, and at any scale.
+
+Each cell has eight neighbours, and in each generation:
+  1. A live cell with two or three live neighbours survives.
+  2. Any other live cell dies.
+  3. A dead cell with exactly three live neighbours is born.";
+
+const EXAMPLES: &str = "\
+Try these:
+  life run glider --board 10x10 --at 0,0 -g 20 --every 1
+  life run acorn -g 5206
+  life run \"gosper glider gun\" -g 1e30
+  life run random:60x30 --board 60x30 --wrap -g 200
+  life patterns";
+
+#[derive(Parser)]
+#[command(name = "life", bin_name = "life", version, about = ABOUT, after_help = EXAMPLES, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+fn main() -> ExitCode {
+    let words: Vec<OsString> = std::env::args_os().collect();
+    let Err(failure) = execute(&words) else { return ExitCode::SUCCESS };
+    match unquoted_name(&words) {
+        Some(name) => failure.hint(format!("a name with spaces needs quotes: \"{name}\"")).report(),
+        None => failure.report(),
+    }
+}
+
+fn execute(words: &[OsString]) -> Outcome {
+    match Cli::try_parse_from(words) {
+        Ok(Cli { command: Some(command) }) => command.execute(),
+        Ok(Cli { command: None }) => Ok(Cli::command().print_help()?),
+        Err(help) if !help.use_stderr() => Ok(help.print()?),
+        Err(error) => {
+            // Clap quotes the arguments as they are, so it is asked again with harmless ones.
+            let harmless = words.iter().map(|word| printable(&word.to_string_lossy()));
+            Err(Cli::try_parse_from(harmless).map_or_else(Failure::from, |_| Failure::usage(error.kind())))
+        }
+    }
+}
+
+/// The longest built-in name that neighbouring arguments make together.
+fn unquoted_name(words: &[OsString]) -> Option<String> {
+    let words: Vec<_> = words.iter().skip(1).map(|word| word.to_string_lossy()).collect();
+    let runs = (2..=5).rev().flat_map(|length| words.windows(length));
+    let names = runs.filter(|run| run.iter().all(|word| word.starts_with(char::is_alphanumeric)));
+    names.map(|run| run.join(" ")).find(|name| Builtin::named(name).is_some())
+}

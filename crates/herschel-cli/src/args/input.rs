@@ -1,0 +1,117 @@
+use crate::memory::Limit;
+use crate::report::{self, Failure, Outcome};
+use herschel::{Cause, Diagnostic, Document, Point, ReadOptions, Resolved, Rulestring, Topology};
+use std::ffi::{OsStr, OsString};
+use std::path::PathBuf;
+
+/// One pattern, and how to set it up.
+#[derive(clap::Args)]
+pub struct Input {
+    /// A file, or - for standard input; a built-in name; an apgcode such as xq4_153;
+    /// random:WxH[:DENSITY[:SEED]]; soup:SYMMETRY:SEED; or text such as 'bo$2bo$3o!' or .O./..O/OOO
+    #[arg(help_heading = None)]
+    pattern: OsString,
+    #[command(flatten)]
+    setting: Setting,
+}
+
+impl Input {
+    pub fn open(&self, limit: Limit) -> Outcome<Document> {
+        Ok(self.resolve(limit)?.reading.document)
+    }
+
+    pub fn resolve(&self, limit: Limit) -> Outcome<Resolved> {
+        self.setting.resolve(&self.pattern, limit)
+    }
+}
+
+/// The rule, grid and place to give a pattern, and how strictly to read it.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Rule and grid")]
+pub struct Setting {
+    /// Replace the rule: B36/S23, HighLife, or with a grid B3/S23:T100,100
+    #[arg(long, value_name = "R")]
+    rule: Option<String>,
+    /// Play on a board whose outside is dead
+    #[arg(long, value_name = "WxH", value_parser = sides, allow_hyphen_values = true)]
+    board: Option<(u64, u64)>,
+    /// Join the board's opposite edges, to make a torus
+    #[arg(long, requires = "board")]
+    wrap: bool,
+    /// Play on the unbounded plane, whatever grid the file has
+    #[arg(long, conflicts_with_all = ["board", "wrap"])]
+    plane: bool,
+    /// Put the pattern's top-left corner here, counted from the board's top-left cell if there is a board
+    #[arg(long, value_name = "X,Y", value_parser = point, allow_hyphen_values = true)]
+    at: Option<Point>,
+    /// Drop cells that are off the board, instead of refusing them
+    #[arg(long)]
+    clip: bool,
+    /// Refuse a pattern that would be read with a warning
+    #[arg(long)]
+    strict: bool,
+    /// Where to look for .rule files
+    #[arg(long, value_name = "DIR")]
+    rule_dir: Vec<PathBuf>,
+}
+
+impl Setting {
+    /// Loads what a PATTERN argument names, and prints its warnings.
+    pub fn resolve(&self, pattern: &OsStr, limit: Limit) -> Outcome<Resolved> {
+        let resolved = self.options(limit)?.resolve(pattern).map_err(|error| explain(error, limit))?;
+        resolved.reading.warnings.iter().for_each(report::warn);
+        if let Some(spelling) = &resolved.with_chosen_seed {
+            report::note(format!("to get this pattern again, use {spelling}"));
+        }
+        if let Some((width, height)) = resolved.reading.typed_board.filter(|_| !self.plane) {
+            report::note(format!(
+                "the plane has no edges; to stop at the grid's own, add --board {width}x{height}"
+            ));
+        }
+        Ok(resolved)
+    }
+
+    fn options(&self, limit: Limit) -> Outcome<ReadOptions> {
+        let given = self.rule.as_deref().map(str::parse::<Rulestring>).transpose().map_err(Failure::new)?;
+        let (rule, rules_grid) = given.map_or((None, None), |given| (Some(given.rule), given.topology));
+        let grid = if self.wrap { Topology::torus } else { Topology::bounded };
+        let board =
+            self.board.map(|(width, height)| grid(width, height)).transpose().map_err(Failure::usage)?;
+        let flags_grid = board.or(self.plane.then_some(Topology::PLANE));
+        if rules_grid.is_some() && flags_grid.is_some() {
+            let flag = if self.plane { "--plane" } else { "--board" };
+            return Err(Failure::usage(format!("--rule ends in a grid, so {flag} cannot give another")));
+        }
+        let mut options = ReadOptions::default();
+        (options.rule, options.topology, options.at) = (rule, rules_grid.or(flags_grid), self.at.clone());
+        (options.clip, options.strict) = (self.clip, self.strict);
+        (options.rule_dirs, options.memory) = (self.rule_dir.clone(), limit.left_for_work());
+        Ok(options)
+    }
+}
+
+/// Adds the flags that would help, of which the library knows nothing.
+fn explain(error: Diagnostic, limit: Limit) -> Failure {
+    let hint = match error.cause() {
+        Cause::OutsideGrid => "use a larger --board or another --at, or --clip to drop those cells".into(),
+        Cause::Rule => "--rule gives it another rule".into(),
+        Cause::Doubtful => "without --strict this is only a warning".into(),
+        Cause::Memory => limit.advice(),
+        _ => return error.into(),
+    };
+    Failure::from(error).hint(hint)
+}
+
+fn sides(text: &str) -> Result<(u64, u64), &'static str> {
+    let side =
+        |text: &str| u64::try_from(&text.parse::<herschel::Population>().ok()?).ok().filter(|&side| side > 0);
+    let sides =
+        text.split_once(['x', 'X', '×', ',']).and_then(|(width, height)| side(width).zip(side(height)));
+    sides.ok_or("expected a width and a height of 1 or more, such as 40x30")
+}
+
+fn point(text: &str) -> Result<Point, String> {
+    let (x, y) = text.split_once(',').ok_or("expected a column and a row, such as 0,0 or -5,12")?;
+    let coord = |text: &str| text.parse().map_err(|error: herschel::NumberError| error.to_string());
+    Ok(Point { x: coord(x)?, y: coord(y)? })
+}

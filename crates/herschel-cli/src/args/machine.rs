@@ -1,0 +1,50 @@
+use crate::memory::{Bytes, Limit};
+use herschel::{EngineChoice, Options};
+use std::num::NonZeroUsize;
+
+/// How to use the machine.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Speed and memory (these never change a result)")]
+pub struct Machine {
+    /// What computes the generations
+    #[arg(long, value_enum, default_value = "auto", ignore_case = true)]
+    engine: Engine,
+    /// The most threads to use [default: all cores]
+    #[arg(long, value_name = "T", value_parser = thread_count)]
+    threads: Option<usize>,
+    /// What the process may use, such as 4GiB [default: half of what is available]
+    #[arg(long, value_name = "SIZE")]
+    memory: Option<Bytes>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Engine {
+    /// Time the others on this pattern, and switch as it changes
+    Auto,
+    /// Best for chaos
+    Tiles,
+    /// Best for regular patterns and great distances
+    Hashlife,
+}
+
+impl Machine {
+    pub fn limit(&self) -> Limit {
+        Limit::new(self.memory)
+    }
+
+    /// Ask once the patterns are loaded, since what they take is not left for the engines.
+    pub fn options(&self) -> Options {
+        let options = Options::default().memory(self.limit().left_for_work()).engine(match self.engine {
+            Engine::Auto => EngineChoice::Auto,
+            Engine::Tiles => EngineChoice::Tiles,
+            Engine::Hashlife => EngineChoice::HashLife,
+        });
+        let threads = self.threads.unwrap_or(options.threads);
+        options.threads(threads)
+    }
+}
+
+fn thread_count(text: &str) -> Result<usize, &'static str> {
+    let count = text.parse().map(NonZeroUsize::get).ok();
+    count.filter(|&count| count <= 4096).ok_or("expected a whole number from 1 to 4096")
+}

@@ -1,0 +1,9 @@
+//! Groups of arguments that several commands share.
+
+mod input;
+mod machine;
+mod output;
+
+pub use input::Input;
+pub use machine::Machine;
+pub use output::{Destination, FormatName};

@@ -1,0 +1,31 @@
+//! A file for each command: its arguments, and what it does with them.
+
+mod convert;
+mod info;
+mod patterns;
+mod run;
+
+use crate::report::Outcome;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Advance a pattern; show, print or save the result
+    Run(run::Args),
+    /// Give a pattern's facts and its rule in words, without running it
+    Info(info::Args),
+    /// Write a pattern in another format
+    Convert(convert::Args),
+    /// List and search the built-in patterns
+    Patterns(patterns::Args),
+}
+
+impl Command {
+    pub fn execute(self) -> Outcome {
+        match self {
+            Self::Run(args) => args.execute(),
+            Self::Info(args) => args.execute(),
+            Self::Convert(args) => args.execute(),
+            Self::Patterns(args) => args.execute(),
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! `life run`
+
+use crate::args::{Destination, FormatName, Input, Machine};
+use crate::report::{Failure, Outcome, facts, film::Film};
+use crate::runner::Runner;
+use crate::terminal::Screen;
+use herschel::{Document, Generation};
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+const DEFAULT_GENERATIONS: u32 = 100;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// How far to run: 5206, 1_000_000, 1e12, 10^30 or 2^100 [default: 100, but required with -o]
+    #[arg(short, long, value_name = "N", allow_hyphen_values = true)]
+    generations: Option<Generation>,
+    /// Advance N generations first
+    #[arg(long, value_name = "N", allow_hyphen_values = true)]
+    from: Option<Generation>,
+    /// Print the first state and every Kth after it
+    #[arg(long, value_name = "K", allow_hyphen_values = true, value_parser = stride)]
+    every: Option<Generation>,
+    /// Save the result, in the format that the extension names
+    #[arg(short, long, value_name = "FILE", requires = "generations")]
+    output: Option<PathBuf>,
+    /// The format to save or print
+    #[arg(long, value_name = "FORMAT", ignore_case = true)]
+    to: Option<FormatName>,
+    /// Print the facts as JSON, and nothing else
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    input: Input,
+    #[command(flatten)]
+    machine: Machine,
+}
+
+impl Args {
+    pub fn execute(self) -> Outcome {
+        let screen = Screen::of_stdout();
+        let destination = self.destination(screen)?;
+        let from = self.from.clone().unwrap_or_default();
+        let generations = self.generations.clone().unwrap_or(DEFAULT_GENERATIONS.into());
+        let mut runner =
+            Runner::start(&self.input.open(self.machine.limit())?, &self.machine, &from + &generations)?;
+
+        let ran = runner.advance(&from).and_then(|()| match &self.every {
+            Some(every) => self.show_every(every, generations, &mut runner, screen),
+            None => runner.advance(&generations),
+        });
+        // However the run ended, it reached a whole generation. The engines' memory goes before that is written.
+        let last = runner.simulation.document();
+        drop(runner);
+        if let Some(destination) = &destination {
+            destination.write(&last)?;
+        }
+        let reported = self.report(&last, destination.as_ref(), screen);
+        ran.and(reported)
+    }
+
+    /// Where the last state goes as a file, if anywhere.
+    fn destination(&self, screen: Screen) -> Outcome<Option<Destination>> {
+        let is_stdout_taken = self.json || self.every.is_some();
+        let wants_file = self.to.is_some() || !screen.is_terminal() && !is_stdout_taken;
+        let Some(path) = self.output.clone().or(wants_file.then(|| "-".into())) else { return Ok(None) };
+        let destination = Destination::new(path, self.to)?;
+        if destination.is_stdout() && is_stdout_taken {
+            let failure = Failure::usage("standard output is taken by --json or --every");
+            return Err(failure.hint("name a file to save with -o"));
+        }
+        Ok(Some(destination))
+    }
+
+    fn show_every(
+        &self,
+        every: &Generation,
+        generations: Generation,
+        runner: &mut Runner,
+        screen: Screen,
+    ) -> Outcome {
+        let end = runner.simulation.generation() + generations;
+        let mut film = Film::new(screen, self.json);
+        let mut shown = film.add(runner);
+        while shown.is_ok() && runner.simulation.generation() + every <= end {
+            let before = runner.simulation.generation().clone();
+            let advanced = runner.advance(every);
+            shown = if *runner.simulation.generation() == before {
+                advanced
+            } else {
+                advanced.and(film.add(runner))
+            };
+        }
+        runner.progress.clear();
+        match shown.and(film.finish()) {
+            // A reader who has seen enough does not cancel the file.
+            Err(failure) if !failure.is_closed_pipe() => Err(failure),
+            _ if self.output.is_some() => {
+                runner.advance(&end.since(runner.simulation.generation()).unwrap_or_default())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn report(&self, last: &Document, destination: Option<&Destination>, screen: Screen) -> Outcome {
+        let mut out = io::stdout().lock();
+        match destination {
+            Some(destination) if destination.is_stdout() => {}
+            _ if self.json && self.every.is_none() => writeln!(out, "{}", facts::json(last))?,
+            Some(_) if !self.json => writeln!(out, "{}", facts::line(last))?,
+            _ if self.every.is_some() => {}
+            _ => {
+                let picture = facts::picture(last, screen).map(|picture| picture.to_string());
+                writeln!(out, "{}{}", picture.unwrap_or_default(), facts::line(last))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn stride(text: &str) -> Result<Generation, String> {
+    match text.parse::<Generation>() {
+        Ok(stride) if stride.is_zero() => Err("it must be at least 1".into()),
+        parsed => parsed.map_err(|error| error.to_string()),
+    }
+}

@@ -1,0 +1,114 @@
+//! What is said about a pattern, for people and for programs.
+
+use crate::terminal::Screen;
+use crate::terminal::picture::{Picture, is_readable};
+use herschel::{Builtin, Document, Rect, Rulestring};
+use serde_json::{Value, json};
+use std::fmt::Display;
+
+/// A JSON integer with all its digits.
+pub fn integer(number: impl Display) -> Value {
+    number.to_string().parse().expect("an integer's digits are JSON")
+}
+
+pub fn json(document: &Document) -> Value {
+    let rect = |Rect { left, top, width, height }| json!({"left": integer(left), "top": integer(top), "width": integer(width), "height": integer(height)});
+    json!({
+        "generation": integer(&document.generation),
+        "population": integer(document.pattern.population()),
+        "rule": rule(document),
+        "bounds": document.pattern.bounds().map(rect),
+        "board": document.topology.board().map(rect),
+    })
+}
+
+/// The rule with its grid, as files and `--rule` have it.
+pub fn rule(document: &Document) -> String {
+    Rulestring { rule: document.rule.clone(), topology: Some(document.topology) }.to_string()
+}
+
+/// `generation 20, population 5`
+pub fn moment(document: &Document) -> String {
+    format!("generation {}, population {}", document.generation, document.pattern.population())
+}
+
+/// `3x3 at 5,5`. On a board the place is counted from its top-left cell, as `--at` counts it.
+pub fn place(bounds: &Rect, document: &Document) -> String {
+    let Rect { left, top, width, height } = bounds;
+    match document.topology.board() {
+        Some(board) => format!("{width}x{height} at {},{} on the board", left - board.left, top - board.top),
+        None => format!("{width}x{height} at {left},{top}"),
+    }
+}
+
+/// `generation 20, population 5, 3x3 at 5,5, rule B3/S23`
+pub fn line(document: &Document) -> String {
+    let place = document.pattern.bounds().map(|bounds| format!(", box {}", place(&bounds, document)));
+    format!("{}{}, rule {}", moment(document), place.unwrap_or_default(), rule(document))
+}
+
+/// A picture for a terminal: of the board, unless the cells would be lost on it, else of the cells with a margin.
+pub fn picture(document: &Document, screen: Screen) -> Option<Picture> {
+    let cells = document.pattern.bounds().map(|bounds| bounds.grown(1));
+    let board = document.topology.board().filter(|board| {
+        is_readable(board, screen) || cells.as_ref().is_some_and(|cells| cells.encloses(board))
+    });
+    let bordered = board.is_some();
+    Some(Picture::for_screen(&document.pattern, &board.or(cells)?, bordered, screen))
+}
+
+/// `c/4 diagonal`, `2c/5 orthogonal` or `(2,1)c/6`
+pub fn speed(dx: u64, dy: u64, period: u64) -> String {
+    let (far, near) = (dx.max(dy), dx.min(dy));
+    let direction = match near {
+        0 => "orthogonal",
+        _ if near == far => "diagonal",
+        _ => return format!("({far},{near})c/{period}"),
+    };
+    let (mut common, mut rest) = (period.max(1), far);
+    while rest != 0 {
+        (common, rest) = (rest, common % rest);
+    }
+    let cells = if far == common { String::new() } else { (far / common).to_string() };
+    let generations = if period == common { String::new() } else { format!("/{}", period / common) };
+    format!("{cells}c{generations} {direction}")
+}
+
+/// `spaceship, period 4, c/4 diagonal` or `methuselah, settles at generation 1103`
+pub fn kind(builtin: Builtin) -> String {
+    let kind = builtin.kind();
+    match (builtin.period(), builtin.shift(), builtin.lifespan()) {
+        (Some(period @ 2..), None, _) => format!("{kind}, period {period}"),
+        (Some(period), Some((dx, dy)), _) => {
+            let speed = speed(dx.unsigned_abs().into(), dy.unsigned_abs().into(), period.into());
+            format!("{kind}, period {period}, {speed}")
+        }
+        (.., Some(lifespan @ 1..)) => {
+            let ends = if builtin.final_population() == Some(0) { "dies" } else { "settles" };
+            format!("{kind}, {ends} at generation {lifespan}")
+        }
+        _ => kind.to_string(),
+    }
+}
+
+/// `Bill Gosper, 1970`
+pub fn discovery(builtin: Builtin) -> Option<String> {
+    let facts: Vec<_> = builtin
+        .discoverer()
+        .map(String::from)
+        .into_iter()
+        .chain(builtin.year().map(|year| year.to_string()))
+        .collect();
+    (!facts.is_empty()).then(|| facts.join(", "))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn speeds_are_in_lowest_terms() {
+        let speeds = [(1, 1, 4), (0, 2, 4), (2, 0, 5), (1, 2, 6), (3, 0, 3)].map(|(x, y, p)| speed(x, y, p));
+        assert_eq!(speeds, ["c/4 diagonal", "c/2 orthogonal", "2c/5 orthogonal", "(2,1)c/6", "c orthogonal"]);
+    }
+}

@@ -1,0 +1,80 @@
+//! State after state, as `--every` prints them.
+
+use super::{Outcome, facts};
+use crate::runner::Runner;
+use crate::terminal::Screen;
+use crate::terminal::picture::{Picture, fits, is_readable};
+use herschel::{Document, Rect};
+use std::io::{self, Write};
+
+/// States share a frame so that motion shows, and it is known only once they all are. This many are held back
+/// for it; later ones use it where they fit.
+const LOOKAHEAD: usize = 2000;
+
+/// A larger board is treated like the plane.
+const LARGEST_BOARD: (u16, u16) = (4096, 4096);
+
+pub struct Film {
+    screen: Screen,
+    json: bool,
+    frame: Option<Rect>,
+    /// The states that wait for the frame, until that is settled.
+    held: Option<Vec<Document>>,
+    is_blank: bool,
+}
+
+impl Film {
+    pub fn new(screen: Screen, json: bool) -> Film {
+        Film { screen, json, frame: None, held: Some(Vec::new()), is_blank: true }
+    }
+
+    /// Prints the state that the runner has reached, now or later.
+    pub fn add(&mut self, runner: &mut Runner) -> Outcome {
+        let state = runner.simulation.document();
+        if let Some(held) = self.held.as_mut().filter(|_| !self.json && whole_board(&state).is_none()) {
+            let frame =
+                self.frame.take().into_iter().chain(state.pattern.bounds()).reduce(|a, b| a.union(&b));
+            let is_too_large = frame.as_ref().is_some_and(|frame| !is_readable(frame, self.screen));
+            self.frame = frame.filter(|_| !is_too_large);
+            if !is_too_large && held.len() < LOOKAHEAD {
+                held.push(state);
+                return Ok(());
+            }
+        }
+        if self.screen.is_terminal() {
+            runner.progress.clear();
+        }
+        self.finish()?;
+        self.print(&state)
+    }
+
+    /// Prints the states that were held back.
+    pub fn finish(&mut self) -> Outcome {
+        self.held.take().iter().flatten().try_for_each(|state| self.print(state))
+    }
+
+    fn print(&mut self, state: &Document) -> Outcome {
+        if self.json {
+            return Ok(writeln!(io::stdout(), "{}", facts::json(state))?);
+        }
+        let (board, bounds) = (whole_board(state), state.pattern.bounds());
+        let shared =
+            self.frame.clone().filter(|frame| bounds.as_ref().is_none_or(|bounds| frame.encloses(bounds)));
+        let (bordered, mut line) = (board.is_some(), facts::moment(state));
+        let frame = board.or(shared).or_else(|| {
+            line += &format!(", box {}", facts::place(bounds.as_ref()?, state));
+            bounds.filter(|bounds| is_readable(bounds, self.screen))
+        });
+        let picture =
+            frame.map(|frame| Picture::for_screen(&state.pattern, &frame, bordered, self.screen).to_string());
+        let gap = if self.is_blank { "" } else { "\n" };
+        self.is_blank = picture.is_none();
+        // One write for the whole state, where a write for each line would crawl.
+        let text = format!("{gap}{}\n{}", self.screen.bold(line), picture.unwrap_or_default());
+        Ok(io::stdout().write_all(text.as_bytes())?)
+    }
+}
+
+fn whole_board(state: &Document) -> Option<Rect> {
+    state.topology.board().filter(|board| fits(board, LARGEST_BOARD))
+}

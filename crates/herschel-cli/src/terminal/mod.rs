@@ -1,0 +1,47 @@
+//! Standard output as a place to show things, and what only a terminal has.
+
+pub mod interrupt;
+pub mod picture;
+pub mod progress;
+
+use anstyle::Style;
+use std::fmt::Display;
+use std::io::{self, IsTerminal};
+
+/// What standard output leads to.
+#[derive(Clone, Copy)]
+pub struct Screen {
+    /// The columns and rows of a terminal; a pipe or a file has none.
+    pub window: Option<(u16, u16)>,
+    pub colour: bool,
+}
+
+impl Screen {
+    pub fn of_stdout() -> Screen {
+        let stdout = io::stdout();
+        let size = || {
+            terminal_size::terminal_size_of(&stdout).map_or((80, 24), |(width, height)| (width.0, height.0))
+        };
+        Screen {
+            window: stdout.is_terminal().then(size),
+            colour: anstream::AutoStream::choice(&stdout) != anstream::ColorChoice::Never,
+        }
+    }
+
+    pub fn is_terminal(self) -> bool {
+        self.window.is_some()
+    }
+
+    /// The text in a style, where colour is wanted.
+    pub fn paint(self, style: Style, text: impl Display) -> String {
+        if self.colour { format!("{style}{text}{style:#}") } else { text.to_string() }
+    }
+
+    pub fn bold(self, text: impl Display) -> String {
+        self.paint(Style::new().bold(), text)
+    }
+
+    pub fn dim(self, text: impl Display) -> String {
+        self.paint(Style::new().dimmed(), text)
+    }
+}
