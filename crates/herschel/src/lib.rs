@@ -33,6 +33,7 @@ mod format;
 mod catalogue;
 
 mod kernel;
+mod render;
 
 mod engine;
 
@@ -51,7 +52,8 @@ pub use format::{
 };
 pub use geometry::{Point, Rect, Topology, TopologyError, Transform};
 pub use num::{Coord, Generation, NumberError, Population};
-pub use pattern::{Pattern, State, Thumbnail};
+pub use pattern::{Pattern, State};
+pub use render::{Colour, Dots, Dots as Thumbnail, Palette, Theme, ThemeError, Viewport};
 pub use rule::{Rule, RuleError, Rulestring};
 pub use simulation::{EngineChoice, Options, RunError, Simulation};
 pub use soup::{Symmetry, SymmetryError};

@@ -20,12 +20,10 @@ mod measure;
 mod motion;
 #[cfg(test)]
 mod tests;
-mod thumbnail;
 
 pub(crate) use bitmap::Bitmap;
 pub(crate) use builder::{Builder, towards_middle};
 pub(crate) use canvas::Canvas;
-pub use thumbnail::Thumbnail;
 
 use crate::geometry::Point;
 use crate::num::{Coord, MAX_BITS};
