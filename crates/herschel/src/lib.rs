@@ -39,6 +39,7 @@ mod engine;
 
 mod simulation;
 
+mod analysis;
 mod soup;
 
 mod source;
@@ -46,6 +47,7 @@ mod source;
 #[cfg(test)]
 mod oracle;
 
+pub use analysis::{Budget, Cutoff, Fate, Object, Observation, Portrait, Speed, Trend, Verdict};
 pub use catalogue::{Builtin, Kind};
 pub use format::{
     AtomicFile, Cause, Diagnostic, Document, Format, Location, ReadOptions, Reading, WriteError,
@@ -56,6 +58,6 @@ pub use pattern::{Pattern, State};
 pub use render::{Colour, Dots, Dots as Thumbnail, Palette, Theme, ThemeError, Viewport};
 pub use rule::{Rule, RuleError, Rulestring};
 pub use simulation::{EngineChoice, Options, RunError, Simulation};
-pub use soup::{Symmetry, SymmetryError};
+pub use soup::{Grower, Haul, HaulError, LongLived, SeedRange, Symmetry, SymmetryError, Tally};
 pub use source::Resolved;
 pub use text::printable;

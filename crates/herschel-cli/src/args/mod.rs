@@ -4,6 +4,6 @@ mod input;
 mod machine;
 mod output;
 
-pub use input::Input;
+pub use input::{Input, Setting};
 pub use machine::Machine;
 pub use output::{Destination, FormatName};

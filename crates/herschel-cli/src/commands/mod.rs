@@ -1,9 +1,11 @@
 //! A file for each command: its arguments, and what it does with them.
 
 mod convert;
+mod fate;
 mod info;
 mod patterns;
 mod run;
+mod soup;
 
 use crate::report::Outcome;
 
@@ -11,6 +13,10 @@ use crate::report::Outcome;
 pub enum Command {
     /// Advance a pattern; show, print or save the result
     Run(run::Args),
+    /// Say what a pattern is and what becomes of it
+    Fate(fate::Args),
+    /// Run random soups and count the objects they leave
+    Soup(soup::Args),
     /// Give a pattern's facts and its rule in words, without running it
     Info(info::Args),
     /// Write a pattern in another format
@@ -23,6 +29,8 @@ impl Command {
     pub fn execute(self) -> Outcome {
         match self {
             Self::Run(args) => args.execute(),
+            Self::Fate(args) => args.execute(),
+            Self::Soup(args) => args.execute(),
             Self::Info(args) => args.execute(),
             Self::Convert(args) => args.execute(),
             Self::Patterns(args) => args.execute(),

@@ -2,7 +2,9 @@
 
 pub mod facts;
 mod failure;
+pub mod fate;
 pub mod film;
+pub mod haul;
 
 pub use failure::{Failure, Outcome};
 

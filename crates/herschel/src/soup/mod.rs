@@ -1,5 +1,17 @@
 //! Random soups, and a census of what they leave.
+//!
+//! A [`Symmetry`] makes a soup from a seed, a `pot` runs it to its end, a `search` shares soups among threads,
+//! and a [`Haul`] adds up what they found.
 
+mod haul;
+mod json;
+mod pot;
+mod search;
+mod seeds;
 mod symmetry;
+#[cfg(test)]
+mod tests;
 
+pub use haul::{Grower, Haul, HaulError, LongLived, Tally};
+pub use seeds::SeedRange;
 pub use symmetry::{Symmetry, SymmetryError};

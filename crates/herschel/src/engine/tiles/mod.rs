@@ -19,6 +19,7 @@
 
 mod cells;
 mod engine;
+mod survey;
 mod visit;
 
 pub(super) use engine::TileEngine;

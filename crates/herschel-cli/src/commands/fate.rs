@@ -1,0 +1,97 @@
+//! `life fate`
+
+use crate::args::{Machine, Setting};
+use crate::report::{Failure, Outcome, fate, json_line};
+use crate::runner::explain;
+use crate::terminal::{Screen, interrupt, progress::Progress};
+use herschel::{Budget, Cutoff, Document, Fate, Generation};
+use std::ffi::OsString;
+use std::io::{self, BufWriter, Write};
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Files, built-in names, apgcodes, recipes or text, as for `life run`
+    #[arg(required = true, value_name = "PATTERN")]
+    patterns: Vec<OsString>,
+    /// Look no further than this generation
+    #[arg(short, long, value_name = "N", allow_hyphen_values = true)]
+    generations: Option<Generation>,
+    /// Give up on a pattern after this long, such as 30, 0.5, 90s, 5m or 2h [default: 8, or none with -g]
+    #[arg(long, value_name = "SECONDS", value_parser = duration, allow_hyphen_values = true)]
+    timeout: Option<Duration>,
+    /// Print the facts as JSON, a line for each pattern
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    setting: Setting,
+    #[command(flatten)]
+    machine: Machine,
+}
+
+impl Args {
+    /// A pattern that cannot be read is reported in its turn, and the others still get their answers.
+    pub fn execute(self) -> Outcome {
+        let (screen, mut out) = (Screen::of_stdout(), BufWriter::new(io::stdout().lock()));
+        let mut failures = 0;
+        for (index, pattern) in self.patterns.iter().enumerate() {
+            let (document, fate) = match self.inquire(pattern) {
+                Ok(answer) => answer,
+                Err(failure) if self.patterns.len() == 1 => return Err(failure),
+                Err(failure) => {
+                    failures += 1;
+                    failure.report();
+                    continue;
+                }
+            };
+            let input = pattern.to_string_lossy();
+            if self.json {
+                writeln!(out, "{}", json_line(&fate::json(&input, &document, &fate)))?;
+            } else {
+                let gap = if index > failures { "\n" } else { "" };
+                write!(out, "{gap}{}", fate::text(&input, &document, &fate, screen))?;
+                match fate.observation.as_ref().map(|seen| seen.cutoff) {
+                    Some(Cutoff::Time) => writeln!(out, "{}", screen.dim("--timeout gives it longer."))?,
+                    Some(Cutoff::Memory) => writeln!(out, "{}", screen.dim(self.machine.limit().advice()))?,
+                    _ => {}
+                }
+            }
+            out.flush()?;
+            if interrupt::requested() {
+                return Err(Failure::interrupted(format!("while looking at {input}")));
+            }
+        }
+        match failures {
+            0 => Ok(()),
+            _ => Err(Failure::new(format!("{failures} of {} patterns got no answer", self.patterns.len()))),
+        }
+    }
+
+    fn inquire(&self, pattern: &OsString) -> Outcome<(Document, Fate)> {
+        let document = self.setting.resolve(pattern, self.machine.limit())?.reading.document;
+        let budget = match (&self.generations, self.timeout) {
+            (Some(generations), timeout) => Budget::default().generations(generations).time(timeout),
+            (None, Some(timeout)) => Budget::default().time(timeout),
+            (None, None) => Budget::default(),
+        };
+        interrupt::catch();
+        let mut progress = Progress::start();
+        let fate = Fate::within(&document, &budget, &self.machine.options(), |generation| {
+            progress.update(|| (None, format!("undecided so far, at generation {generation}")));
+            if interrupt::requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        Ok((document, fate.map_err(|error| explain(error, &self.machine))?))
+    }
+}
+
+fn duration(text: &str) -> Result<Duration, &'static str> {
+    let units = [("ms", 0.001), ("s", 1.0), ("m", 60.0), ("h", 3600.0), ("", 1.0)];
+    let seconds = units
+        .iter()
+        .find_map(|(unit, seconds)| Some(text.strip_suffix(unit)?.parse::<f64>().ok()? * seconds));
+    let duration = seconds
+        .filter(|&seconds| seconds > 0.0)
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration.ok_or("expected a time above 0, such as 30, 0.5, 90s, 5m or 2h")
+}

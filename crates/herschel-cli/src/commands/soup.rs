@@ -1,0 +1,198 @@
+//! `life soup`
+
+use crate::args::Machine;
+use crate::report::{self, Failure, Outcome, haul, json_line};
+use crate::terminal::{Screen, interrupt, progress::Progress};
+use herschel::{Haul, HaulError, Population, Rule, Rulestring, SeedRange, Symmetry};
+use std::hash::{BuildHasher, RandomState};
+use std::io::{self, ErrorKind, IsTerminal, Read, Write};
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+/// Far more than any haul takes, so that a wrong file is refused before it fills the memory.
+const MOST_BYTES: u64 = 256 << 20;
+
+#[derive(clap::Args)]
+// Soups are small, so they always run on tiles.
+#[command(mut_arg("engine", |engine| engine.hide(true)))]
+pub struct Args {
+    /// Soup number i has the seed ROOT followed by i [default: a random root]
+    #[arg(long, value_name = "ROOT", value_parser = root)]
+    seed: Option<String>,
+    /// How many soups to run [default: until Ctrl-C]
+    #[arg(long, value_name = "N", value_parser = number, allow_hyphen_values = true)]
+    soups: Option<u64>,
+    /// The number of the first soup [default: 0]
+    #[arg(long, value_name = "I", value_parser = number, allow_hyphen_values = true)]
+    first: Option<u64>,
+    /// One of Catagolue's 16 symmetries, such as C2_4, D2_+1 or D8_1 [default: C1]
+    #[arg(long, value_name = "S")]
+    symmetry: Option<String>,
+    /// A rule with two states and the square's symmetry [default: B3/S23]
+    #[arg(long, value_name = "R")]
+    rule: Option<String>,
+    /// Keep the haul in this file as it grows. If the file exists, go on from it
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Add up these hauls instead of searching
+    #[arg(long, value_name = "HAUL", num_args = 1.., conflicts_with_all = ["seed", "soups", "first", "symmetry", "rule"])]
+    merge: Vec<PathBuf>,
+    /// Print the haul as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    machine: Machine,
+}
+
+impl Args {
+    pub fn execute(self) -> Outcome {
+        let saved = self.output.as_deref().filter(|path| path.is_file()).map(open).transpose()?;
+        if !self.merge.is_empty() {
+            let haul = self.merged(saved)?;
+            self.save(&haul)?;
+            return self.print(&haul);
+        }
+        let mut haul = self.haul_to_add_to(saved)?;
+        let first = self.first.unwrap_or(0);
+        let range =
+            SeedRange { seed: self.root(&haul)?, first, soups: self.soups.unwrap_or(u64::MAX - first) };
+        let searched = self.search(&mut haul, &range);
+        let saved = searched.and_then(|()| self.save(&haul));
+        // A haul that could not be saved is at least shown.
+        if saved.is_ok() || haul.soups() > 0 && self.output.is_some() {
+            self.print(&haul).or_else(|failure| if saved.is_ok() { Err(failure) } else { Ok(()) })?;
+        }
+        saved?;
+        if interrupt::requested() {
+            return Err(Failure::interrupted(format!("after {} soups", haul::grouped(haul.soups()))));
+        }
+        Ok(())
+    }
+
+    fn merged(&self, saved: Option<Haul>) -> Outcome<Haul> {
+        let add = |sum: &mut Haul, path: &Path, haul: &Haul| {
+            sum.merge(haul).map_err(|error| Failure::new(format!("cannot add {}: {error}", path.display())))
+        };
+        let mut sum = open(&self.merge[0])?;
+        for path in &self.merge[1..] {
+            add(&mut sum, path, &open(path)?)?;
+        }
+        // The output's own soups must not be lost, unless the sum has them all already.
+        if let (Some(saved), Some(path)) = (saved, &self.output) {
+            let is_alike = (saved.rule(), saved.symmetry()) == (sum.rule(), sum.symmetry());
+            if !is_alike || saved.ranges().iter().any(|range| !sum.missing(range).is_empty()) {
+                add(&mut sum, path, &saved)?;
+            }
+        }
+        Ok(sum)
+    }
+
+    fn haul_to_add_to(&self, saved: Option<Haul>) -> Outcome<Haul> {
+        let given = self.rule.as_deref().map(str::parse::<Rulestring>).transpose().map_err(Failure::new)?;
+        if given.as_ref().and_then(|given| given.topology).is_some_and(|grid| !grid.is_plane()) {
+            return Err(Failure::new("soups run on the plane, so --rule cannot end in a grid"));
+        }
+        let symmetry =
+            self.symmetry.as_deref().map(str::parse::<Symmetry>).transpose().map_err(Failure::new)?;
+        let rule = given
+            .map(|given| given.rule)
+            .or(saved.as_ref().map(|haul| haul.rule().clone()))
+            .unwrap_or(Rule::LIFE);
+        let symmetry = symmetry.or(saved.as_ref().map(Haul::symmetry)).unwrap_or_default();
+        let wanted = Haul::new(&rule, symmetry).map_err(Failure::new)?;
+        let Some(mut haul) = saved else { return Ok(wanted) };
+        haul.merge(&wanted).map_err(|error| self.mismatch(error))?;
+        Ok(haul)
+    }
+
+    fn root(&self, haul: &Haul) -> Outcome<String> {
+        let mut known: Vec<&str> = haul.ranges().iter().map(|range| range.seed.as_str()).collect();
+        known.dedup();
+        let root = match (&self.seed, &known[..]) {
+            (Some(root), _) if known.is_empty() || known.contains(&root.as_str()) => root.clone(),
+            (Some(root), _) => {
+                return Err(self.mismatch(format!("the seeds differ: {} and {root}", known.join(", "))));
+            }
+            (None, []) => format!("s{:012x}_", RandomState::new().hash_one(()) >> 16),
+            (None, [root]) => root.to_string(),
+            (None, _) => return Err(self.mismatch("it has several seeds, so --seed must pick one")),
+        };
+        if self.seed.is_none() && known.is_empty() {
+            report::note(format!("to get these soups again, use --seed {root}"));
+        } else if root.ends_with(|c: char| c.is_ascii_digit()) {
+            report::warn(format!(
+                "the seed {root} ends in a digit, so other seeds share its soups; {root}_ is safer"
+            ));
+        }
+        Ok(root)
+    }
+
+    fn mismatch(&self, cause: impl std::fmt::Display) -> Failure {
+        let path = self.output.clone().unwrap_or_default();
+        let failure = Failure::new(format!("cannot go on from {}: {cause}", path.display()));
+        failure.hint("give another file to -o to start a new haul")
+    }
+
+    fn search(&self, haul: &mut Haul, range: &SeedRange) -> Outcome {
+        // An output that cannot be written should fail now, and not after the work.
+        self.save(haul)?;
+        interrupt::catch();
+        let (began, mut progress, mut saved) = (Instant::now(), Progress::start(), Ok(()));
+        let (mut soups_seen, mut news) = (haul.soups(), haul::News::after(haul));
+        let is_watched = self.soups.is_none() || io::stderr().is_terminal();
+        let wanted: u64 = haul.missing(range).iter().map(|gap| gap.soups).sum();
+        let searched = haul.search_with(range, &self.machine.options(), |haul, soups| {
+            if std::mem::replace(&mut soups_seen, haul.soups()) != haul.soups() {
+                saved = self.save(haul);
+                for find in news.since(haul).into_iter().filter(|_| is_watched) {
+                    progress.clear();
+                    report::note(find);
+                }
+            }
+            let share = self.soups.map(|_| soups as f64 / wanted as f64);
+            progress.update(|| (share, haul::status(haul, soups, began.elapsed())));
+            if saved.is_err() || interrupt::requested() {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        });
+        searched.map_err(Failure::new).and(saved)
+    }
+
+    fn save(&self, haul: &Haul) -> Outcome {
+        let Some(path) = &self.output else { return Ok(()) };
+        haul.save(path).map_err(|error| Failure::new(format!("cannot write {}: {error}", path.display())))
+    }
+
+    fn print(&self, haul: &Haul) -> Outcome {
+        let text = match self.json {
+            true => json_line(&haul.to_json().parse().expect("a haul is JSON")) + "\n",
+            false => haul::text(haul, Screen::of_stdout()),
+        };
+        Ok(io::stdout().write_all(text.as_bytes())?)
+    }
+}
+
+fn open(path: &Path) -> Outcome<Haul> {
+    let mut text = String::new();
+    let haul =
+        match std::fs::File::open(path).and_then(|file| file.take(MOST_BYTES).read_to_string(&mut text)) {
+            Ok(_) => Haul::from_json(&text).map_err(|error| error.to_string()),
+            Err(error) if error.kind() == ErrorKind::InvalidData => {
+                Err(HaulError::Malformed("it is not text".into()).to_string())
+            }
+            Err(error) => Err(error.to_string()),
+        };
+    haul.map_err(|cause| Failure::new(format!("cannot read {}: {cause}", path.display())))
+}
+
+fn number(text: &str) -> Result<u64, String> {
+    let number: Population = text.parse().map_err(|error: herschel::NumberError| error.to_string())?;
+    u64::try_from(&number).map_err(|_| "it must be below 2^64".into())
+}
+
+fn root(text: &str) -> Result<String, &'static str> {
+    (herschel::printable(text) == text).then(|| text.into()).ok_or("a seed cannot hold control characters")
+}

@@ -1,0 +1,170 @@
+//! A haul, for people.
+
+use crate::terminal::Screen;
+use herschel::{Grower, Haul, Rule, Speed, Tally, printable};
+use std::collections::HashSet;
+use std::time::Duration;
+
+/// The table's rows, on a terminal. A pipe gets them all.
+const ROWS_SHOWN: usize = 30;
+/// How many of the rarest objects and of each other kind of find are called out.
+const CALLED_OUT: usize = 5;
+/// An object is rare if it takes this many soups to find one.
+const SOUPS_FOR_RARE: u64 = 1000;
+/// The widest apgcode in the table.
+const CODE: usize = 24;
+
+pub fn text(haul: &Haul, screen: Screen) -> String {
+    let census = haul.census();
+    let objects = census.iter().map(|(_, tally)| u128::from(tally.count)).sum::<u128>();
+    let soups = format!("{} {} soups in {}", grouped(haul.soups()), haul.symmetry(), haul.rule());
+    let mut text =
+        format!("{} left {} objects of {} kinds.\n", screen.bold(soups), grouped(objects), census.len());
+
+    let shown = if screen.is_terminal() { ROWS_SHOWN } else { usize::MAX };
+    let row = |&(apgcode, tally): &(&str, &Tally)| {
+        let one_in = objects as f64 / tally.count as f64;
+        [
+            grouped(tally.count),
+            if one_in < 100.0 {
+                format!("{:.1}%", 100.0 / one_in)
+            } else {
+                format!("1/{}", grouped(one_in.round()))
+            },
+            haul.name_of(apgcode).unwrap_or_default().into(),
+            if screen.is_terminal() { shortened(apgcode) } else { apgcode.into() },
+            printable(tally.samples.first().map_or("", String::as_str)),
+        ]
+    };
+    if !census.is_empty() {
+        let head = ["Count", "Share", "Name", "Apgcode", "Sample"].map(String::from);
+        text += &table([head].into_iter().chain(census.iter().take(shown).map(row)).collect(), screen);
+    }
+    if census.len() > shown {
+        text +=
+            &screen.dim(format!("and {} more kinds, which --json or a pipe lists\n", census.len() - shown));
+    }
+
+    let mut section = |title: &str, finds: Vec<(String, &String)>| {
+        if !finds.is_empty() {
+            text += &format!("\n{}\n", screen.bold(title));
+        }
+        for (what, seed) in finds.into_iter().take(CALLED_OUT) {
+            text += &format!("  {what}\n    {}\n", screen.dim(command(haul, seed)));
+        }
+    };
+    let mut rare: Vec<_> = census.iter().rev().filter(|(_, tally)| is_rare(haul, tally)).collect();
+    // Among equals, what moves or oscillates is the better find.
+    rare.sort_by_key(|(apgcode, tally)| (apgcode.starts_with("xs"), tally.count));
+    let rare = rare
+        .into_iter()
+        .map(|(apgcode, tally)| (format!("{} × {}", tally.count, object(haul, apgcode)), *tally));
+    section("Rare", with_samples(rare));
+    let longest = haul
+        .longest_lived()
+        .iter()
+        .map(|soup| (format!("{} generations", grouped(soup.lifespan)), &soup.seed));
+    section("Longest-lived", longest.collect());
+    let growing = haul
+        .growing()
+        .into_iter()
+        .map(|(kind, tally)| (format!("{} × {}", tally.count, grower(kind)), tally));
+    section("Growing for ever", with_samples(growing));
+    let undecided = format!("{} not explained within the budget, such as", grouped(haul.undecided().count));
+    section("Undecided", with_samples([(undecided, haul.undecided())].into_iter()));
+    text
+}
+
+fn with_samples<'a>(finds: impl Iterator<Item = (String, &'a Tally)>) -> Vec<(String, &'a String)> {
+    finds.filter_map(|(what, tally)| Some((what, tally.samples.first()?))).collect()
+}
+
+/// The first two columns are numbers.
+fn table(rows: Vec<[String; 5]>, screen: Screen) -> String {
+    let [count, share, name, code] =
+        [0, 1, 2, 3].map(|at| rows.iter().map(|row| row[at].chars().count()).max().unwrap_or(0));
+    let code = code.min(CODE);
+    let line = |[a, b, c, d, e]: &[String; 5]| format!("{a:>count$}  {b:>share$}  {c:name$}  {d:code$}  {e}");
+    let body: String = rows[1..].iter().map(|row| line(row) + "\n").collect();
+    format!("\n{}\n{body}", screen.dim(line(&rows[0])))
+}
+
+/// `12,345 soups, 20,000 a second, 46 kinds of object`
+pub fn status(haul: &Haul, soups: u64, elapsed: Duration) -> String {
+    let rate = grouped((soups as f64 / elapsed.as_secs_f64()).round());
+    let kinds = Some(haul.census().len())
+        .filter(|&kinds| kinds > 0)
+        .map(|kinds| format!(", {kinds} kinds of object"));
+    format!("{} soups, {rate} a second{}; Ctrl-C stops", grouped(soups), kinds.unwrap_or_default())
+}
+
+/// Picks out what is worth a line while a search goes on: new rare oscillators and ships, growers and records.
+pub struct News {
+    told: HashSet<String>,
+}
+
+impl News {
+    pub fn after(haul: &Haul) -> News {
+        let mut news = News { told: HashSet::new() };
+        news.since(haul);
+        news
+    }
+
+    pub fn since(&mut self, haul: &Haul) -> Vec<String> {
+        let lively = haul
+            .census()
+            .into_iter()
+            .filter(|(apgcode, tally)| !apgcode.starts_with("xs") && is_rare(haul, tally));
+        let objects = lively.map(|(apgcode, tally)| (object(haul, apgcode), tally));
+        let mut finds = with_samples(
+            objects.chain(haul.growing().into_iter().map(|(kind, tally)| (grower(kind), tally))),
+        );
+        let record = haul.longest_lived().first();
+        finds.extend(record.map(|soup| (format!("a lifespan of {}", grouped(soup.lifespan)), &soup.seed)));
+        finds.retain(|(what, _)| self.told.insert(what.clone()));
+        finds
+            .into_iter()
+            .take(2 * CALLED_OUT)
+            .map(|(what, seed)| format!("found {what}: {}", command(haul, seed)))
+            .collect()
+    }
+}
+
+fn is_rare(haul: &Haul, tally: &Tally) -> bool {
+    tally.count <= haul.soups() / SOUPS_FOR_RARE
+}
+
+fn object(haul: &Haul, apgcode: &str) -> String {
+    haul.name_of(apgcode).map_or_else(|| apgcode.into(), String::from)
+}
+
+fn shortened(apgcode: &str) -> String {
+    if apgcode.len() > CODE { format!("{}…", &apgcode[..CODE - 1]) } else { apgcode.into() }
+}
+
+fn grower(kind: Grower) -> String {
+    let speed = Speed::new(kind.dx.cast_signed(), kind.dy.cast_signed(), kind.period);
+    let flight = if kind.dx == 0 { String::new() } else { format!(", {speed}") };
+    format!("{} of period {}{flight}", kind.verdict().name(), kind.period)
+}
+
+/// The command that opens a soup, ready to paste into a shell.
+fn command(haul: &Haul, seed: &str) -> String {
+    let quoted = |word: String| {
+        let is_plain = word.chars().all(|c| c.is_ascii_alphanumeric() || "_+-:/.,=".contains(c));
+        if is_plain { word } else { format!("'{}'", word.replace('\'', r"'\''")) }
+    };
+    let rule: &Rule = haul.rule();
+    format!(
+        "life fate {} --rule {}",
+        quoted(printable(&format!("soup:{}:{seed}", haul.symmetry()))),
+        quoted(rule.to_string())
+    )
+}
+
+/// `1,234,567`
+pub fn grouped(number: impl ToString) -> String {
+    let digits = number.to_string();
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    groups.join(",")
+}

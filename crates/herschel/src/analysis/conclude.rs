@@ -1,0 +1,138 @@
+//! From an explanation to the facts that it implies.
+
+use super::arithmetic::common_period;
+use super::census::{Census, Frame};
+use super::growth::Growth;
+use super::lifespan::first_moment;
+use super::parts::{Part, cells_at, cells_of, divide, last_meeting, pattern_of};
+use super::{Cutoff, Fate, Finding, Inquiry, Moment, Object, Verdict, grid, portrait, settling_time};
+use crate::num::{Coord, Generation};
+
+/// A grid's objects are held to the board itself for a whole period, or for this many generations of a longer one.
+const GENERATIONS_COMPARED: i64 = 256;
+
+impl Inquiry<'_, '_> {
+    /// It fails if the budget ends before the lifespan is known. Lesser facts are then only left out.
+    pub(super) fn conclude(&mut self, finding: Finding, frame: &Frame) -> Result<Fate, Cutoff> {
+        match finding {
+            Finding::Grows(growth) => Ok(self.grows(&growth, frame)),
+            Finding::Parts { parts, time } => {
+                let end =
+                    settling_time(self.timeline, &self.moments, (&parts, time), self.recogniser, self.clock)?;
+                let period_of = |parts: &mut dyn Iterator<Item = &Part>| {
+                    common_period(parts.map(|part| part.velocity().period))
+                };
+                let fate = self.ends(&end, Some(&parts), frame);
+                let Some(velocity) = parts.first().map(Part::velocity) else {
+                    return Ok(Fate { verdict: Verdict::Dies, ..fate });
+                };
+                if end.time > frame.start || !parts.iter().all(|part| part.velocity().equals(velocity)) {
+                    let period = period_of(&mut parts.iter().filter(|part| !part.velocity().moves()));
+                    return Ok(Fate { period: Some(period), shift: Some(Default::default()), ..fate });
+                }
+                let period = period_of(&mut parts.iter());
+                let laps = Coord((&period.0 / velocity.period.unsigned_abs()).into());
+                Ok(self.repeats(fate, period, velocity.shift.map(|shift| &laps * shift).into(), true))
+            }
+            Finding::Repeats { from, period, shift } => self.cycles(&from, period, shift, frame),
+        }
+    }
+
+    fn cycles(&mut self, from: &Moment, period: i64, shift: [i64; 2], frame: &Frame) -> Result<Fate, Cutoff> {
+        let timeline = self.timeline;
+        let end = first_moment(timeline, &self.moments, from.time, self.clock, |moment, clock| {
+            let later = timeline.later(moment, moment.time + period, clock)?;
+            Ok(later.pattern == grid::moved(&moment.pattern, shift.map(i128::from), &timeline.topology)?)
+        })?;
+        let (whole_period, [dx, dy]) = grid::round_trip(timeline, from, (period, shift), self.clock)?;
+        let parts = self.parts_of_cycle(from, period).ok().flatten();
+        let fate = self.ends(&end, parts.as_deref(), frame);
+        let (on_plane, whole_period) = (timeline.topology.is_plane(), whole_period.unsigned_abs().into());
+        Ok(if end.time == frame.start {
+            // On a grid, only what would do the same on the plane has an apgcode.
+            let stays_clear = |parts: &[Part]| {
+                !parts.iter().any(|part| part.velocity().moves())
+                    && (0..period)
+                        .flat_map(|time| cells_at(parts, time))
+                        .all(|cell| grid::wrapped(cell, &timeline.topology) == cell)
+            };
+            let has_code = on_plane || parts.as_deref().is_some_and(stays_clear);
+            self.repeats(fate, whole_period, (dx.into(), dy.into()), has_code)
+        } else if on_plane && shift != [0, 0] {
+            Fate { period: Some(1u32.into()), shift: Some(Default::default()), ..fate }
+        } else {
+            Fate { period: Some(whole_period), shift: Some((dx.into(), dy.into())), ..fate }
+        })
+    }
+
+    /// The parts of cells that repeat as a whole, if they can be found.
+    pub(crate) fn parts_of_cycle(&mut self, from: &Moment, period: i64) -> Result<Option<Vec<Part>>, Cutoff> {
+        let (recogniser, topology, time) = (&mut *self.recogniser, &self.timeline.topology, from.time);
+        let Some(cells) = cells_of(&from.pattern, recogniser.most_cells()) else { return Ok(None) };
+        let cells = grid::unwrapped(cells, topology);
+        let parts = self.clock.during(|go_on| divide(recogniser, &cells, time, period.max(16), go_on))?;
+        if topology.is_plane() {
+            // A glider between reflectors is a part that is bound to meet others, so the loop is taken whole.
+            return self.clock.during(|go_on| {
+                let apart =
+                    parts.filter(|parts| last_meeting(recogniser, parts, time, time, &mut *go_on).is_none());
+                apart.or_else(|| Some(vec![recogniser.recognise_while(&cells, time, period, go_on)?]))
+            });
+        }
+        let Some(parts) = parts else { return Ok(None) };
+        let mut run = self.timeline.enter(from)?;
+        for time in time..=time + period.min(GENERATIONS_COMPARED) {
+            run.go_to(time, self.clock)?;
+            let cells = cells_at(&parts, time).into_iter().map(|cell| grid::wrapped(cell, topology));
+            if run.population() != cells.len().into() || run.moment().pattern != pattern_of(cells) {
+                return Ok(None);
+            }
+        }
+        Ok(Some(parts))
+    }
+
+    /// The facts of a pattern that is these parts from the moment `end` on.
+    fn ends(&mut self, end: &Moment, parts: Option<&[Part]>, frame: &Frame) -> Fate {
+        let mut census = Census { recogniser: self.recogniser, frame };
+        Fate {
+            verdict: Verdict::Settles,
+            proved: true,
+            lifespan: Some((end.time - frame.start).unsigned_abs().into()),
+            final_population: Some(end.pattern.population()),
+            census: parts.and_then(|parts| census.of(parts, self.clock).ok()),
+            ..Fate::default()
+        }
+    }
+
+    fn repeats(&mut self, fate: Fate, period: Generation, shift: (Coord, Coord), has_code: bool) -> Fate {
+        let verdict = match (shift == Default::default(), period == 1u32.into()) {
+            (false, _) => Verdict::Spaceship,
+            (true, true) => Verdict::StillLife,
+            (true, false) => Verdict::Oscillator,
+        };
+        let (portrait, apgcode) =
+            portrait::draw(self, &period, verdict == Verdict::Spaceship, has_code).unzip();
+        Fate {
+            verdict,
+            period: Some(period),
+            shift: Some(shift),
+            portrait,
+            apgcode: apgcode.flatten(),
+            ..fate
+        }
+    }
+
+    fn grows(&mut self, growth: &Growth, frame: &Frame) -> Fate {
+        let mut census = Census { recogniser: self.recogniser, frame };
+        let output: Option<Vec<Object>> =
+            census.of_gain(&growth.parts, growth.periods.unsigned_abs(), self.clock).ok().flatten();
+        Fate {
+            verdict: growth.verdict(),
+            period: Some(growth.period.unsigned_abs().into()),
+            shift: Some(growth.shift.map(Coord::from).into()),
+            cells_per_period: Some(growth.cells_per_period),
+            output,
+            ..Fate::default()
+        }
+    }
+}

@@ -1,0 +1,186 @@
+//! The answer, and the way to ask for it.
+
+use super::census::Frame;
+use super::inquiry::LAST_TIME;
+use super::parts::Recogniser;
+use super::{Budget, Clock, Cutoff, Inquiry, Moment, Object, Observation, Portrait, Timeline};
+use crate::catalogue::Builtin;
+use crate::format::Document;
+use crate::geometry::Point;
+use crate::kernel::Kernel;
+use crate::num::{Coord, Generation, Population};
+use crate::rule::Rule;
+use crate::simulation::{Options, RunError};
+use std::ops::ControlFlow;
+
+/// The most cells that are listed one by one: in a pattern that is cut into parts, or in all phases of a part.
+const MOST_LISTED_CELLS: usize = 1 << 21;
+/// What a listed cell may take, in all the lists and maps that hold it at once.
+const BYTES_PER_LISTED_CELL: usize = 256;
+
+/// The kinds of [`Fate`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// No cell is left.
+    Dies,
+    /// The pattern as given never changes.
+    StillLife,
+    /// The pattern as given repeats in place.
+    Oscillator,
+    /// The pattern as given repeats elsewhere.
+    Spaceship,
+    /// It becomes still lifes, oscillators and spaceships that never meet again, or on a bounded grid a cycle.
+    Settles,
+    /// It grows for ever from a core that repeats in place.
+    Gun,
+    /// It grows for ever from a core that repeats and moves. Rakes and switch engines are puffers.
+    Puffer,
+    /// The budget ended first.
+    #[default]
+    Undecided,
+}
+
+impl Verdict {
+    /// Its name in JSON, such as `still-life`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Verdict::Dies => "dies",
+            Verdict::StillLife => "still-life",
+            Verdict::Oscillator => "oscillator",
+            Verdict::Spaceship => "spaceship",
+            Verdict::Settles => "settles",
+            Verdict::Gun => "gun",
+            Verdict::Puffer => "puffer",
+            Verdict::Undecided => "undecided",
+        }
+    }
+}
+
+/// What a pattern is and what becomes of it. A fact that does not apply is `None`. It displays as plain words.
+///
+/// Generations are counted from the pattern as given, whatever generation its document shows.
+///
+/// ```
+/// use herschel::{Builtin, Fate, Verdict};
+///
+/// let fate = Fate::of(&Builtin::named("R-pentomino").unwrap().document())?;
+/// assert_eq!((fate.verdict, fate.proved), (Verdict::Settles, true));
+/// assert_eq!(fate.lifespan, Some(1103u32.into()));
+/// let commonest = &fate.census.unwrap()[0];
+/// assert_eq!((commonest.count, commonest.name), (8, Some("block")));
+/// # Ok::<(), herschel::RunError>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Fate {
+    /// The kind of fate.
+    pub verdict: Verdict,
+    /// Whether the verdict is certain. Guns and puffers are only watched.
+    pub proved: bool,
+    /// The name of the pattern as given, if it is a known one of Conway's rule.
+    pub name: Option<&'static str>,
+    /// The first generation without cells, or from which it has settled. It is 0 for a pattern that repeats.
+    pub lifespan: Option<Generation>,
+    /// The population at the end of the lifespan.
+    pub final_population: Option<Population>,
+    /// The period of a pattern that repeats or of a core. For one that settles it is that of what stays, or on
+    /// a bounded grid that of the whole board.
+    pub period: Option<Generation>,
+    /// How far it moves in that period, right and down.
+    pub shift: Option<(Coord, Coord)>,
+    /// Catagolue's code for a pattern that repeats, if the rule has two states and the square's symmetry.
+    pub apgcode: Option<String>,
+    /// Measures of a pattern that repeats, if its period could be followed within the budget.
+    pub portrait: Option<Portrait>,
+    /// The objects that it is or settles into, commonest first. It is `None` if they are too large to tell
+    /// apart within the budget, or lean on a grid's edge.
+    pub census: Option<Vec<Object>>,
+    /// The objects that a gun or puffer adds in each period, if they can be told apart.
+    pub output: Option<Vec<Object>>,
+    /// The cells that a gun or puffer adds in each period.
+    pub cells_per_period: Option<u64>,
+    /// How far the inquiry got, if it is undecided.
+    pub observation: Option<Observation>,
+    pub(super) on_plane: bool,
+}
+
+impl Fate {
+    /// Finds a document's fate, with the default budget and options.
+    pub fn of(document: &Document) -> Result<Fate, RunError> {
+        Self::within(document, &Budget::default(), &Options::default(), |_| ControlFlow::Continue(()))
+    }
+
+    /// Finds a document's fate, and calls `progress` with the generation reached many times a second. If that
+    /// breaks, or the budget or the memory ends, the fate is undecided.
+    ///
+    /// It fails only if the document cannot be run at all.
+    pub fn within(
+        document: &Document,
+        budget: &Budget,
+        options: &Options,
+        mut progress: impl FnMut(&Generation) -> ControlFlow<()>,
+    ) -> Result<Fate, RunError> {
+        let Document { rule, topology, pattern, .. } = document;
+        let start = i64::from(document.generation.0.bit(0));
+        let origin = origin_of(document);
+        let first = Moment { time: start, pattern: pattern.shifted(-&origin.x, -&origin.y) };
+        // The watcher, the scout and a trial may run at once, and lists of cells take a share too.
+        let share = options.memory / 4;
+        let timeline = Timeline {
+            rule: rule.clone(),
+            topology: *topology,
+            options: options.clone().memory(share),
+            start,
+        };
+        timeline.try_enter(&first)?;
+
+        let generations =
+            budget.generations.as_ref().and_then(|generations| i64::try_from(&generations.0).ok());
+        let mut inquiry = Inquiry {
+            timeline: &timeline,
+            recogniser: &mut Recogniser::new(
+                rule,
+                Kernel::new(rule),
+                MOST_LISTED_CELLS.min(share / BYTES_PER_LISTED_CELL),
+            ),
+            clock: &mut Clock::new(budget.time, &mut progress),
+            horizon: start + generations.map_or(LAST_TIME, |generations| generations.min(LAST_TIME)),
+            most_cells: None,
+            populations: [(start, pattern.population())].into(),
+            moments: vec![first],
+        };
+        let frame = Frame { start, origin, topology: *topology };
+        let answer = inquiry.with_scout().and_then(|finding| inquiry.conclude(finding, &frame));
+        let fate = answer.unwrap_or_else(|cutoff| Fate::undecided(&inquiry, cutoff));
+        let by_code = fate.apgcode.as_ref().and_then(|apgcode| super::name_of(apgcode, rule));
+        let by_cells =
+            || (*rule == Rule::LIFE).then(|| Builtin::with_cells(pattern)).flatten().map(Builtin::name);
+        Ok(Fate { name: by_code.or_else(by_cells), on_plane: topology.is_plane(), ..fate })
+    }
+
+    /// The number of spaceships in the census.
+    pub fn escaping(&self) -> Option<u64> {
+        Some(self.census.as_ref()?.iter().filter(|object| object.moves()).map(|object| object.count).sum())
+    }
+
+    fn undecided(inquiry: &Inquiry, cutoff: Cutoff) -> Fate {
+        let age = |time: i64| Generation::from((time - inquiry.timeline.start).unsigned_abs());
+        let populations =
+            inquiry.populations.iter().map(|(&time, cells)| (age(time), cells.clone())).collect();
+        let generations = inquiry.clock.furthest.unsigned_abs().into();
+        Fate { observation: Some(Observation { cutoff, generations, populations }), ..Fate::default() }
+    }
+}
+
+/// Where to count places from, so that they fit machine integers. A grid's finite side stays where it is.
+fn origin_of(document: &Document) -> Point {
+    let Some(bounds) = document.pattern.bounds() else { return Point::default() };
+    let along = |corner: Coord, side: Option<u32>| {
+        if side.is_none() && i32::try_from(&corner).is_err() { corner } else { Coord::default() }
+    };
+    Point {
+        x: along(bounds.left, document.topology.width()),
+        y: along(bounds.top, document.topology.height()),
+    }
+}

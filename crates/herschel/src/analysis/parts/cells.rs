@@ -1,0 +1,212 @@
+//! Lists of cells in machine integers, and their clusters.
+
+use crate::engine::tiles::{SIDE, Tile, Tiles};
+use crate::pattern::bitmap::{self, BLANK, ones};
+use crate::pattern::{Canvas, MAX_PLANES, Pattern, State};
+
+/// Cells this many columns and rows apart, or fewer, have a neighbour in common.
+pub(crate) const REACH: i64 = 2;
+
+/// Lists stay within 2 to this power of the origin, which leaves room for as many generations of flight.
+const NEAR_BITS: u32 = 59;
+
+/// The order is row by row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Cell {
+    pub y: i64,
+    pub x: i64,
+    pub state: State,
+}
+
+impl Cell {
+    pub fn moved(self, dx: i64, dy: i64) -> Cell {
+        Cell { x: self.x + dx, y: self.y + dy, ..self }
+    }
+}
+
+/// A box, with the first and last of its columns and rows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Extent {
+    pub low: [i64; 2],
+    pub high: [i64; 2],
+}
+
+impl Extent {
+    /// It touches nothing, and adds nothing to a union.
+    pub const EMPTY: Extent = Extent { low: [1 << 62; 2], high: [-1 << 62; 2] };
+
+    pub fn of(cells: &[Cell]) -> Extent {
+        cells.iter().map(|cell| Extent::square(cell.x, cell.y, 1)).fold(Self::EMPTY, Extent::union)
+    }
+
+    pub fn square(x: i64, y: i64, side: i64) -> Extent {
+        Extent { low: [x, y], high: [x + side - 1, y + side - 1] }
+    }
+
+    pub fn union(self, other: Extent) -> Extent {
+        Extent {
+            low: [0, 1].map(|axis| self.low[axis].min(other.low[axis])),
+            high: [0, 1].map(|axis| self.high[axis].max(other.high[axis])),
+        }
+    }
+
+    pub fn intersection(self, other: Extent) -> Extent {
+        Extent {
+            low: [0, 1].map(|axis| self.low[axis].max(other.low[axis])),
+            high: [0, 1].map(|axis| self.high[axis].min(other.high[axis])),
+        }
+    }
+
+    pub fn grown(self, margin: i64) -> Extent {
+        Extent { low: self.low.map(|low| low - margin), high: self.high.map(|high| high + margin) }
+    }
+
+    /// Whether a cell of one is at most `distance` columns and rows from a cell of the other.
+    pub fn is_within(self, distance: i64, other: Extent) -> bool {
+        let shared = self.grown(distance).intersection(other);
+        shared.low[0] <= shared.high[0] && shared.low[1] <= shared.high[1]
+    }
+
+    pub fn contains(self, cell: &Cell) -> bool {
+        (self.low[0]..=self.high[0]).contains(&cell.x) && (self.low[1]..=self.high[1]).contains(&cell.y)
+    }
+}
+
+/// A pattern's cells in order, unless there are more than `most` or they lie too far out.
+pub(crate) fn cells_of(pattern: &Pattern, most: usize) -> Option<Vec<Cell>> {
+    if pattern.level() > NEAR_BITS || pattern.population() > most.into() {
+        return None;
+    }
+    let mut cells = Vec::new();
+    for (corner, planes) in pattern.leaves(None) {
+        let (left, top) = (i64::try_from(&corner.x).ok()?, i64::try_from(&corner.y).ok()?);
+        cells.extend(bitmap::cells(planes).map(|(x, y, state)| Cell {
+            x: left + x as i64,
+            y: top + y as i64,
+            state,
+        }));
+    }
+    cells.sort_unstable();
+    Some(cells)
+}
+
+pub(crate) fn pattern_of(cells: impl IntoIterator<Item = Cell>) -> Pattern {
+    let mut canvas = Canvas::default();
+    cells.into_iter().for_each(|cell| canvas.set(cell.x, cell.y, cell.state));
+    canvas.into_pattern()
+}
+
+/// Moves the corner of the cells' box to the origin, and returns where it was.
+pub(super) fn normalise(cells: &mut [Cell]) -> [i64; 2] {
+    let [x, y] = Extent::of(cells).low;
+    cells.iter_mut().for_each(|cell| *cell = cell.moved(-x, -y));
+    [x, y]
+}
+
+/// Adds the cells of one tile to a list.
+pub(crate) fn read_tile(tiles: &Tiles, tile: Tile, cells: &mut Vec<Cell>) {
+    let (left, top) = tiles.corner(tile);
+    let cell = |x: usize, y: usize, state| Cell { x: left + x as i64, y: top + y as i64, state };
+    if tiles.planes() == 1 {
+        let rows = tiles.rows(tile, 0);
+        let filled = (0..SIDE).map(|y| u64::from(rows[y] != 0) << y).sum();
+        cells.extend(ones(filled).flat_map(|y| ones(rows[y].into()).map(move |x| cell(x, y, 1))));
+    } else {
+        let planes: Vec<_> = (0..tiles.planes()).map(|plane| tiles.rows(tile, plane)).collect();
+        cells.extend(bitmap::cells(&planes).map(|(x, y, state)| cell(x, y, state)));
+    }
+}
+
+/// Adds cells to tiles that lack them, or takes them from tiles that have them.
+pub(crate) fn flip(tiles: &mut Tiles, cells: impl IntoIterator<Item = Cell>) {
+    let mut cells: Vec<Cell> = cells.into_iter().collect();
+    let [left, top] = normalise(&mut cells);
+    let side = bitmap::SIDE as i64;
+    let corner = |cell: &Cell| (cell.x & -side, cell.y & -side);
+    cells.sort_unstable_by_key(corner);
+    for square in cells.chunk_by(|a, b| corner(a) == corner(b)) {
+        let (x, y) = corner(&square[0]);
+        for plane in 0..tiles.planes().min(MAX_PLANES) {
+            let mut rows = BLANK;
+            for cell in square {
+                rows[(cell.y - y) as usize] |= u32::from(cell.state >> plane & 1) << (cell.x - x);
+            }
+            tiles.flip(plane, left + x, top + y, &rows);
+        }
+    }
+}
+
+/// Sets of numbers that can be joined. Each is known by its lowest member.
+#[derive(Default)]
+pub(super) struct Sets(Vec<usize>);
+
+impl Sets {
+    pub fn new(count: usize) -> Sets {
+        Sets((0..count).collect())
+    }
+
+    pub fn find(&mut self, mut member: usize) -> usize {
+        while self.0[member] != member {
+            self.0[member] = self.0[self.0[member]];
+            member = self.0[member];
+        }
+        member
+    }
+
+    /// Returns whether they were apart.
+    pub fn join(&mut self, a: usize, b: usize) -> bool {
+        let (a, b) = (self.find(a), self.find(b));
+        self.0[a.max(b)] = a.min(b);
+        a != b
+    }
+}
+
+/// Finds clusters, and keeps its memory from one list to the next.
+#[derive(Default)]
+pub(crate) struct Clusters {
+    sets: Sets,
+    /// Where each cluster ends in `grouped`, at the index of its first cell.
+    ends: Vec<usize>,
+    grouped: Vec<Cell>,
+}
+
+impl Clusters {
+    /// The groups of ordered cells that are linked by steps of at most `reach` columns and rows, each in order.
+    pub fn of(&mut self, cells: &[Cell], reach: i64) -> impl Iterator<Item = &[Cell]> {
+        let Clusters { sets, ends, grouped } = self;
+        sets.0.clear();
+        sets.0.extend(0..cells.len());
+        for rise in 0..=reach {
+            let mut first = 0;
+            for (index, cell) in cells.iter().enumerate() {
+                let y = cell.y - rise;
+                while (cells[first].y, cells[first].x) < (y, cell.x - reach) {
+                    first += 1;
+                }
+                for other in
+                    (first..index).take_while(|&at| (cells[at].y, cells[at].x) <= (y, cell.x + reach))
+                {
+                    sets.join(other, index);
+                }
+            }
+        }
+
+        ends.clear();
+        ends.resize(cells.len(), 0);
+        (0..cells.len()).for_each(|index| ends[sets.find(index)] += 1);
+        let mut total = 0;
+        ends.iter_mut().for_each(|count| total += std::mem::replace(count, total));
+        cells.clone_into(grouped);
+        for (index, &cell) in cells.iter().enumerate() {
+            let end = &mut ends[sets.find(index)];
+            grouped[*end] = cell;
+            *end += 1;
+        }
+        ends.dedup();
+        ends.iter().scan(0, |start, &end| Some(&grouped[std::mem::replace(start, end)..end]))
+    }
+}
+
+pub(crate) fn clusters(cells: &[Cell], reach: i64) -> Vec<Vec<Cell>> {
+    Clusters::default().of(cells, reach).map(<[Cell]>::to_vec).collect()
+}

@@ -1,0 +1,139 @@
+//! Something that repeats when it is alone, and a copy of it in a place.
+
+use super::cells::{Cell, Extent, normalise, pattern_of};
+use crate::analysis::apgcode::Canonical;
+use crate::geometry::Transform;
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+use std::sync::{Arc, OnceLock};
+
+/// So many columns and rows in so many generations.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Velocity {
+    pub shift: [i64; 2],
+    pub period: i64,
+}
+
+impl Velocity {
+    pub fn moves(self) -> bool {
+        self.shift != [0, 0]
+    }
+
+    /// How much faster than `other` this is along an axis, times both periods.
+    pub fn excess(self, other: Velocity, axis: usize) -> i128 {
+        let scaled = |a: Velocity, b: Velocity| i128::from(a.shift[axis]) * i128::from(b.period);
+        scaled(self, other) - scaled(other, self)
+    }
+
+    pub fn equals(self, other: Velocity) -> bool {
+        self.excess(other, 0) == 0 && self.excess(other, 1) == 0
+    }
+
+    /// The cells that a box touches after it has glided for `time` generations.
+    fn carry(self, extent: Extent, time: i64) -> Extent {
+        if !self.moves() {
+            return extent;
+        }
+        let (laps, phase) = (time.div_euclid(self.period), time.rem_euclid(self.period));
+        let floor = |shift: i64| laps * shift + (phase * shift).div_euclid(self.period);
+        Extent {
+            low: [0, 1].map(|axis| extent.low[axis] + floor(self.shift[axis])),
+            high: [0, 1].map(|axis| extent.high[axis] - floor(-self.shift[axis])),
+        }
+    }
+}
+
+/// What two objects have in common when they are the same but for place, phase and the rule's symmetry.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Identity {
+    Apgcode(String),
+    Cells(Vec<Cell>),
+}
+
+impl Identity {
+    pub fn apgcode(&self) -> Option<&str> {
+        if let Identity::Apgcode(apgcode) = self { Some(apgcode) } else { None }
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Cycle {
+    /// The cells of each generation of the least period, in order. The first has its box's corner at the origin.
+    pub phases: Vec<Vec<Cell>>,
+    pub velocity: Velocity,
+    /// A box that holds every phase as it glides along at that velocity.
+    hull: Extent,
+    identity: OnceLock<Identity>,
+    /// The objects that it falls into, placed from its first phase at time 0 or 1. None if it is one object.
+    pub pieces: OnceLock<Vec<Part>>,
+}
+
+impl Cycle {
+    pub fn new(phases: Vec<Vec<Cell>>, shift: [i64; 2]) -> Cycle {
+        let velocity = Velocity { shift, period: phases.len() as i64 };
+        let boxes = phases.iter().zip(0..).map(|(cells, time)| velocity.carry(Extent::of(cells), -time));
+        let hull = boxes.fold(Extent::EMPTY, Extent::union);
+        Cycle { phases, velocity, hull, identity: OnceLock::new(), pieces: OnceLock::new() }
+    }
+}
+
+/// A cycle whose first phase has its corner at `corner` at the time `since`.
+#[derive(Clone, Debug)]
+pub(crate) struct Part {
+    pub(super) cycle: Arc<Cycle>,
+    pub(super) corner: [i64; 2],
+    pub(super) since: i64,
+}
+
+impl Part {
+    pub fn velocity(&self) -> Velocity {
+        self.cycle.velocity
+    }
+
+    /// Its cells, in order, at any time, had it always been alone.
+    pub fn cells_at(&self, time: i64) -> impl ExactSizeIterator<Item = Cell> {
+        let (Velocity { shift, period }, age) = (self.velocity(), time - self.since);
+        let [dx, dy] = [0, 1].map(|axis| self.corner[axis] + age.div_euclid(period) * shift[axis]);
+        self.cycle.phases[age.rem_euclid(period) as usize].iter().map(move |cell| cell.moved(dx, dy))
+    }
+
+    /// A box that holds its cells at `time`, and at every other time if it glides along with them.
+    pub fn hull_at(&self, time: i64) -> Extent {
+        let Extent { low, high } = self.velocity().carry(self.cycle.hull, time - self.since);
+        let placed = |ends: [i64; 2]| [0, 1].map(|axis| ends[axis] + self.corner[axis]);
+        Extent { low: placed(low), high: placed(high) }
+    }
+
+    /// Its first phase, with the corner of its box at the origin.
+    pub fn shape(&self) -> Pattern {
+        pattern_of(self.cycle.phases[0].iter().copied())
+    }
+
+    pub fn identity(&self, rule: &Rule) -> &Identity {
+        self.cycle.identity.get_or_init(|| {
+            let velocity = self.velocity();
+            let times =
+                (self.since..self.since + velocity.period).filter(|time| time % 2 == 0 || !rule.strobes());
+            if Canonical::exists_in(rule) {
+                let mut code = Canonical::default();
+                times.for_each(|time| code.offer(&self.cells_at(time).collect::<Vec<_>>()));
+                return Identity::Apgcode(code.finish(velocity.period, velocity.moves()));
+            }
+            let turns = &Transform::ALL[..if rule.is_isotropic() { 8 } else { 1 }];
+            let images =
+                times.flat_map(|time| turns.iter().map(move |&turn| image(self.cells_at(time), turn)));
+            Identity::Cells(images.min_by(|a, b| (a.len(), a).cmp(&(b.len(), b))).unwrap_or_default())
+        })
+    }
+}
+
+fn image(cells: impl Iterator<Item = Cell>, transform: Transform) -> Vec<Cell> {
+    let turned = |cell: Cell| {
+        let (x, y) = transform.apply(cell.x, cell.y);
+        Cell { x, y, ..cell }
+    };
+    let mut cells: Vec<Cell> = cells.map(turned).collect();
+    cells.sort_unstable();
+    normalise(&mut cells);
+    cells
+}

@@ -1,0 +1,93 @@
+//! Cuts cells into parts.
+
+use super::cells::{Cell, Extent, REACH, Sets, clusters};
+use super::{Part, Recogniser};
+
+/// Cells that are meant to become one part.
+struct Group {
+    cells: Vec<Cell>,
+    extent: Extent,
+    part: Option<Part>,
+}
+
+impl Group {
+    fn new(cells: Vec<Cell>) -> Group {
+        Group { extent: Extent::of(&cells), cells, part: None }
+    }
+
+    /// Takes the cells of another, which is left empty.
+    fn absorb(groups: &mut [Group], taker: usize, other: usize) {
+        let other = std::mem::replace(&mut groups[other], Group::new(Vec::new()));
+        let taker = &mut groups[taker];
+        taker.cells.extend(other.cells);
+        (taker.extent, taker.part) = (taker.extent.union(other.extent), None);
+    }
+}
+
+/// Parts with periods of at most `longest` whose union at `time` is these ordered cells, if any are found before
+/// `go_on` says no. Those of one velocity never come within reach of each other.
+pub(crate) fn divide(
+    recogniser: &mut Recogniser,
+    cells: &[Cell],
+    time: i64,
+    longest: i64,
+    mut go_on: impl FnMut() -> bool,
+) -> Option<Vec<Part>> {
+    let mut groups: Vec<Group> = clusters(cells, REACH).into_iter().map(Group::new).collect();
+    loop {
+        for index in 0..groups.len() {
+            // What does not repeat alone may need its neighbours, as a queen bee needs its blocks.
+            let mut radius = REACH;
+            while groups[index].part.is_none() && !groups[index].cells.is_empty() {
+                let group = &mut groups[index];
+                group.cells.sort_unstable();
+                group.part = recogniser.recognise_while(&group.cells, time, longest, &mut go_on);
+                if group.part.is_none() {
+                    radius = widen(&mut groups, index, radius, longest).filter(|_| go_on())?;
+                }
+            }
+        }
+        groups.retain(|group| group.part.is_some());
+        if !join_companions(&mut groups, time) {
+            return groups.into_iter().map(|group| group.part).collect();
+        }
+    }
+}
+
+/// Doubles the radius until a group absorbs others within it, and returns it, unless it passes `widest`.
+fn widen(groups: &mut [Group], taker: usize, mut radius: i64, widest: i64) -> Option<i64> {
+    let (extent, size) = (groups[taker].extent, groups[taker].cells.len());
+    while groups[taker].cells.len() == size {
+        radius = Some(radius * 2).filter(|&radius| radius <= widest)?;
+        for other in (0..groups.len()).filter(|&other| other != taker) {
+            if extent.is_within(radius, groups[other].extent) {
+                Group::absorb(groups, taker, other);
+            }
+        }
+    }
+    Some(radius)
+}
+
+/// Joins groups that keep pace within reach of each other, and returns whether there were any.
+fn join_companions(groups: &mut [Group], time: i64) -> bool {
+    let parts = groups.iter().enumerate().filter_map(|(index, group)| Some((index, group.part.as_ref()?)));
+    let mut hulls: Vec<_> = parts.map(|(index, part)| (part.hull_at(time), part.velocity(), index)).collect();
+    hulls.sort_by_key(|(hull, ..)| hull.low[0]);
+    let (mut sets, mut joined) = (Sets::new(groups.len()), false);
+    for (place, &(hull, velocity, index)) in hulls.iter().enumerate() {
+        let columns_near =
+            hulls[place + 1..].iter().take_while(|(other, ..)| other.low[0] <= hull.high[0] + REACH);
+        for &(other_hull, other_velocity, other) in columns_near {
+            if hull.is_within(REACH, other_hull) && velocity.equals(other_velocity) {
+                joined |= sets.join(index, other);
+            }
+        }
+    }
+    for index in 0..groups.len() {
+        let taker = sets.find(index);
+        if taker != index {
+            Group::absorb(groups, taker, index);
+        }
+    }
+    joined
+}

@@ -1,0 +1,153 @@
+//! Runs cells alone to see whether they repeat, and remembers those that do.
+
+use super::cells::{Cell, flip, normalise, read_tile};
+use super::cycle::{Cycle, Part};
+use super::separate::separate;
+use crate::engine::tiles::Tiles;
+use crate::kernel::Kernel;
+use crate::rule::Rule;
+use foldhash::HashMap;
+use std::sync::Arc;
+
+/// The cells that are remembered. Past this, all is forgotten and the common shapes soon come back.
+const REMEMBERED_CELLS: usize = 200_000;
+
+/// What it answers never depends on what it remembers.
+pub(crate) struct Recogniser {
+    rule: Rule,
+    /// The most cells in all the phases of one cycle.
+    most_cells: usize,
+    tiles: Tiles,
+    /// The cycles by their first phase, for each of the rule's tables.
+    known: [HashMap<Vec<Cell>, Arc<Cycle>>; 2],
+    remembered_cells: usize,
+    shape: Vec<Cell>,
+}
+
+impl Recogniser {
+    pub fn new(rule: &Rule, kernel: Kernel, most_cells: usize) -> Self {
+        let (known, shape) = Default::default();
+        Self { rule: rule.clone(), most_cells, tiles: Tiles::new(kernel), known, remembered_cells: 0, shape }
+    }
+
+    pub fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    pub fn most_cells(&self) -> usize {
+        self.most_cells
+    }
+
+    /// The part that these ordered cells are at `time`, if alone they repeat within `longest` generations.
+    pub fn recognise(&mut self, cells: &[Cell], time: i64, longest: i64) -> Option<Part> {
+        self.recognise_while(cells, time, longest, || true)
+    }
+
+    /// The same, but it gives up as soon as `go_on` says no.
+    pub fn recognise_while(
+        &mut self,
+        cells: &[Cell],
+        time: i64,
+        longest: i64,
+        go_on: impl FnMut() -> bool,
+    ) -> Option<Part> {
+        cells.clone_into(&mut self.shape);
+        let corner = normalise(&mut self.shape);
+        let odd = self.is_odd(time);
+        let cycle = match self.known[usize::from(odd)].get(&self.shape) {
+            Some(cycle) => cycle.clone(),
+            None => self.learn(odd, longest, go_on)?,
+        };
+        (cycle.velocity.period <= longest).then_some(Part { cycle, corner, since: time })
+    }
+
+    /// Calls `found` with each object of a part.
+    pub fn objects(&mut self, part: &Part, found: &mut impl FnMut(&Part)) {
+        let start = i64::from(self.is_odd(part.since));
+        let pieces = part.cycle.pieces.get_or_init(|| {
+            let pieces = separate(&part.cycle, &self.rule, start);
+            // The pieces have fewer cells and no longer a period, so each is recognised.
+            pieces.iter().filter_map(|cells| self.recognise(cells, start, part.velocity().period)).collect()
+        });
+        if pieces.is_empty() {
+            return found(part);
+        }
+        for piece in pieces {
+            let corner = [0, 1].map(|axis| part.corner[axis] + piece.corner[axis]);
+            self.objects(&Part { cycle: piece.cycle.clone(), corner, since: part.since }, found);
+        }
+    }
+
+    /// The generation after these cells at `time`, in order.
+    pub fn step(&mut self, cells: &[Cell], time: i64) -> Vec<Cell> {
+        self.tiles.restart(self.is_odd(time));
+        flip(&mut self.tiles, cells.iter().copied());
+        self.tiles.step(1);
+        self.read()
+    }
+
+    fn is_odd(&self, time: i64) -> bool {
+        time % 2 != 0 && self.rule.strobes()
+    }
+
+    fn learn(&mut self, odd: bool, longest: i64, go_on: impl FnMut() -> bool) -> Option<Arc<Cycle>> {
+        let (period, shift) = self.first_repeat(odd, longest, go_on)?;
+        let (mut phases, mut total) = (Vec::new(), 0);
+        self.start(odd);
+        for _ in 0..period {
+            let cells = self.read();
+            total += cells.len();
+            if total > self.most_cells {
+                return None;
+            }
+            phases.push(cells);
+            self.tiles.step(1);
+        }
+        if self.remembered_cells > REMEMBERED_CELLS {
+            (self.known, self.remembered_cells) = Default::default();
+        }
+        self.remembered_cells += total + self.shape.len();
+        let cycle = Arc::new(Cycle::new(phases, shift));
+        self.known[usize::from(odd)].insert(self.shape.clone(), cycle.clone());
+        Some(cycle)
+    }
+
+    fn first_repeat(
+        &mut self,
+        odd: bool,
+        longest: i64,
+        mut go_on: impl FnMut() -> bool,
+    ) -> Option<(i64, [i64; 2])> {
+        self.start(odd);
+        let stride = 1 + i64::from(self.rule.strobes());
+        let mut total = 0;
+        for period in (1..=longest / stride).map(|steps| steps * stride) {
+            self.tiles.step(stride as u64);
+            let population = self.tiles.population() as usize;
+            if population == self.shape.len() {
+                let mut cells = self.read();
+                let shift = normalise(&mut cells);
+                if cells == self.shape {
+                    return Some((period, shift));
+                }
+            }
+            total += population;
+            if self.tiles.awake().next().is_none() || total > self.most_cells || !go_on() {
+                break;
+            }
+        }
+        None
+    }
+
+    fn start(&mut self, odd: bool) {
+        self.tiles.restart(odd);
+        flip(&mut self.tiles, self.shape.iter().copied());
+    }
+
+    fn read(&self) -> Vec<Cell> {
+        let mut cells = Vec::new();
+        self.tiles.tiles().for_each(|(tile, _)| read_tile(&self.tiles, tile, &mut cells));
+        cells.sort_unstable();
+        cells
+    }
+}

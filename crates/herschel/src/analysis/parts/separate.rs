@@ -1,0 +1,150 @@
+//! Splits a cycle into objects as Catagolue does: whatever runs the same with the rest taken away counts apart.
+//!
+//! An *island* is a set of cells that touch, in one generation or from one to the next. Islands affect each
+//! other only through the dead cells that two of them border, where one may prevent a birth that another would
+//! cause. So a group of islands stands alone exactly when it causes no birth in any such *gap*.
+
+use super::cells::{Cell, Sets};
+use super::cycle::Cycle;
+use crate::rule::{Rule, Table};
+use foldhash::HashMap;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// Four colours split any still life that can be split at all. Seven leave room for oscillators and ships.
+const MOST_COLOURS: usize = 7;
+/// A tangle of islands that takes more tries than this to colour counts as one object.
+const MOST_TRIES: usize = 1 << 20;
+
+/// A cell that stays dead, with the live neighbours that each island gives it.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Gap {
+    odd: bool,
+    borders: Vec<(usize, usize)>,
+}
+
+/// The first phase of each piece of a cycle that begins at the time `start`, or nothing if it is one object.
+/// A piece may split further.
+pub(super) fn separate(cycle: &Cycle, rule: &Rule, start: i64) -> Vec<Vec<Cell>> {
+    let islands = islands(cycle);
+    if islands[0].iter().all(|&island| island == 0) {
+        return Vec::new();
+    }
+    let tables = [false, true].map(|odd| rule.table_at(odd));
+    let mut gaps = gaps(cycle, &islands, start);
+    gaps.retain(|gap| {
+        (1..1 << gap.borders.len()).any(|subset| gap.is_born(&tables, |at, _| subset >> at & 1 == 1))
+    });
+    let needed = |gap: &Gap| (0..gap.borders.len()).any(|only| gap.is_born(&tables, |at, _| at == only));
+    if !gaps.iter().any(needed) {
+        gaps.clear();
+    }
+
+    // Islands that share no gap that matters stand apart, and only a single tangle needs a search.
+    let mut tangles = Sets::new(islands[0].len());
+    for gap in &gaps {
+        gap.borders.windows(2).for_each(|pair| _ = tangles.join(pair[0].0, pair[1].0));
+    }
+    let mut group_of: Vec<usize> = islands[0].iter().map(|&island| tangles.find(island)).collect();
+    if group_of.iter().all(|&group| group == 0) {
+        let Some(colours) = colouring(&gaps, &tables, islands[0].len()) else { return Vec::new() };
+        group_of = islands[0].iter().map(|&island| colours[island]).collect();
+    }
+    let mut pieces = BTreeMap::<usize, Vec<Cell>>::new();
+    group_of
+        .into_iter()
+        .zip(&cycle.phases[0])
+        .for_each(|(group, &cell)| pieces.entry(group).or_default().push(cell));
+    pieces.into_values().collect()
+}
+
+impl Gap {
+    /// Whether the islands that are picked, by their place in the list and their number, cause a birth.
+    fn is_born(&self, tables: &[Table; 2], picked: impl Fn(usize, usize) -> bool) -> bool {
+        let borders = self.borders.iter().enumerate().filter(|&(at, &(island, _))| picked(at, island));
+        tables[usize::from(self.odd)].get(borders.map(|(_, (_, neighbours))| neighbours).sum())
+    }
+}
+
+/// The generation after a phase, which for the last is the first, and how far that one has moved.
+fn successor(cycle: &Cycle, phase: usize) -> (usize, [i64; 2]) {
+    if phase + 1 < cycle.phases.len() { (phase + 1, [0, 0]) } else { (0, cycle.velocity.shift) }
+}
+
+/// The indices of the ordered cells in the 3×3 square around a place.
+fn around(cells: &[Cell], x: i64, y: i64) -> impl Iterator<Item = usize> {
+    (y - 1..=y + 1).flat_map(move |y| {
+        let first = cells.partition_point(|cell| (cell.y, cell.x) < (y, x - 1));
+        (first..cells.len()).take_while(move |&at| (cells[at].y, cells[at].x) <= (y, x + 1))
+    })
+}
+
+/// For each cell of each phase, its island, which is numbered by its first cell in the first phase.
+fn islands(cycle: &Cycle) -> Vec<Vec<usize>> {
+    let mut firsts = vec![0];
+    cycle.phases.iter().for_each(|cells| firsts.push(firsts[firsts.len() - 1] + cells.len()));
+    let mut sets = Sets::new(firsts[cycle.phases.len()]);
+    for (phase, cells) in cycle.phases.iter().enumerate() {
+        let (next, [dx, dy]) = successor(cycle, phase);
+        for (cell, index) in cells.iter().zip(firsts[phase]..) {
+            let now = around(cells, cell.x, cell.y).map(|at| firsts[phase] + at);
+            let then = around(&cycle.phases[next], cell.x - dx, cell.y - dy).map(|at| firsts[next] + at);
+            now.chain(then).for_each(|other| _ = sets.join(index, other));
+        }
+    }
+    firsts.windows(2).map(|ends| (ends[0]..ends[1]).map(|index| sets.find(index)).collect()).collect()
+}
+
+/// Each different gap. A cell that is live or about to be has all its neighbours in one island, so it is none.
+fn gaps(cycle: &Cycle, islands: &[Vec<usize>], start: i64) -> BTreeSet<Gap> {
+    let mut gaps = BTreeSet::new();
+    for ((cells, islands), time) in cycle.phases.iter().zip(islands).zip(start..) {
+        let mut borders = HashMap::<(i64, i64), BTreeMap<usize, usize>>::default();
+        for (cell, &island) in cells.iter().zip(islands).filter(|(cell, _)| cell.state == 1) {
+            for bit in 0..9 {
+                let place = (cell.x + bit % 3 - 1, cell.y + bit / 3 - 1);
+                *borders.entry(place).or_default().entry(island).or_default() |= 1 << bit;
+            }
+        }
+        let shared = borders.into_values().filter(|borders| borders.len() > 1);
+        gaps.extend(shared.map(|borders| Gap { odd: time % 2 == 1, borders: borders.into_iter().collect() }));
+    }
+    gaps
+}
+
+/// A colour for each island, so that each colour stands alone: as few colours as will do, but at least two.
+fn colouring(gaps: &BTreeSet<Gap>, tables: &[Table; 2], numbers: usize) -> Option<Vec<usize>> {
+    // A gap is checked when the last of its islands gets a colour.
+    let mut checks = BTreeMap::<usize, Vec<&Gap>>::new();
+    for gap in gaps {
+        gap.borders.iter().for_each(|&(island, _)| _ = checks.entry(island).or_default());
+        checks.entry(gap.borders[gap.borders.len() - 1].0).or_default().push(gap);
+    }
+    let checks: Vec<_> = checks.into_iter().collect();
+    let mut colours = vec![0; numbers];
+    let mut tries = 0..MOST_TRIES;
+    for palette in 2..=MOST_COLOURS.min(checks.len()) {
+        // For each island so far, the colours that it has yet to try, and how many those before it use.
+        let mut stack = vec![(0..1, 0)];
+        while let Some((untried, used)) = stack.last_mut() {
+            tries.next()?;
+            let Some(colour) = untried.next() else {
+                stack.pop();
+                continue;
+            };
+            let used = (colour + 1).max(*used);
+            let (island, gaps) = &checks[stack.len() - 1];
+            colours[*island] = colour;
+            let born =
+                |gap: &&Gap| (0..used).any(|colour| gap.is_born(tables, |_, at| colours[at] == colour));
+            if gaps.iter().any(born) {
+                continue;
+            }
+            if stack.len() < checks.len() {
+                stack.push((0..palette.min(used + 1), used));
+            } else if used == palette {
+                return Some(colours);
+            }
+        }
+    }
+    None
+}

@@ -1,0 +1,169 @@
+//! A fate in plain words.
+
+use super::{Cutoff, Fate, Object, Observation, Speed, Trend, Verdict};
+use crate::num::Generation;
+use std::fmt::{self, Display};
+
+/// A sentence names at most this many kinds of object, and sums up the rest.
+const KINDS_NAMED: usize = 12;
+
+impl Fate {
+    /// The speed of a spaceship or puffer.
+    pub fn speed(&self) -> Option<Speed> {
+        let ((dx, dy), period) = (self.shift.as_ref()?, self.period.as_ref()?);
+        let speed = Speed::new(dx.try_into().ok()?, dy.try_into().ok()?, period.try_into().ok()?);
+        (!dx.is_zero() || !dy.is_zero()).then_some(speed)
+    }
+
+    fn write_settling(
+        &self,
+        f: &mut fmt::Formatter,
+        lifespan: &Generation,
+        period: &Generation,
+    ) -> fmt::Result {
+        let cells = counted(self.final_population.clone().unwrap_or_default(), "cell");
+        let objects = self.census.as_deref().map(|census| format!(": {}", list(census))).unwrap_or_default();
+        write!(f, "It settles at generation {lifespan} into {cells}{objects}.")?;
+        let census = self.census.as_deref().unwrap_or_default();
+        let ships: Vec<&Object> = census.iter().filter(|object| object.moves()).collect();
+        let ending =
+            if *period == 1u32.into() { "is still".into() } else { format!("cycles with period {period}") };
+        if !self.on_plane {
+            let flight = self.speed().map(|speed| format!(", moving at {speed}")).unwrap_or_default();
+            return write!(f, "\nFrom then on the whole board {ending}{flight}.");
+        }
+        let count: u64 = ships.iter().map(|ship| ship.count).sum();
+        let name = if let [only] = ships[..] { only.label() } else { "spaceship".into() };
+        let escape =
+            if count == 1 { format!("The {name} escapes") } else { format!("The {} escape", plural(&name)) };
+        match (count, ships.len() == census.len()) {
+            (0, _) => write!(f, "\nFrom then on it {ending}."),
+            (_, true) => write!(f, "\n{escape}, and nothing stays."),
+            (_, false) => write!(f, "\n{escape}, and what stays {ending}."),
+        }
+    }
+
+    fn write_growth(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, " Each period it ")?;
+        let cells = counted(self.cells_per_period.unwrap_or_default(), "cell");
+        let (ships, rest): (Vec<Object>, _) = self.output.iter().flatten().cloned().partition(Object::moves);
+        match (ships.is_empty(), rest.is_empty()) {
+            (true, true) => write!(f, "grows by {cells}."),
+            (false, true) => write!(f, "emits {}.", list(&ships)),
+            (true, false) => write!(f, "leaves {}.", list(&rest)),
+            (false, false) => write!(f, "emits {}, and leaves {}.", list(&ships), list(&rest)),
+        }?;
+        write!(f, "\nThat it goes on for ever rests on watching it, and is not proved.")
+    }
+}
+
+impl Display for Fate {
+    /// A few sentences, on one line or two.
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let (lifespan, period) =
+            (self.lifespan.clone().unwrap_or_default(), self.period.clone().unwrap_or_default());
+        let flight = self.speed().map(|speed| format!(" that moves at {speed}")).unwrap_or_default();
+        match self.verdict {
+            Verdict::Dies if lifespan.is_zero() => write!(f, "It has no cells."),
+            Verdict::Dies => write!(f, "It dies out at generation {lifespan}."),
+            Verdict::StillLife => write!(f, "It is a still life: it never changes."),
+            Verdict::Oscillator if self.on_plane => write!(f, "It is an oscillator of period {period}."),
+            Verdict::Oscillator => write!(f, "It is a cycle: the board repeats with period {period}."),
+            Verdict::Spaceship => write!(f, "It is a spaceship of period {period}{flight}."),
+            Verdict::Settles => return self.write_settling(f, &lifespan, &period),
+            Verdict::Gun | Verdict::Puffer => {
+                write!(f, "It is a {} of period {period}{flight}.", self.verdict.name())?;
+                return self.write_growth(f);
+            }
+            Verdict::Undecided => return self.observation.iter().try_for_each(|seen| seen.fmt(f)),
+        }?;
+        match self.census.as_deref() {
+            Some(census) if census.iter().map(|object| object.count).sum::<u64>() > 1 => {
+                write!(f, "\nIt is made of {}.", list(census))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Display for Observation {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let reason = match self.cutoff {
+            Cutoff::Generations => "",
+            Cutoff::Time => ", when time ran out",
+            Cutoff::Memory => ", when memory ran out",
+            Cutoff::Stopped => ", when it was stopped",
+        };
+        write!(f, "Its fate is undecided after {}{reason}.", counted(&self.generations, "generation"))?;
+        let [(_, first), .., (generation, last)] = &self.populations[..] else { return Ok(()) };
+        let trend = match self.trend() {
+            Trend::Steady => ", and by then was steady",
+            Trend::Linear => ", and by then grew linearly",
+            Trend::Quadratic => ", and by then grew quadratically",
+            Trend::Irregular => "",
+        };
+        write!(f, "\nThe population went from {first} to {last} at generation {generation}{trend}.")
+    }
+}
+
+impl Object {
+    /// Its name, or else what it is: `period-3 oscillator`.
+    pub fn label(&self) -> String {
+        let Object { period, shift: (dx, dy), .. } = *self;
+        match self.name {
+            Some(name) => name.into(),
+            None if self.moves() => format!("{} spaceship", Speed::new(dx, dy, period)),
+            None if period == 1 => format!("{}-cell still life", self.pattern.population()),
+            None => format!("period-{period} oscillator"),
+        }
+    }
+}
+
+fn counted(count: impl Display, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {}", if count == "1" { noun.into() } else { plural(noun) })
+}
+
+/// `8 blocks, 6 gliders, a boat and a loaf`
+fn list(objects: &[Object]) -> String {
+    let mut kinds: Vec<(String, u64)> = Vec::new();
+    let mut others = 0;
+    for object in objects {
+        let (noun, is_full) = (object.label(), kinds.len() == KINDS_NAMED);
+        match kinds.iter_mut().find(|(known, _)| *known == noun) {
+            Some((_, count)) => *count += object.count,
+            None if is_full => others += object.count,
+            None => kinds.push((noun, object.count)),
+        }
+    }
+    kinds.sort_by(|a, b| b.1.cmp(&a.1).then_with(|| a.0.cmp(&b.0)));
+    kinds.extend((others > 0).then(|| ("other object".into(), others)));
+    let phrase = |(noun, count): (String, u64)| match count {
+        1 => format!("{} {noun}", article(&noun)),
+        _ => counted(count, &noun),
+    };
+    let mut phrases: Vec<String> = kinds.into_iter().map(phrase).collect();
+    let last = phrases.pop().unwrap_or_default();
+    if phrases.is_empty() { last } else { format!("{} and {last}", phrases.join(", ")) }
+}
+
+fn article(noun: &str) -> &'static str {
+    let vowel =
+        noun.starts_with(['a', 'e', 'i', 'o', 'u', 'A', 'E', 'I', 'O', '8']) && !noun.starts_with("uni");
+    if vowel || noun.starts_with("11-") || noun.starts_with("18-") { "an" } else { "a" }
+}
+
+/// `loaves`, `boats with long tail`, `eater 1s`
+fn plural(noun: &str) -> String {
+    let head_ends = [" with ", " on ", " at "].iter().filter_map(|word| noun.find(word)).min();
+    let (head, tail) = noun.split_at(head_ends.unwrap_or(noun.len()));
+    if let Some(stem) = head.strip_suffix("loaf") {
+        format!("{stem}loaves{tail}")
+    } else if let Some(stem) = head.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u'])) {
+        format!("{stem}ies{tail}")
+    } else if ["s", "x", "ch", "sh"].iter().any(|end| head.ends_with(end)) {
+        format!("{head}es{tail}")
+    } else {
+        format!("{head}s{tail}")
+    }
+}

@@ -1,0 +1,227 @@
+//! What a search has found.
+
+use super::Symmetry;
+use super::seeds::{SeedRange, by_number, coalesced};
+use crate::analysis::{Canonical, Verdict, name_of};
+use crate::rule::Rule;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+pub(super) const SAMPLES: usize = 10;
+/// Undecided soups are the interesting ones, so more of them are kept.
+pub(super) const UNDECIDED_SAMPLES: usize = 1000;
+pub(super) const LONGEST_LIVED: usize = 10;
+
+/// A census of soups in one rule and symmetry.
+///
+/// It depends only on which soups it holds, never on threads, time or the order of merging, and it stays small
+/// for any number of them.
+///
+/// ```
+/// use herschel::{Haul, Rule, SeedRange, Symmetry};
+///
+/// let mut haul = Haul::new(&Rule::LIFE, Symmetry::default())?;
+/// haul.search(&SeedRange::new("example_", 0..100))?;
+/// let (commonest, tally) = haul.census()[0];
+/// assert_eq!((haul.name_of(commonest), tally.samples.len()), (Some("block"), 10));
+/// assert_eq!(Haul::from_json(&haul.to_json())?, haul);
+/// # Ok::<(), herschel::HaulError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Haul {
+    pub(super) rule: Rule,
+    pub(super) symmetry: Symmetry,
+    pub(super) ranges: Vec<SeedRange>,
+    pub(super) census: BTreeMap<String, Tally>,
+    pub(super) longest_lived: Vec<LongLived>,
+    pub(super) growing: BTreeMap<Grower, Tally>,
+    pub(super) undecided: Tally,
+}
+
+/// How often something came up, and where.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Tally {
+    /// The number of objects, or of soups.
+    pub count: u64,
+    /// The seeds of the ten lowest-numbered soups that have it, or of a thousand undecided ones.
+    pub samples: Vec<String>,
+}
+
+/// A soup that took long to settle.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct LongLived {
+    /// Its seed.
+    pub seed: String,
+    /// The generation at which it settles or dies.
+    pub lifespan: u64,
+}
+
+/// A way in which a soup grows for ever. Directions are not told apart, so `dx` ≥ `dy`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub struct Grower {
+    /// The period of its core.
+    pub period: u64,
+    /// How far the core moves in that time along one axis.
+    pub dx: u64,
+    /// How far it moves along the other.
+    pub dy: u64,
+}
+
+impl Grower {
+    /// Whether it is a gun or a puffer.
+    pub fn verdict(&self) -> Verdict {
+        if self.dx == 0 { Verdict::Gun } else { Verdict::Puffer }
+    }
+}
+
+/// Why a haul could not be started, read or added to. The haul is then as it was.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum HaulError {
+    /// The rule's objects have no apgcodes.
+    #[error("a census needs a rule with two states and the square's symmetry, which {0} is not")]
+    UnsuitableRule(Rule),
+    /// Two hauls are in different rules.
+    #[error("the rules differ: {0} and {1}")]
+    DifferentRules(Box<Rule>, Box<Rule>),
+    /// Two hauls have different symmetries.
+    #[error("the symmetries differ: {0} and {1}")]
+    DifferentSymmetries(Symmetry, Symmetry),
+    /// The soup with this seed would be counted twice.
+    #[error("the soup {0:?} would be counted twice")]
+    SharedSoup(String),
+    /// A count or a soup's number would pass 2^64.
+    #[error("a count or a soup's number would pass 2^64")]
+    TooMany,
+    /// The text is not a haul, for this reason.
+    #[error("it is not a haul: {0}")]
+    Malformed(String),
+    /// The haul is in a format that this release does not know.
+    #[error("it is a haul of version {0}, and this release reads only version 1")]
+    UnknownVersion(u64),
+}
+
+impl Haul {
+    /// A haul of no soups.
+    pub fn new(rule: &Rule, symmetry: Symmetry) -> Result<Haul, HaulError> {
+        if !Canonical::exists_in(rule) {
+            return Err(HaulError::UnsuitableRule(rule.clone()));
+        }
+        let (ranges, census, longest_lived, growing, undecided) = Default::default();
+        Ok(Haul { rule: rule.clone(), symmetry, ranges, census, longest_lived, growing, undecided })
+    }
+
+    /// Adds another haul, unless its rule or symmetry differs or it shares a soup.
+    pub fn merge(&mut self, other: &Haul) -> Result<(), HaulError> {
+        if self.rule != other.rule {
+            return Err(HaulError::DifferentRules(self.rule.clone().into(), other.rule.clone().into()));
+        } else if self.symmetry != other.symmetry {
+            return Err(HaulError::DifferentSymmetries(self.symmetry, other.symmetry));
+        }
+        let mut sum = Haul { ranges: self.ranges_with(&other.ranges)?, ..self.clone() };
+        for (apgcode, tally) in &other.census {
+            sum.census.entry(apgcode.clone()).or_default().add(tally, SAMPLES)?;
+        }
+        for (grower, tally) in &other.growing {
+            sum.growing.entry(*grower).or_default().add(tally, SAMPLES)?;
+        }
+        sum.undecided.add(&other.undecided, UNDECIDED_SAMPLES)?;
+        other.longest_lived.iter().for_each(|soup| sum.rank(soup.clone()));
+        *self = sum;
+        Ok(())
+    }
+
+    /// The rule of its soups.
+    pub fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    /// The symmetry of its soups.
+    pub fn symmetry(&self) -> Symmetry {
+        self.symmetry
+    }
+
+    /// The number of soups.
+    pub fn soups(&self) -> u64 {
+        self.ranges.iter().map(|range| range.soups).sum()
+    }
+
+    /// Its soups, sorted, in as few ranges as can be.
+    pub fn ranges(&self) -> &[SeedRange] {
+        &self.ranges
+    }
+
+    /// The soups of a range that it does not have under that root.
+    pub fn missing(&self, range: &SeedRange) -> Vec<SeedRange> {
+        range.without(&self.ranges)
+    }
+
+    /// The objects that its settled soups left, by apgcode: the commonest first, and then in ASCII order.
+    pub fn census(&self) -> Vec<(&str, &Tally)> {
+        commonest_first(self.census.iter().map(|(apgcode, tally)| (apgcode.as_str(), tally)))
+    }
+
+    /// The name of the object with this apgcode, if it has one in the haul's rule.
+    pub fn name_of(&self, apgcode: &str) -> Option<&'static str> {
+        name_of(apgcode, &self.rule)
+    }
+
+    /// The ten soups with the longest lifespans, the longest first.
+    pub fn longest_lived(&self) -> &[LongLived] {
+        &self.longest_lived
+    }
+
+    /// The soups that grow for ever, the commonest kind first. They add nothing to the census.
+    pub fn growing(&self) -> Vec<(Grower, &Tally)> {
+        commonest_first(self.growing.iter().map(|(grower, tally)| (*grower, tally)))
+    }
+
+    /// The soups that were not explained within 131,072 generations and 50,000 cells. They add nothing to the census.
+    pub fn undecided(&self) -> &Tally {
+        &self.undecided
+    }
+
+    pub(super) fn ranges_with(&self, more: &[SeedRange]) -> Result<Vec<SeedRange>, HaulError> {
+        let ranges = [&self.ranges, more].concat();
+        let total = ranges.iter().try_fold(0u64, |total, range| {
+            range.first.checked_add(range.soups).and(total.checked_add(range.soups))
+        });
+        total.ok_or(HaulError::TooMany)?;
+        coalesced(ranges).map_err(HaulError::SharedSoup)
+    }
+
+    /// Gives a soup its place among the longest-lived, if it has earned one.
+    pub(super) fn rank(&mut self, soup: LongLived) {
+        self.longest_lived.push(soup);
+        self.longest_lived
+            .sort_by(|a, b| b.lifespan.cmp(&a.lifespan).then_with(|| by_number(&a.seed, &b.seed)));
+        self.longest_lived.truncate(LONGEST_LIVED);
+    }
+}
+
+fn commonest_first<'a, K>(tallies: impl Iterator<Item = (K, &'a Tally)>) -> Vec<(K, &'a Tally)> {
+    let mut tallies: Vec<_> = tallies.collect();
+    tallies.sort_by_key(|(_, tally)| std::cmp::Reverse(tally.count));
+    tallies
+}
+
+impl Tally {
+    pub(super) fn add(&mut self, other: &Tally, most_samples: usize) -> Result<(), HaulError> {
+        self.count = self.count.checked_add(other.count).ok_or(HaulError::TooMany)?;
+        self.samples.extend_from_slice(&other.samples);
+        self.samples.sort_by(|a, b| by_number(a, b));
+        self.samples.truncate(most_samples);
+        Ok(())
+    }
+
+    /// Counts one more from a soup, where soups come in rising order.
+    pub(super) fn note(&mut self, seed: &str, most_samples: usize) {
+        self.count += 1;
+        if self.samples.len() < most_samples && self.samples.last().is_none_or(|last| last != seed) {
+            self.samples.push(seed.into());
+        }
+    }
+}

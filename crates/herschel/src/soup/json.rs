@@ -1,0 +1,121 @@
+//! The haul file.
+
+use super::haul::{SAMPLES, UNDECIDED_SAMPLES};
+use super::{Grower, Haul, HaulError, LongLived, SeedRange, Tally};
+use crate::format::AtomicFile;
+use serde::{Deserialize, Serialize};
+use std::io::{self, Write};
+use std::path::Path;
+
+const VERSION: u64 = 1;
+
+#[derive(Deserialize)]
+struct Versioned {
+    version: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+struct File {
+    version: u64,
+    rule: String,
+    symmetry: String,
+    soups: u64,
+    ranges: Vec<SeedRange>,
+    census: Vec<ObjectRow>,
+    longest_lived: Vec<LongLived>,
+    growing: Vec<GrowerRow>,
+    undecided: Tally,
+}
+
+#[derive(Serialize, Deserialize)]
+struct ObjectRow {
+    apgcode: String,
+    /// Names come from the catalogue, which may learn more of them.
+    #[serde(skip_deserializing)]
+    name: Option<String>,
+    count: u64,
+    samples: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct GrowerRow {
+    #[serde(skip_deserializing)]
+    fate: String,
+    period: u64,
+    dx: u64,
+    dy: u64,
+    count: u64,
+    samples: Vec<String>,
+}
+
+impl Haul {
+    /// The haul file, on one line.
+    pub fn to_json(&self) -> String {
+        let object = |(apgcode, tally): (&str, &Tally)| {
+            let Tally { count, samples } = tally.clone();
+            ObjectRow { apgcode: apgcode.into(), name: self.name_of(apgcode).map(Into::into), count, samples }
+        };
+        let grower = |(grower, tally): (Grower, &Tally)| {
+            let (Grower { period, dx, dy }, Tally { count, samples }) = (grower, tally.clone());
+            GrowerRow { fate: grower.verdict().name().into(), period, dx, dy, count, samples }
+        };
+        let file = File {
+            version: VERSION,
+            rule: self.rule.to_string(),
+            symmetry: self.symmetry.to_string(),
+            soups: self.soups(),
+            ranges: self.ranges.clone(),
+            census: self.census().into_iter().map(object).collect(),
+            longest_lived: self.longest_lived.clone(),
+            growing: self.growing().into_iter().map(grower).collect(),
+            undecided: self.undecided.clone(),
+        };
+        serde_json::to_string(&file).expect("strings and integers are always JSON")
+    }
+
+    /// Reads a haul file.
+    pub fn from_json(text: &str) -> Result<Haul, HaulError> {
+        let text = text.trim_start_matches('\u{feff}');
+        match serde_json::from_str(text).map_err(malformed)? {
+            Versioned { version: VERSION } => {}
+            Versioned { version } => return Err(HaulError::UnknownVersion(version)),
+        }
+        let file: File = serde_json::from_str(text).map_err(malformed)?;
+        let mut haul =
+            Haul::new(&file.rule.parse().map_err(malformed)?, file.symmetry.parse().map_err(malformed)?)?;
+        haul.ranges = haul.ranges_with(&file.ranges)?;
+        if haul.soups() != file.soups {
+            return Err(malformed(format!(
+                "it claims {} soups, but its ranges hold {}",
+                file.soups,
+                haul.soups()
+            )));
+        }
+        for ObjectRow { apgcode, count, samples, .. } in file.census {
+            if !apgcode.starts_with('x')
+                || !apgcode.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+            {
+                return Err(malformed(format!("{} is no apgcode", crate::text::quoted(&apgcode))));
+            }
+            haul.census.entry(apgcode).or_default().add(&Tally { count, samples }, SAMPLES)?;
+        }
+        for GrowerRow { period, dx, dy, count, samples, .. } in file.growing {
+            let grower = Grower { period, dx: dx.max(dy), dy: dx.min(dy) };
+            haul.growing.entry(grower).or_default().add(&Tally { count, samples }, SAMPLES)?;
+        }
+        haul.undecided.add(&file.undecided, UNDECIDED_SAMPLES)?;
+        file.longest_lived.into_iter().for_each(|soup| haul.rank(soup));
+        Ok(haul)
+    }
+
+    /// Writes the haul file. A failure, or a kill, leaves the old file whole.
+    pub fn save(&self, path: impl AsRef<Path>) -> io::Result<()> {
+        let mut file = AtomicFile::create(path)?;
+        file.write_all((self.to_json() + "\n").as_bytes())?;
+        file.commit()
+    }
+}
+
+fn malformed(cause: impl ToString) -> HaulError {
+    HaulError::Malformed(cause.to_string())
+}
