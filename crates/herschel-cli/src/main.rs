@@ -25,7 +25,7 @@ Each cell has eight neighbours, and in each generation:
 const EXAMPLES: &str = "\
 Try these:
   life run glider --board 10x10 --at 0,0 -g 20 --every 1
-  life run acorn -g 5206
+  life fate r-pentomino
   life run \"gosper glider gun\" -g 1e30
   life run random:60x30 --board 60x30 --wrap -g 200
   life patterns";
@@ -40,10 +40,7 @@ struct Cli {
 fn main() -> ExitCode {
     let words: Vec<OsString> = std::env::args_os().collect();
     let Err(failure) = execute(&words) else { return ExitCode::SUCCESS };
-    match unquoted_name(&words) {
-        Some(name) => failure.hint(format!("a name with spaces needs quotes: \"{name}\"")).report(),
-        None => failure.report(),
-    }
+    slip(&words).into_iter().fold(failure, Failure::hint).report()
 }
 
 fn execute(words: &[OsString]) -> Outcome {
@@ -59,10 +56,14 @@ fn execute(words: &[OsString]) -> Outcome {
     }
 }
 
-/// The longest built-in name that neighbouring arguments make together.
-fn unquoted_name(words: &[OsString]) -> Option<String> {
+/// A built-in name among the arguments that lacks its quotes, or stands where the command should.
+fn slip(words: &[OsString]) -> Option<String> {
     let words: Vec<_> = words.iter().skip(1).map(|word| word.to_string_lossy()).collect();
     let runs = (2..=5).rev().flat_map(|length| words.windows(length));
     let names = runs.filter(|run| run.iter().all(|word| word.starts_with(char::is_alphanumeric)));
-    names.map(|run| run.join(" ")).find(|name| Builtin::named(name).is_some())
+    match names.map(|run| run.join(" ")).find(|name| Builtin::named(name).is_some()) {
+        Some(name) => Some(format!("a name with spaces needs quotes: \"{name}\"")),
+        None => Builtin::named(words.first()?)
+            .map(|_| format!("a command comes first: life run \"{}\"", words[0])),
+    }
 }

@@ -11,7 +11,7 @@ const UNITS: [&str; 5] = ["B", "KiB", "MiB", "GiB", "TiB"];
 const ASSUMED_AVAILABLE: u64 = 4 << 30;
 const ASSUMED_RESIDENT: u64 = 8 << 20;
 
-/// A number of bytes, written as `512MiB`, `4G` or `1.5GB`.
+/// Memory enough for the process, written as `512MiB`, `4G` or `1.5GB`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Bytes(pub u64);
 
@@ -31,7 +31,8 @@ impl FromStr for Bytes {
             [letter, b'B'] => 1000f64.powi(power(letter)? as i32),
             _ => return Err(HELP),
         };
-        if number > 0.0 { Ok(Bytes((number * unit) as u64)) } else { Err(HELP) }
+        let bytes = (number * unit) as u64;
+        if bytes >= 8 << 20 { Ok(Bytes(bytes)) } else { Err("the program itself needs 8MiB") }
     }
 }
 
@@ -126,7 +127,7 @@ mod tests {
         {
             assert_eq!(text.parse(), Ok(Bytes(bytes)));
         }
-        for text in ["", "lots", "500", "-1GiB", "0MiB", "4 gallons", "4XB", "nan"] {
+        for text in ["", "lots", "500", "-1GiB", "7MiB", "4 gallons", "4XB", "nan"] {
             assert!(text.parse::<Bytes>().is_err(), "{text}");
         }
         assert_eq!([Bytes(1536 << 20), Bytes(64 << 20)].map(|bytes| bytes.to_string()), ["1.5GiB", "64MiB"]);

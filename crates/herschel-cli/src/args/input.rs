@@ -96,6 +96,9 @@ fn explain(error: Diagnostic, limit: Limit) -> Failure {
         Cause::OutsideGrid => "use a larger --board or another --at, or --clip to drop those cells".into(),
         Cause::Rule => "--rule gives it another rule".into(),
         Cause::Doubtful => "without --strict this is only a warning".into(),
+        Cause::NotAPattern if error.file().or(error.advice()).is_none() => {
+            "`life patterns` lists the built-in ones".into()
+        }
         Cause::Memory => limit.advice(),
         _ => return error.into(),
     };

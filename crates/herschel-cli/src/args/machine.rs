@@ -6,7 +6,7 @@ use std::num::NonZeroUsize;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Speed and memory (these never change a result)")]
 pub struct Machine {
-    /// What computes the generations
+    /// tiles suits chaos, hashlife suits regular patterns, and auto switches between them
     #[arg(long, value_enum, default_value = "auto", ignore_case = true)]
     engine: Engine,
     /// The most threads to use [default: all cores]
@@ -19,11 +19,8 @@ pub struct Machine {
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Engine {
-    /// Time the others on this pattern, and switch as it changes
     Auto,
-    /// Best for chaos
     Tiles,
-    /// Best for regular patterns and great distances
     Hashlife,
 }
 

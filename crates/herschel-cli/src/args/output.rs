@@ -48,6 +48,24 @@ impl Destination {
         self.path.as_os_str() == "-"
     }
 
+    /// Writes what took work to compute. If it has outgrown the format, it goes to a new macrocell file instead,
+    /// though that is still a failure.
+    pub fn write_result(&self, document: &Document) -> Outcome {
+        self.write(document).map_err(|failure| {
+            let spare = self.path.with_added_extension("mc");
+            let needs_spare = !self.is_stdout() && document.lossless_format() == Format::Macrocell;
+            if needs_spare
+                && self.format != Some(Format::Macrocell)
+                && !spare.exists()
+                && document.save(&spare).is_ok()
+            {
+                failure.hint(format!("so that it is not lost, it was saved as {}", spare.display()))
+            } else {
+                failure
+            }
+        })
+    }
+
     pub fn write(&self, document: &Document) -> Outcome {
         let format = self.format.unwrap_or_else(|| document.lossless_format());
         let warnings = if self.is_stdout() {

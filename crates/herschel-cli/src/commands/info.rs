@@ -37,7 +37,7 @@ impl Args {
         for (label, lines) in rows(&document, resolved.builtin) {
             for (at, line) in lines.iter().enumerate() {
                 let label = format!("{:LABEL$}", if at == 0 { label } else { "" });
-                writeln!(out, "{}{}", screen.dim(label), printable(line))?;
+                writeln!(out, "{}{}", screen.dim(label), screen.wrap(&printable(line), LABEL))?;
             }
         }
         Ok(out.flush()?)

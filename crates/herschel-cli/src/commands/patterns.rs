@@ -76,7 +76,7 @@ fn table(found: &[Builtin], screen: Screen, out: &mut impl Write) -> io::Result<
         let discovery =
             facts::discovery(builtin).map(|discovery| format!(" ({discovery})")).unwrap_or_default();
         let (name, gap) = (screen.bold(builtin.name()), if screen.is_terminal() { "\n  " } else { ". " });
-        writeln!(out, "{name}: {kind}{discovery}{gap}{}", screen.dim(builtin.description()))?;
+        writeln!(out, "{name}: {kind}{discovery}{gap}{}", screen.dim(screen.wrap(builtin.description(), 2)))?;
     }
     Ok(())
 }

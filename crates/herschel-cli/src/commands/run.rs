@@ -53,7 +53,7 @@ impl Args {
         let last = runner.simulation.document();
         drop(runner);
         if let Some(destination) = &destination {
-            destination.write(&last)?;
+            destination.write_result(&last)?;
         }
         let reported = self.report(&last, destination.as_ref(), screen);
         ran.and(reported)
@@ -107,11 +107,11 @@ impl Args {
         match destination {
             Some(destination) if destination.is_stdout() => {}
             _ if self.json && self.every.is_none() => writeln!(out, "{}", facts::json(last))?,
-            Some(_) if !self.json => writeln!(out, "{}", facts::line(last))?,
+            Some(_) if !self.json => writeln!(out, "{}", screen.wrap(&facts::line(last), 0))?,
             _ if self.every.is_some() => {}
             _ => {
                 let picture = facts::picture(last, screen).map(|picture| picture.to_string());
-                writeln!(out, "{}{}", picture.unwrap_or_default(), facts::line(last))?;
+                writeln!(out, "{}{}", picture.unwrap_or_default(), screen.wrap(&facts::line(last), 0))?;
             }
         }
         Ok(())

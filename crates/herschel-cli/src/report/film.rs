@@ -70,7 +70,8 @@ impl Film {
         let gap = if self.is_blank { "" } else { "\n" };
         self.is_blank = picture.is_none();
         // One write for the whole state, where a write for each line would crawl.
-        let text = format!("{gap}{}\n{}", self.screen.bold(line), picture.unwrap_or_default());
+        let text =
+            format!("{gap}{}\n{}", self.screen.bold(self.screen.wrap(&line, 0)), picture.unwrap_or_default());
         Ok(io::stdout().write_all(text.as_bytes())?)
     }
 }

@@ -7,6 +7,7 @@ pub mod progress;
 use anstyle::Style;
 use std::fmt::Display;
 use std::io::{self, IsTerminal};
+use unicode_width::UnicodeWidthStr;
 
 /// What standard output leads to.
 #[derive(Clone, Copy)]
@@ -30,6 +31,22 @@ impl Screen {
 
     pub fn is_terminal(self) -> bool {
         self.window.is_some()
+    }
+
+    /// The text broken between words to fit a terminal, with later lines indented as the first is taken to be.
+    pub fn wrap(self, text: &str, indent: usize) -> String {
+        let Some((columns, _)) = self.window else { return text.into() };
+        let (mut wrapped, mut used) = (String::new(), 0);
+        for word in text.split_inclusive(' ') {
+            if used > 0 && indent + used + word.trim_end().width() > columns.into() {
+                wrapped.truncate(wrapped.trim_end_matches(' ').len());
+                wrapped += &format!("\n{:indent$}", "");
+                used = 0;
+            }
+            wrapped += word;
+            used += word.width();
+        }
+        wrapped
     }
 
     /// The text in a style, where colour is wanted.

@@ -69,7 +69,9 @@ impl ReadOptions {
             Ok(self.open(path)?.into())
         } else {
             match self.typed(text) {
-                Err(error) if error.cause() == Cause::NotAPattern => Err(unknown(text)),
+                Err(error) if error.cause() == Cause::NotAPattern && could_be_name(text) => {
+                    Err(unknown(text))
+                }
                 typed => Ok(typed?.into()),
             }
         }
@@ -106,6 +108,11 @@ fn has_extension(path: &Path) -> bool {
     let extension = path.extension().and_then(OsStr::to_str).unwrap_or_default();
     extension.bytes().all(|byte| byte.is_ascii_alphanumeric())
         && extension.bytes().any(|byte| byte.is_ascii_alphabetic() && !b"oOxX".contains(&byte))
+}
+
+/// If not, it was meant as cells, and the reader says best what is wrong with them.
+fn could_be_name(text: &str) -> bool {
+    text.is_empty() || text.chars().any(|c| c.is_alphabetic() && !"boO".contains(c))
 }
 
 fn unknown(text: &str) -> Diagnostic {

@@ -29,6 +29,8 @@ fn an_unknown_name_gets_the_nearest_and_a_missing_file_does_not() {
     assert!(refusal("glidr").contains("did you mean \"glider\""));
     assert!(refusal("glider.rle").starts_with("glider.rle: cannot be read"));
     assert!(refusal("").contains("is not a file"));
+    assert!(refusal("3o").contains("end it with !"));
+    assert!(refusal("yl144_1_16m_afb5f3db").contains("holds no cells"));
 }
 
 #[test]
@@ -53,7 +55,7 @@ fn rle_that_the_shell_has_eaten_is_doubted() {
 
 #[test]
 fn a_seed_gives_these_cells_for_ever() {
-    assert_eq!(cells("random:8x3:30%:7"), cells("GOLDEN"));
+    assert_eq!(cells("random:8x3:30%:7"), cells("O.O....O/..O...O./OOO.O..."));
     assert_eq!(cells("random:99x70:0.3:7").cropped(&Rect::new(0, 0, 8, 3)), cells("random:8x3:30%:7"));
     assert_ne!(cells("random:8x8:0.3:7"), cells("random:8x8:0.3:8"));
 }

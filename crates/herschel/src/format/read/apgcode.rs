@@ -37,7 +37,7 @@ pub(super) fn read<'a>(text: &'a str, draft: &mut Draft<'a>) -> Result<(), Diagn
     let (code, rule) = split_while(found.unwrap_or(text), |c| c != '/');
     let Some((kind, number, strips)) = prefix(code) else {
         let error =
-            Diagnostic::new(Cause::NotAPattern, "a yl, ov_ or zz_ code names an object but holds no cells");
+            Diagnostic::new(Cause::Malformed, "a yl, ov_ or zz_ code names an object but holds no cells");
         return Err(error.at(code).advise("open one of the soups that produced it"));
     };
     if let Some(rule) = rule.strip_prefix('/') {

@@ -1,0 +1,12 @@
+//! Tests that drive the real command. They make one program, so that it is linked once.
+
+mod bad_input;
+mod files;
+mod harness;
+mod manual;
+mod patterns;
+mod run;
+#[cfg(unix)]
+mod stopping;
+#[cfg(unix)]
+mod terminal;
