@@ -4,9 +4,6 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-/// HashLife recurses once for each level of its tree. Only the part that is used takes memory.
-const STACK_BYTES: usize = 8 << 20;
-
 pub(crate) struct Crew {
     threads: usize,
     pool: OnceLock<Option<ThreadPool>>,
@@ -25,12 +22,8 @@ impl Crew {
     }
 
     /// The pool, unless the system refuses to start threads.
-    pub fn pool(&self) -> Option<&ThreadPool> {
-        self.pool
-            .get_or_init(|| {
-                ThreadPoolBuilder::new().num_threads(self.threads).stack_size(STACK_BYTES).build().ok()
-            })
-            .as_ref()
+    fn pool(&self) -> Option<&ThreadPool> {
+        self.pool.get_or_init(|| ThreadPoolBuilder::new().num_threads(self.threads).build().ok()).as_ref()
     }
 
     /// How many threads to put on `work`, if each needs `share` of it to be worth its cost.
@@ -39,17 +32,16 @@ impl Crew {
         if wanted > 1 && self.pool().is_some() { wanted } else { 1 }
     }
 
-    /// Calls `task` on every item at once, each on its own thread. There are no more than [`Self::hands_for`] gave.
-    pub fn each<T: Send>(&self, items: &mut [T], task: impl Fn(&mut T) + Sync) {
-        match items {
-            [only] => task(only),
-            _ => self.each_in_pool(items, task),
-        }
+    /// Runs a task in the pool, from where its parallel loops reach the other threads quickly.
+    pub fn within<T: Send>(&self, task: impl FnOnce() -> T + Send) -> T {
+        self.pool().expect("more than one hand was given").install(task)
     }
 
-    /// Like [`Self::each`], but even a lone item gets one of the pool's deep stacks.
-    pub fn each_in_pool<T: Send>(&self, items: &mut [T], task: impl Fn(&mut T) + Sync) {
-        let Some(pool) = self.pool() else { return items.iter_mut().for_each(task) };
+    /// Calls `task` on every item at once, each on its own thread. There are no more than [`Self::hands_for`] gave.
+    pub fn each<T: Send>(&self, items: &mut [T], task: impl Fn(&mut T) + Sync) {
+        let Some(pool) = (items.len() > 1).then(|| self.pool()).flatten() else {
+            return items.iter_mut().for_each(task);
+        };
         let items: Vec<_> = items.iter_mut().map(std::sync::Mutex::new).collect();
         pool.broadcast(|thread| {
             if let Some(Ok(mut item)) = items.get(thread.index()).map(std::sync::Mutex::lock) {

@@ -110,6 +110,24 @@ pub(crate) fn towards_middle(corner: usize, id: Id) -> Quad {
     std::array::from_fn(|place| if place == 3 - corner { id } else { EMPTY })
 }
 
+/// The quad in the middle of four.
+pub(crate) fn middle_of([nw, ne, sw, se]: [Quad; 4]) -> Quad {
+    [nw[3], ne[2], sw[1], se[0]]
+}
+
+/// The level and quarters of the smallest root with the same cells. `quad` opens a square of a level.
+pub(crate) fn trim_root(mut level: u32, mut root: Quad, quad: impl Fn(u32, Id) -> Quad) -> (u32, Quad) {
+    while level > LEAF_LEVEL + 1 {
+        let quarters = root.map(|id| quad(level - 1, id));
+        let middle = middle_of(quarters);
+        if (0..4).any(|corner| quarters[corner] != towards_middle(corner, middle[corner])) {
+            break;
+        }
+        (level, root) = (level - 1, middle);
+    }
+    (level, root)
+}
+
 impl Pattern {
     /// The canonical tree with a root of `level` that has these quarters. `quad` and `leaf` open squares from a
     /// pool in which equal squares have equal ids, and the empty one has id 0.
@@ -119,15 +137,7 @@ impl Pattern {
         quad: impl Fn(u32, Id) -> Quad,
         leaf: impl Fn(Id) -> L,
     ) -> Pattern {
-        while level > LEAF_LEVEL + 1 {
-            let quarters = root.map(|id| quad(level - 1, id));
-            let middle: Quad = std::array::from_fn(|corner| quarters[corner][3 - corner]);
-            if (0..4).any(|corner| quarters[corner] != towards_middle(corner, middle[corner])) {
-                break;
-            }
-            (level, root) = (level - 1, middle);
-        }
-
+        (level, root) = trim_root(level, root, &quad);
         let mut quads = if root == [EMPTY; 4] { vec![root] } else { vec![[EMPTY; 4], root] };
         let mut branches = Vec::new();
         let leaf_ids = loop {

@@ -22,7 +22,7 @@ mod motion;
 mod tests;
 
 pub(crate) use bitmap::Bitmap;
-pub(crate) use builder::{Builder, towards_middle};
+pub(crate) use builder::{Builder, middle_of, towards_middle, trim_root};
 pub(crate) use canvas::Canvas;
 
 use crate::geometry::Point;

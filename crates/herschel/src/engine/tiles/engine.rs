@@ -1,7 +1,7 @@
 //! Tiles as an engine: at any place, within a budget.
 
 use super::{TILES_PER_THREAD, Tiles};
-use crate::engine::{Budget, Engine, Shortage, at_most};
+use crate::engine::{Budget, Crew, Engine, Shortage, at_most};
 use crate::geometry::Point;
 use crate::kernel::Kernel;
 use crate::num::Population;
@@ -33,10 +33,10 @@ impl TileEngine {
     }
 
     /// Makes steps of two generations until the budget is spent. Returns how many, or `None` if all is asleep.
-    fn run(&mut self, steps: u64, budget: &Budget) -> Option<u64> {
+    fn run(&mut self, steps: u64, budget: &Budget, crew: Option<&Crew>) -> Option<u64> {
         let (mut done, mut unclocked) = (0, 0);
         while done < steps && budget.afford(self.bytes()).is_ok() {
-            let visits = self.tiles.step_by(2, Some(budget.crew));
+            let visits = self.tiles.step_by(2, crew);
             if visits == 0 {
                 return None;
             }
@@ -79,13 +79,11 @@ impl Engine for TileEngine {
             self.tiles.step_by(1, None);
             return Ok(1u32.into());
         }
-        // Threads are handed work fastest from within their pool.
         let work = self.tiles.visiting.len() * self.tiles.kernel.cost();
-        let done =
-            match (budget.crew.hands_for(work, TILES_PER_THREAD) > 1).then(|| budget.crew.pool()).flatten() {
-                Some(pool) => pool.install(|| self.run(steps, budget)),
-                None => self.run(steps, &Budget { crew: &crate::engine::Crew::new(1), ..*budget }),
-            };
+        let done = match budget.crew.hands_for(work, TILES_PER_THREAD) {
+            1 => self.run(steps, budget, None),
+            _ => budget.crew.within(|| self.run(steps, budget, Some(budget.crew))),
+        };
         Ok(done.map_or_else(|| generations >> 1 << 1, |steps| (2 * steps).into()))
     }
 

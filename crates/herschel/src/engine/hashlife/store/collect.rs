@@ -33,8 +33,8 @@ impl Store {
         self.bytes_for(self.capacity())
     }
 
-    pub fn is_full(&self) -> bool {
-        !self.leaves.has_room_for(0) || !self.branches.has_room_for(0)
+    pub fn has_room_for(&self, wanted: Counts) -> bool {
+        self.leaves.has_room_for(wanted.leaves) && self.branches.has_room_for(wanted.branches)
     }
 
     /// Makes room for the `wanted` squares and some more without collecting, if memory allows.
@@ -89,15 +89,9 @@ impl Store {
         }
     }
 
-    /// Frees what `root` and the `held` squares do not lead to. Squares that stay keep their results, unless
-    /// those would fill the store again. Every id changes.
-    pub fn collect(
-        &mut self,
-        root: &mut Id,
-        held: &[Id],
-        wanted: Counts,
-        memory: usize,
-    ) -> Result<(), Shortage> {
+    /// Frees what the `held` squares and their results do not lead to, and renumbers the rest. Other squares that
+    /// stay keep their results too, unless those would fill the store again.
+    pub fn collect(&mut self, held: &mut [&mut Id], wanted: Counts, memory: usize) -> Result<(), Shortage> {
         if self.capacity().leaves == 0 || self.capacity().branches == 0 {
             return Err(Shortage::Memory);
         }
@@ -107,16 +101,18 @@ impl Store {
             leaves: marks.leaves.count() + wanted.leaves,
             branches: marks.branches.count() + wanted.branches,
         };
-        let mut marks = self.mark(held.iter().copied().chain([*root]), true);
+        let roots = || {
+            held.iter().flat_map(|id| [**id, if **id & LEAF == 0 { self.future(**id).result } else { EMPTY }])
+        };
+        let mut marks = self.mark(roots(), true);
         if self.bytes_for(with_wanted(&marks)) > share_for_tables(memory) / 4 * 3 {
-            let results = held.iter().map(|&id| self.future(id).result);
-            marks = self.mark(held.iter().copied().chain(results).chain([*root]), false);
+            marks = self.mark(roots(), false);
         }
         let (needed, demand) = (with_wanted(&marks), self.len());
 
         marks.leaves.number();
         marks.branches.number();
-        self.leaves.compact(marks.leaves.iter(), Item::copy);
+        self.leaves.compact(marks.leaves.iter(), |plane| *plane);
         self.branches.compact(marks.branches.iter(), |branch| {
             let Future { result, span } = branch.future();
             let future = if marks.has(result) {
@@ -124,14 +120,14 @@ impl Store {
             } else {
                 Future::UNKNOWN
             };
-            Branch::new(branch.quad.map(|id| marks.new_id(id)), future)
+            Branch::with_future(branch.quad.map(|id| marks.new_id(id)), future)
         });
-        *root = marks.new_id(*root);
+        held.iter_mut().for_each(|id| **id = marks.new_id(**id));
 
         let fits = self.bytes_for(needed) <= share_for_tables(memory) / 16 * 15;
         let capacity = if fits { self.spread(needed, demand, memory) } else { self.capacity() };
         self.resize(capacity, true);
-        let roomy = |len: usize, capacity: usize| len + LOT as usize + len / 32 <= capacity;
+        let roomy = |len: usize, capacity: usize| len + len / 32 <= capacity;
         let capacity = self.capacity();
         let has_room = roomy(needed.leaves, capacity.leaves) && roomy(needed.branches, capacity.branches);
         if fits && has_room { Ok(()) } else { Err(Shortage::Memory) }
@@ -146,7 +142,7 @@ impl Store {
             if id & LEAF != 0 {
                 marks.leaves.insert(id & !LEAF);
             } else if marks.branches.insert(id) {
-                self.branches.items.prefetch(id as usize, 0);
+                self.prefetch_branch(id);
                 pending.push_back(id);
             }
         };

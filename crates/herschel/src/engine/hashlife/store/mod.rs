@@ -17,8 +17,8 @@ use table::{Item, Table};
 /// Set in the id of every leaf but the empty one, so that squares of all levels can share a table.
 const LEAF: Id = 1 << 31;
 
-/// A table is full, or time is up.
-pub(super) struct Halt;
+/// The most squares that are looked up together.
+pub(super) const BLOCK: usize = 144;
 
 /// What is known of a square's future.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,10 +29,16 @@ pub(super) struct Future {
 }
 
 impl Future {
-    const UNKNOWN: Future = Future { result: EMPTY, span: 0 };
-    /// Some thread is working on it, or was when it was halted.
+    pub const UNKNOWN: Future = Future { result: EMPTY, span: 0 };
+    /// The step under way has the square on its list.
     pub const CLAIMED: Future = Future { result: EMPTY, span: 1 };
-    pub const FIRST_SPAN: u32 = 2;
+
+    /// The span of the results of one level in a step of 2^`log2` generations. A level that goes as far as it
+    /// can has the same span in every longer step, so a change of step forgets only the levels above it.
+    pub fn span(log2: u32, odd: bool, level: u32) -> u32 {
+        let short_step = if log2 + 2 >= level { 0 } else { log2 + 1 };
+        2 + (short_step << 1 | u32::from(odd))
+    }
 
     fn bits(self) -> u64 {
         u64::from(self.span) << 32 | u64::from(self.result)
@@ -47,7 +53,7 @@ struct Branch {
 
 impl Branch {
     #[inline(always)]
-    fn new(quad: Quad, future: Future) -> Self {
+    fn with_future(quad: Quad, future: Future) -> Self {
         Self { quad, future: AtomicU64::new(future.bits()) }
     }
 
@@ -69,49 +75,47 @@ fn mix(seed: u64, [a, b, c, d]: [u32; 4]) -> u64 {
 const SEED: u64 = 0xa409_3822_299f_31d1;
 
 impl Item for Branch {
+    type Key = Quad;
+    const BLANK: Quad = [EMPTY; 4];
+
     #[inline(always)]
-    fn hash(square: &[Self]) -> u64 {
-        mix(SEED, square[0].quad)
+    fn new(quad: &Quad) -> Self {
+        Self::with_future(*quad, Future::UNKNOWN)
     }
 
     #[inline(always)]
-    fn same(&self, other: &Self) -> bool {
-        self.quad == other.quad
-    }
-
-    fn blank() -> Self {
-        Self::new([EMPTY; 4], Future::UNKNOWN)
+    fn key(&self) -> &Quad {
+        &self.quad
     }
 
     #[inline(always)]
-    fn copy(&self) -> Self {
-        Self::new(self.quad, Future::UNKNOWN)
+    fn hash<'a>(square: impl IntoIterator<Item = &'a Quad>) -> u64 {
+        square.into_iter().fold(0, |_, &quad| mix(SEED, quad))
     }
 }
 
 impl Item for Leaf {
+    type Key = Leaf;
+    const BLANK: Leaf = Leaf::BLANK;
+
     #[inline(always)]
-    fn hash(square: &[Self]) -> u64 {
-        square.iter().fold(0, |hash: u64, plane| {
+    fn new(plane: &Leaf) -> Self {
+        *plane
+    }
+
+    #[inline(always)]
+    fn key(&self) -> &Leaf {
+        self
+    }
+
+    #[inline(always)]
+    fn hash<'a>(square: impl IntoIterator<Item = &'a Leaf>) -> u64 {
+        square.into_iter().fold(0, |hash: u64, plane| {
             let parts = plane.0.as_chunks::<4>().0.iter().zip(1u64..);
             parts.fold(hash.rotate_left(23), |hash, (&words, at)| {
                 hash.wrapping_add(mix(SEED.wrapping_mul(at), words))
             })
         })
-    }
-
-    #[inline(always)]
-    fn same(&self, other: &Self) -> bool {
-        self.0.iter().zip(&other.0).fold(0, |difference, (a, b)| difference | a ^ b) == 0
-    }
-
-    fn blank() -> Self {
-        Self::BLANK
-    }
-
-    #[inline(always)]
-    fn copy(&self) -> Self {
-        *self
     }
 }
 
@@ -120,6 +124,8 @@ impl Item for Leaf {
 pub(super) struct Spare {
     leaves: Range<u32>,
     branches: Range<u32>,
+    /// Whether other threads are adding squares too.
+    pub shared: bool,
 }
 
 /// A number of squares of each kind.
@@ -129,6 +135,15 @@ pub(super) struct Counts {
     pub branches: usize,
 }
 
+impl Counts {
+    /// With the numbers that so many threads may take and not use.
+    pub fn for_hands(self, hands: usize) -> Counts {
+        let unused = hands * table::LOT as usize;
+        Counts { leaves: self.leaves + unused, branches: self.branches + unused }
+    }
+}
+
+/// Whoever adds squares has first made sure that there is room for them.
 pub(super) struct Store {
     leaves: Table<Leaf>,
     branches: Table<Branch>,
@@ -165,47 +180,53 @@ impl Store {
         self.branches.items.get(branch as usize).future.store(future.bits(), Ordering::Release);
     }
 
+    /// Marks a square that lacks a result as claimed. Returns whether it was not yet.
     #[inline(always)]
-    pub fn prefetch_quarters(&self, branch: Id, are_leaves: bool) {
-        for quarter in self.quad(branch) {
-            if are_leaves {
-                self.leaves.items.prefetch((quarter & !LEAF) as usize * self.planes(), 0);
-                self.leaves.items.prefetch((quarter & !LEAF) as usize * self.planes(), 64);
-            } else {
-                self.branches.items.prefetch(quarter as usize, 0);
-            }
+    pub fn claim(&self, branch: Id, shared: bool) -> bool {
+        let (future, claimed) = (&self.branches.items.get(branch as usize).future, Future::CLAIMED.bits());
+        if shared {
+            return future.swap(claimed, Ordering::Relaxed) != claimed;
         }
+        let before = future.load(Ordering::Relaxed);
+        future.store(claimed, Ordering::Relaxed);
+        before != claimed
     }
 
     #[inline(always)]
-    pub fn leaf(&self, planes: &[Leaf], spare: &mut Spare, shared: bool) -> Result<Id, Halt> {
-        let number = self.leaves.intern(planes, Leaf::hash(planes), &mut spare.leaves, shared)?;
-        Ok(if number == 0 { EMPTY } else { number | LEAF })
+    pub fn prefetch_branch(&self, branch: Id) {
+        self.branches.items.prefetch(branch as usize);
     }
 
-    /// The squares with these quarters. All their trips to memory start before any is waited for.
     #[inline(always)]
-    pub fn branches<const N: usize>(
-        &self,
-        quads: [Quad; N],
-        spare: &mut Spare,
-        shared: bool,
-    ) -> Result<[Id; N], Halt> {
-        let (mut hashes, mut ids) = ([0; N], [EMPTY; N]);
-        for at in 0..N {
-            hashes[at] = mix(SEED, quads[at]);
-        }
-        if N > 1 {
-            hashes.iter().for_each(|&hash| self.branches.prefetch_square(hash));
-        }
-        for at in 0..N {
-            let branch = [Branch::new(quads[at], Future::UNKNOWN)];
-            ids[at] = self.branches.intern(&branch, hashes[at], &mut spare.branches, shared)?;
-        }
-        Ok(ids)
+    pub fn prefetch_leaf(&self, leaf: Id) {
+        self.leaves.items.prefetch((leaf & !LEAF) as usize * self.planes());
     }
 
-    pub fn find_branch(&self, quad: Quad) -> Option<Id> {
-        self.branches.find(&[Branch::new(quad, Future::UNKNOWN)])
+    pub fn leaf(&self, planes: &[Leaf], spare: &mut Spare) -> Id {
+        leaf_id(self.leaves.intern(planes, Leaf::hash(planes), &mut spare.leaves, spare.shared))
     }
+
+    pub fn branch(&self, quad: Quad, spare: &mut Spare) -> Id {
+        self.branches.intern(&[quad], Branch::hash(&[quad]), &mut spare.branches, spare.shared)
+    }
+
+    /// Replaces `ids` with those of a block of leaves, whose planes are side by side.
+    pub fn leaves(&self, planes: &[Leaf], ids: &mut Vec<Id>, spare: &mut Spare) {
+        self.leaves.intern_block(planes.chunks_exact(self.planes()), ids, &mut spare.leaves, spare.shared);
+        ids.iter_mut().for_each(|id| *id = leaf_id(*id));
+    }
+
+    /// Replaces `ids` with those of a block of branches.
+    pub fn branches(&self, quads: &[Quad], ids: &mut Vec<Id>, spare: &mut Spare) {
+        self.branches.intern_block(
+            quads.iter().map(std::slice::from_ref),
+            ids,
+            &mut spare.branches,
+            spare.shared,
+        );
+    }
+}
+
+fn leaf_id(number: u32) -> Id {
+    if number == 0 { EMPTY } else { number | LEAF }
 }

@@ -110,13 +110,14 @@ impl<T: Zeroed> Pages<T> {
 
     /// Starts to fetch an item, so that several trips to memory can overlap.
     #[inline(always)]
-    pub fn prefetch(&self, index: usize, offset: usize) {
-        let address = self.start.wrapping_add(index).cast::<i8>().wrapping_add(offset);
+    pub fn prefetch(&self, index: usize) {
+        let item = self.start.wrapping_add(index).cast::<i8>();
+        // Its first and last bytes are in all the cache lines that it has.
         #[cfg(target_arch = "x86_64")]
-        // SAFETY: a prefetch reads nothing, so any address will do.
-        unsafe {
-            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address)
-        };
-        let _ = address;
+        for address in [item, item.wrapping_add(size_of::<T>() - 1)].into_iter().take(size_of::<T>() / 4) {
+            // SAFETY: a prefetch reads nothing, so any address will do.
+            unsafe { std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address) };
+        }
+        let _ = item;
     }
 }

@@ -5,7 +5,7 @@
 //! does not need. A thread writes a square under a number that only it has, and then publishes the number in a
 //! slot; from then on the square's key never changes.
 
-use super::Halt;
+use super::BLOCK;
 use super::pages::{Pages, Zeroed};
 use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -14,12 +14,13 @@ use std::sync::atomic::{AtomicU32, Ordering};
 pub(super) const LOT: u32 = 64;
 const SLOTS_PER_SQUARE: usize = 2;
 
-/// The part of a square that tells it from others. A square is `stride` items, and is blank if they are.
+/// A square is `stride` items, and their keys tell it from others.
 pub(super) trait Item: Zeroed {
-    fn hash(square: &[Self]) -> u64;
-    fn same(&self, other: &Self) -> bool;
-    fn blank() -> Self;
-    fn copy(&self) -> Self;
+    type Key: PartialEq + 'static;
+    const BLANK: Self::Key;
+    fn new(key: &Self::Key) -> Self;
+    fn key(&self) -> &Self::Key;
+    fn hash<'a>(square: impl IntoIterator<Item = &'a Self::Key>) -> u64;
 }
 
 pub(super) struct Table<T> {
@@ -60,7 +61,7 @@ impl<T: Item> Table<T> {
     }
 
     pub fn has_room_for(&self, squares: usize) -> bool {
-        self.len() + squares + LOT as usize <= self.capacity()
+        self.len() + squares <= self.capacity()
     }
 
     #[inline(always)]
@@ -74,88 +75,93 @@ impl<T: Item> Table<T> {
         (hash as u32 | 1 << 31) & !self.number_mask
     }
 
+    /// Replaces `numbers` with those of some squares. All their slots are fetched at once, and then all the
+    /// squares that those most likely name, so that the block waits for memory twice and not twice for each.
     #[inline(always)]
-    pub fn prefetch_slot(&self, hash: u64) {
-        self.slots.prefetch(self.home(hash), 0);
-    }
-
-    /// Starts to fetch the square that is most likely the one with this hash.
-    #[inline(always)]
-    pub fn prefetch_square(&self, hash: u64) {
-        let slot = self.slots.get(self.home(hash)).load(Ordering::Relaxed);
-        let number = if slot & !self.number_mask == self.tag(hash) { slot & self.number_mask } else { 0 };
-        self.items.prefetch(number as usize * self.stride, 0);
-    }
-
-    /// The square's number, or else the vacant slot where it belongs, looking from the slot `at` on.
-    #[inline(always)]
-    fn probe(&self, square: &[T], hash: u64, mut at: usize) -> Result<u32, usize> {
-        loop {
-            let slot = self.slots.get(at).load(Ordering::Acquire);
-            let number = slot ^ self.tag(hash);
-            if number <= self.number_mask {
-                let stored = self.items.run(number as usize * square.len(), square.len());
-                if stored.iter().zip(square).all(|(stored, item)| stored.same(item)) {
-                    return Ok(number);
-                }
-            } else if slot == 0 {
-                return Err(at);
-            }
-            at = if at + 1 == self.slots.len() { 0 } else { at + 1 };
+    pub fn intern_block<'a>(
+        &self,
+        squares: impl Iterator<Item = &'a [T::Key]> + Clone,
+        numbers: &mut Vec<u32>,
+        spare: &mut Range<u32>,
+        shared: bool,
+    ) {
+        let (mut hashes, mut count) = ([0; BLOCK], 0);
+        for square in squares.clone() {
+            hashes[count] = T::hash(square);
+            self.slots.prefetch(self.home(hashes[count]));
+            count += 1;
         }
-    }
-
-    pub fn find(&self, square: &[T]) -> Option<u32> {
-        let hash = T::hash(square);
-        self.probe(square, hash, self.home(hash)).ok()
+        for &hash in &hashes[..count] {
+            let candidate = |at: usize| {
+                self.slots.get(at.min(self.slots.len() - 1)).load(Ordering::Relaxed) ^ self.tag(hash)
+            };
+            let number = candidate(self.home(hash)).min(candidate(self.home(hash) + 1));
+            self.items.prefetch(
+                std::hint::select_unpredictable(number <= self.number_mask, number, 0) as usize * self.stride,
+            );
+        }
+        numbers.clear();
+        numbers.extend(squares.zip(&hashes).map(|(square, &hash)| self.intern(square, hash, spare, shared)));
     }
 
     /// The square's number. If it is new, that is taken from the thread's `spare` ones.
     #[inline(always)]
-    pub fn intern(&self, square: &[T], hash: u64, spare: &mut Range<u32>, shared: bool) -> Result<u32, Halt> {
-        let mut at = self.home(hash);
+    pub fn intern(&self, square: &[T::Key], hash: u64, spare: &mut Range<u32>, shared: bool) -> u32 {
+        let (mut at, tag) = (self.home(hash), self.tag(hash));
         loop {
-            at = match self.probe(square, hash, at) {
-                Ok(number) => return Ok(number),
-                Err(vacant) => vacant,
-            };
-            if spare.start == spare.end {
-                *spare = self.hand_out()?;
+            let slot = self.slots.get(at);
+            let number = slot.load(Ordering::Acquire) ^ tag;
+            if number <= self.number_mask {
+                let stored = self.items.run(number as usize * square.len(), square.len());
+                if stored.iter().zip(square).all(|(stored, key)| stored.key() == key) {
+                    return number;
+                }
+            } else if number == tag {
+                match self.insert(square, slot, tag, spare, shared) {
+                    Some(number) => return number,
+                    None => continue,
+                }
             }
-            let (number, slot) = (spare.start, self.slots.get(at));
-            // SAFETY: the number was handed to this thread alone, and is in no slot yet.
-            unsafe { self.write(number, square, T::copy) };
-            if !shared {
-                slot.store(self.tag(hash) | number, Ordering::Release);
-            } else if slot
-                .compare_exchange(0, self.tag(hash) | number, Ordering::Release, Ordering::Relaxed)
-                .is_err()
-            {
-                // SAFETY: as above, since another thread took the slot.
-                unsafe { self.write(number, square, |_| T::blank()) };
-                continue;
-            }
-            spare.start += 1;
-            return Ok(number);
+            at = self.after(at);
         }
     }
 
-    /// # Safety
-    /// No other thread may know the number.
     #[inline(always)]
-    unsafe fn write(&self, number: u32, square: &[T], make: impl Fn(&T) -> T) {
-        for (at, item) in square.iter().enumerate() {
-            // SAFETY: the caller has sole use of the square.
-            unsafe { self.items.write(number as usize * square.len() + at, make(item)) };
-        }
+    fn after(&self, slot: usize) -> usize {
+        if slot + 1 == self.slots.len() { 0 } else { slot + 1 }
     }
 
-    #[cold]
-    fn hand_out(&self) -> Result<Range<u32>, Halt> {
-        let next = |first: u32| ((first + LOT) as usize <= self.capacity()).then_some(first + LOT);
-        let first =
-            self.handed_out.0.fetch_update(Ordering::Relaxed, Ordering::Relaxed, next).map_err(|_| Halt)?;
-        Ok(first..first + LOT)
+    /// Puts a new square in a vacant slot, unless another thread takes that first.
+    #[inline(always)]
+    fn insert(
+        &self,
+        square: &[T::Key],
+        slot: &AtomicU32,
+        tag: u32,
+        spare: &mut Range<u32>,
+        shared: bool,
+    ) -> Option<u32> {
+        if spare.start == spare.end {
+            let first = self.handed_out.0.fetch_add(LOT, Ordering::Relaxed);
+            *spare = first..first + LOT;
+        }
+        let number = spare.start;
+        // SAFETY: the number was handed to this thread alone, and is in no slot when this is called.
+        let write =
+            |at: usize, key| unsafe { self.items.write(number as usize * square.len() + at, T::new(key)) };
+        square.iter().enumerate().for_each(|(at, key)| write(at, key));
+        if !shared {
+            slot.store(tag | number, Ordering::Release);
+        } else if slot.compare_exchange(0, tag | number, Ordering::Release, Ordering::Relaxed).is_err() {
+            let blank = T::BLANK;
+            // SAFETY: as above.
+            (0..square.len()).for_each(|at| unsafe {
+                self.items.write(number as usize * square.len() + at, T::new(&blank))
+            });
+            return None;
+        }
+        spare.start += 1;
+        Some(number)
     }
 
     /// Moves the squares that are kept to the front, in order. The table is unusable until it is resized.
@@ -169,35 +175,35 @@ impl<T: Item> Table<T> {
             }
             len += 1;
         }
-        items[len * stride..old_len * stride].fill_with(T::blank);
+        items[len * stride..old_len * stride].fill_with(|| T::new(&T::BLANK));
         *self.handed_out.0.get_mut() = len as u32;
     }
 
-    /// Sets the capacity and builds the index anew. If the system refuses the memory, the table has no index.
+    /// Sets the capacity and builds the index anew. If the system refuses the memory, the table is unusable
+    /// until it is given its old capacity back.
     pub fn resize(&mut self, capacity: usize) -> std::io::Result<()> {
-        self.slots = Pages::new();
+        let used_slots = self.slots.len().min(capacity * SLOTS_PER_SQUARE);
         self.items.resize(capacity * self.stride)?;
         self.slots.resize(capacity * SLOTS_PER_SQUARE)?;
+        self.slots.as_mut_slice()[..used_slots].fill_with(AtomicU32::default);
         self.number_mask = (capacity.next_power_of_two() - 1) as u32;
 
-        const AHEAD: usize = 16;
-        let blank: Vec<T> = (0..self.stride).map(|_| T::blank()).collect();
-        let mut queue = [None; AHEAD];
-        for number in 0..self.len() + AHEAD {
-            if let Some((number, hash)) = queue[number % AHEAD].take() {
+        let mut block = Vec::with_capacity(BLOCK);
+        for first in (0..self.len()).step_by(BLOCK) {
+            for number in first..self.len().min(first + BLOCK) {
+                let keys = self.items.run(number * self.stride, self.stride).iter().map(T::key);
+                if number == 0 || keys.clone().any(|key| *key != T::BLANK) {
+                    let hash = T::hash(keys);
+                    self.slots.prefetch(self.home(hash));
+                    block.push((number as u32, hash));
+                }
+            }
+            for (number, hash) in block.drain(..) {
                 let mut at = self.home(hash);
                 while self.slots.get(at).load(Ordering::Relaxed) != 0 {
-                    at = if at + 1 == self.slots.len() { 0 } else { at + 1 };
+                    at = self.after(at);
                 }
                 self.slots.get(at).store(self.tag(hash) | number, Ordering::Relaxed);
-            }
-            if number < self.len() {
-                let square = self.items.run(number * self.stride, self.stride);
-                if number == 0 || !square.iter().zip(&blank).all(|(item, blank)| item.same(blank)) {
-                    let hash = T::hash(square);
-                    self.prefetch_slot(hash);
-                    queue[number % AHEAD] = Some((number as u32, hash));
-                }
             }
         }
         Ok(())
