@@ -1,6 +1,7 @@
 use crate::memory::{Bytes, Limit};
 use herschel::{EngineChoice, Options};
 use std::num::NonZeroUsize;
+use std::sync::OnceLock;
 
 /// How to use the machine.
 #[derive(clap::Args)]
@@ -12,9 +13,25 @@ pub struct Machine {
     /// The most threads to use [default: all cores]
     #[arg(long, value_name = "T", value_parser = thread_count)]
     threads: Option<usize>,
+    #[command(flatten)]
+    memory: Memory,
+}
+
+/// All that a command needs of the machine if it runs nothing.
+#[derive(clap::Args)]
+pub struct Memory {
     /// What the process may use, such as 4GiB [default: half of what is available]
     #[arg(long, value_name = "SIZE")]
     memory: Option<Bytes>,
+    /// Fixed when first asked for, since what is available shrinks as the process grows.
+    #[arg(skip)]
+    limit: OnceLock<Limit>,
+}
+
+impl Memory {
+    pub fn limit(&self) -> Limit {
+        *self.limit.get_or_init(|| Limit::new(self.memory))
+    }
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -26,7 +43,7 @@ enum Engine {
 
 impl Machine {
     pub fn limit(&self) -> Limit {
-        Limit::new(self.memory)
+        self.memory.limit()
     }
 
     /// Ask once the patterns are loaded, since what they take is not left for the engines.

@@ -5,5 +5,5 @@ mod machine;
 mod output;
 
 pub use input::{Input, Setting};
-pub use machine::Machine;
+pub use machine::{Machine, Memory};
 pub use output::{Destination, FormatName};

@@ -48,6 +48,13 @@ impl Destination {
         self.path.as_os_str() == "-"
     }
 
+    /// Refuses standard output, on which `flag` prints something else.
+    pub fn leave_stdout_to(&self, flag: &str) -> Outcome {
+        let refusal =
+            || Failure::usage(format!("standard output is taken by {flag}")).hint("save to a file instead");
+        if self.is_stdout() { Err(refusal()) } else { Ok(()) }
+    }
+
     /// Writes what took work to compute. If it has outgrown the format, it goes to a new macrocell file instead,
     /// though that is still a failure.
     pub fn write_result(&self, document: &Document) -> Outcome {

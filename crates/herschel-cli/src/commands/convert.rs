@@ -1,8 +1,8 @@
 //! `life convert`
 
-use crate::args::{Destination, FormatName, Input};
-use crate::memory::Limit;
-use crate::report::Outcome;
+use crate::args::{Destination, FormatName, Input, Memory};
+use crate::report::{Outcome, facts};
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -10,6 +10,11 @@ pub struct Args {
     /// The format to write, whatever OUT's extension
     #[arg(long, value_name = "FORMAT", ignore_case = true)]
     to: Option<FormatName>,
+    /// Print the pattern's facts as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    memory: Memory,
     #[command(flatten)]
     input: Input,
     /// A file that ends in .rle, .mc, .cells or .lif, with or without .gz; or - for standard output
@@ -20,6 +25,14 @@ pub struct Args {
 impl Args {
     pub fn execute(self) -> Outcome {
         let destination = Destination::new(self.out, self.to)?;
-        destination.write(&self.input.open(Limit::new(None))?)
+        if self.json {
+            destination.leave_stdout_to("--json")?;
+        }
+        let document = self.input.open(self.memory.limit())?;
+        destination.write(&document)?;
+        if self.json {
+            writeln!(io::stdout(), "{}", facts::json(&document))?;
+        }
+        Ok(())
     }
 }

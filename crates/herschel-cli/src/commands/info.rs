@@ -1,7 +1,6 @@
 //! `life info`
 
-use crate::args::Input;
-use crate::memory::Limit;
+use crate::args::{Input, Memory};
 use crate::report::{Outcome, facts, json_line};
 use crate::terminal::Screen;
 use herschel::{Builtin, Document, Rule, printable};
@@ -15,12 +14,14 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    memory: Memory,
+    #[command(flatten)]
     input: Input,
 }
 
 impl Args {
     pub fn execute(self) -> Outcome {
-        let (resolved, screen) = (self.input.resolve(Limit::new(None))?, Screen::of_stdout());
+        let (resolved, screen) = (self.input.resolve(self.memory.limit())?, Screen::of_stdout());
         let document = resolved.reading.document;
         let mut out = BufWriter::new(io::stdout().lock());
         if self.json {

@@ -1,7 +1,7 @@
 //! `life run`
 
 use crate::args::{Destination, FormatName, Input, Machine};
-use crate::report::{Failure, Outcome, facts, film::Film};
+use crate::report::{Outcome, facts, film::Film};
 use crate::runner::Runner;
 use crate::terminal::Screen;
 use herschel::{Document, Generation};
@@ -52,23 +52,23 @@ impl Args {
         // However the run ended, it reached a whole generation. The engines' memory goes before that is written.
         let last = runner.simulation.document();
         drop(runner);
-        if let Some(destination) = &destination {
-            destination.write_result(&last)?;
+        let saved = destination.as_ref().map_or(Ok(()), |destination| destination.write_result(&last));
+        match (ran, saved.and_then(|()| self.report(&last, destination.as_ref(), screen))) {
+            (Err(stop), Err(unsaved)) if !unsaved.is_closed_pipe() => {
+                stop.report();
+                Err(unsaved)
+            }
+            (ran, reported) => ran.and(reported),
         }
-        let reported = self.report(&last, destination.as_ref(), screen);
-        ran.and(reported)
     }
 
     /// Where the last state goes as a file, if anywhere.
     fn destination(&self, screen: Screen) -> Outcome<Option<Destination>> {
-        let is_stdout_taken = self.json || self.every.is_some();
-        let wants_file = self.to.is_some() || !screen.is_terminal() && !is_stdout_taken;
+        let printer = self.json.then_some("--json").or(self.every.as_ref().map(|_| "--every"));
+        let wants_file = self.to.is_some() || !screen.is_terminal() && printer.is_none();
         let Some(path) = self.output.clone().or(wants_file.then(|| "-".into())) else { return Ok(None) };
         let destination = Destination::new(path, self.to)?;
-        if destination.is_stdout() && is_stdout_taken {
-            let failure = Failure::usage("standard output is taken by --json or --every");
-            return Err(failure.hint("name a file to save with -o"));
-        }
+        printer.map_or(Ok(()), |flag| destination.leave_stdout_to(flag))?;
         Ok(Some(destination))
     }
 

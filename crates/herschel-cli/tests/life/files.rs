@@ -11,7 +11,7 @@ fn a_saved_run_gives_its_facts_and_can_go_on() {
 #[test]
 fn convert_goes_by_the_extension_unless_told_and_warns_of_losses() {
     let folder = Folder::new();
-    folder.life("convert glider a.cells").text();
+    assert_eq!(folder.life("convert glider a.cells --json").json()["population"], 5);
     assert!(folder.read("a.cells").contains("\nOOO\n"));
     folder.life("convert a.cells b.rle --to mc").text();
     assert!(folder.read("b.rle").starts_with("[M2]"));

@@ -63,3 +63,11 @@ fn a_closed_pipe_is_silent_and_does_not_cancel_a_save() {
     }
     assert_eq!(folder.life("info a.rle --json").json()["generation"], 1_000_000);
 }
+
+#[test]
+fn a_closed_pipe_does_not_hide_that_the_run_stopped_short() {
+    let (folder, (reader, writer)) = (Folder::new(), std::io::pipe().unwrap());
+    drop(reader);
+    let mut command = folder.command(&format!("run {ENDLESS} -g 1e9 --engine tiles --memory 12MiB"));
+    Done::from(command.stdout(writer).output().unwrap()).says(1, "memory ran out");
+}
