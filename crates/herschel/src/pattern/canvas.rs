@@ -40,13 +40,6 @@ impl Canvas {
         }
     }
 
-    /// Adds 32 bits of a row to one plane, from an `x` that is a multiple of 32.
-    #[inline]
-    pub fn add_row(&mut self, plane: usize, x: i64, y: i64, bits: u32) {
-        let (row, y) = split(y - 1);
-        self.bitmap(plane, x >> LEAF_LEVEL, row)[y] |= bits;
-    }
-
     /// Adds a square of bits to one plane, with its top-left cell at (`x`, `y`). This is the fast way to draw,
     /// and fastest where `x` and `y − 1` are multiples of 32.
     pub fn stamp(&mut self, plane: usize, x: i64, y: i64, bits: &Bitmap) {

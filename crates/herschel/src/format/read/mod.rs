@@ -12,6 +12,7 @@ mod plaintext;
 mod rle;
 mod runs;
 mod sheet;
+mod squares;
 mod text;
 mod unpack;
 

@@ -57,8 +57,8 @@ impl Draft<'_> {
     }
 
     /// Where the frame's top-left cell goes.
-    fn corner_of(&self, frame: &Rect) -> Point {
-        let grid = self.document.topology;
+    pub fn corner_of(&self, frame: &Rect) -> Point {
+        let grid = self.options.topology.unwrap_or(self.document.topology);
         let (left, top) = grid.corner();
         let centred =
             |width: &Coord, height: &Coord| Point::new(Coord(-(&width.0 / 2u32)), Coord(-(&height.0 / 2u32)));

@@ -6,7 +6,7 @@ use super::runs::{Dialect, Runs};
 use super::sheet::Sheet;
 use super::text::{self, after_word, filled_lines, pair, split_while, strip_prefix};
 use crate::format::Diagnostic;
-use crate::geometry::Point;
+use crate::geometry::{Point, Rect};
 use crate::num::{Coord, MAX_BITS};
 use crate::rule::Rulestring;
 
@@ -36,7 +36,12 @@ pub(super) fn read<'a>(text: &'a str, draft: &mut Draft<'a>) -> Result<(), Diagn
         if line.starts_with('#') { note(line, draft)? } else { size = header(line, draft)? }
     }
 
-    let mut runs = Runs::new(Sheet::new(&draft.budget), Dialect::Rle, draft.states());
+    if let Position::Free { .. } = draft.position {
+        draft.position = Position::Free { size: size.clone() };
+    }
+    let (width, height) = size.unwrap_or_default();
+    let likely_corner = draft.corner_of(&Rect::new(0, 0, width, &height));
+    let mut runs = Runs::new(Sheet::at(&likely_corner, &draft.budget), Dialect::Rle, draft.states());
     let mut ending = None;
     while let Some(line) = ending.is_none().then(|| lines.next()).flatten() {
         if line.starts_with('#') {
@@ -60,7 +65,7 @@ pub(super) fn read<'a>(text: &'a str, draft: &mut Draft<'a>) -> Result<(), Diagn
             runs.end()?;
             let rows = runs.sheet.row() + i128::from(runs.sheet.column() > 0);
             let end = text::end(text.trim_end());
-            if let Some((_, height)) = size.as_ref().filter(|(_, height)| *height > rows.into()) {
+            if height > rows.into() {
                 let message =
                     format!("the file was cut short: it has {rows} of {height} rows and no closing !");
                 return Err(Diagnostic::malformed(end, message).advise("fetch or copy it again, up to the !"));
@@ -70,9 +75,6 @@ pub(super) fn read<'a>(text: &'a str, draft: &mut Draft<'a>) -> Result<(), Diagn
                 "the closing ! is missing, so the last row may be cut short",
             ));
         }
-    }
-    if let Position::Free { .. } = draft.position {
-        draft.position = Position::Free { size };
     }
     draft.take_cells(runs.sheet)
 }

@@ -1,61 +1,48 @@
 //! A pen that draws runs of cells along rows, at a cost that follows the cells and not the gaps.
 //!
 //! Runs go into a window on the current row, a byte to a cell. When the pen leaves the window, each 32 bytes
-//! become one word of each bit plane, and only words with a bit set reach the canvas.
+//! become one word of each bit plane, and words with a bit set go into the squares of the current band.
 
-use crate::format::limits::{Budget, MAX_CELLS, MAX_SQUARES};
-use crate::format::{Cause, Diagnostic};
-use crate::geometry::Rect;
+use super::squares::{Squares, past_limit};
+use crate::format::Diagnostic;
+use crate::format::limits::{Budget, MAX_CELLS};
+use crate::geometry::{Point, Rect};
 use crate::pattern::bitmap::{self, SIDE};
-use crate::pattern::{Canvas, Pattern, State};
-use std::collections::BTreeMap;
+use crate::pattern::{Pattern, State};
 
 /// The columns in which a run may start.
 pub(super) const WINDOW: usize = 2048;
 /// Those columns, and room for a short run to overshoot.
 pub(super) type Window = [State; WINDOW + SIDE];
 
-/// A canvas holds places of 62 bits, so each square this many bits wide has its own.
-const REGION_BITS: u32 = 60;
-
-// What is charged for the way to a finished and shifted tree.
-const BYTES_PER_SQUARE: usize = 512;
-const BYTES_PER_BRANCH: usize = 96;
-const BYTES_PER_REGION: usize = 1 << 15;
-
+/// Its columns and rows count from its origin.
 pub(super) struct Sheet {
     /// Every cell from the pen on is dead.
     window: Window,
     /// The pen's column within the window.
     pen: usize,
-    /// The window's first column, a multiple of 32, and its row.
+    /// The window's first column, which is that of a square, and its row.
     left: i128,
     row: i128,
+    origin: (i128, i128),
     /// How far right and down the pen has drawn, dead cells included.
     width: i128,
     height: i128,
-    regions: BTreeMap<(i128, i128), Canvas>,
-    budget: Budget,
     expanded: u64,
-    squares: u64,
-    last_square: (i128, i128),
+    squares: Squares,
 }
 
 impl Sheet {
     pub fn new(budget: &Budget) -> Self {
-        Self {
-            window: [0; _],
-            pen: 0,
-            left: 0,
-            row: 0,
-            width: 0,
-            height: 0,
-            regions: BTreeMap::new(),
-            budget: budget.clone(),
-            expanded: 0,
-            squares: 0,
-            last_square: (0, 0),
-        }
+        Self::at(&Point::default(), budget)
+    }
+
+    /// A sheet whose origin is at `corner` if that is near enough, so that the cells need no shift later.
+    pub fn at(corner: &Point, budget: &Budget) -> Self {
+        let [x, y] = [&corner.x, &corner.y].map(|at| i128::from(i64::try_from(at).unwrap_or(0)));
+        let pen = x as usize % SIDE;
+        let (window, left, squares) = ([0; _], -(pen as i128), Squares::new(budget.clone()));
+        Self { window, pen, left, row: 0, origin: (x, y), width: 0, height: 0, expanded: 0, squares }
     }
 
     /// The window and the pen, for a reader that draws short runs itself.
@@ -93,9 +80,7 @@ impl Sheet {
             return Err(past_limit(format!("{MAX_CELLS} cells")));
         }
         // A hopeless run is refused before the first of its squares is drawn.
-        let squares = count / SIDE as u64;
-        check_squares(squares)?;
-        self.budget.afford((squares as usize).saturating_mul(BYTES_PER_SQUARE))?;
+        self.squares.afford(count / SIDE as u64)?;
         while count > 0 {
             self.move_to(self.column(), self.row)?;
             let part = count.min((WINDOW - self.pen) as u64);
@@ -126,54 +111,18 @@ impl Sheet {
                     (eight >> plane & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56
                 };
                 let bits = u32::from_le_bytes(eights.map(|eight| gather(eight) as u8));
-                self.draw(plane, self.left + (word * SIDE) as i128, bits)?;
+                let x = self.origin.0 + self.left + (word * SIDE) as i128;
+                self.squares.add_row(plane, x, self.origin.1 + self.row, bits)?;
             }
         }
-        self.pen = column as usize % SIDE;
+        self.pen = (self.origin.0 + column) as usize % SIDE;
         (self.left, self.row) = (column - self.pen as i128, row);
         Ok(())
     }
 
-    #[inline]
-    fn draw(&mut self, plane: usize, x: i128, bits: u32) -> Result<(), Diagnostic> {
-        let split = |at: i128| {
-            let origin = (at + (1 << (REGION_BITS - 1))) >> REGION_BITS << REGION_BITS;
-            (origin, (at - origin) as i64)
-        };
-        let ((left, column), (top, row)) = (split(x), split(self.row));
-        let canvas = self.regions.entry((left, top)).or_default();
-        let before = canvas.bytes();
-        canvas.add_row(plane, column, row, bits);
-        if canvas.bytes() == before {
-            return Ok(());
-        }
-        // A square that is far from the one before it shares few branches with it.
-        let (last_x, last_y) = std::mem::replace(&mut self.last_square, (x, self.row));
-        let branches =
-            (x.abs_diff(last_x).max(self.row.abs_diff(last_y)) / SIDE as u128 + 1).ilog2() as usize;
-        let region = if before == 0 { BYTES_PER_REGION } else { 0 };
-        self.squares += u64::from(plane == 0);
-        check_squares(self.squares)?;
-        self.budget.spend(BYTES_PER_SQUARE + branches * BYTES_PER_BRANCH + region)
-    }
-
-    /// The cells, and the box from (0, 0) to the last column and row that were drawn.
+    /// The cells, and the box from the origin to the last column and row that were drawn.
     pub fn finish(mut self) -> Result<(Pattern, Rect), Diagnostic> {
         self.skip_rows(1)?;
-        let regions = self.regions.into_iter().map(|((x, y), canvas)| canvas.into_pattern().shifted(x, y));
-        Ok((Pattern::union_of(regions), Rect::new(0, 0, self.width, self.height)))
+        Ok((self.squares.into_pattern()?, Rect::new(self.origin.0, self.origin.1, self.width, self.height)))
     }
-}
-
-fn check_squares(count: u64) -> Result<(), Diagnostic> {
-    if count > MAX_SQUARES {
-        Err(past_limit(format!("{MAX_SQUARES} occupied squares of 32×32")))
-    } else {
-        Ok(())
-    }
-}
-
-fn past_limit(limit: String) -> Diagnostic {
-    Diagnostic::new(Cause::Limit, format!("the pattern expands past the limit of {limit}"))
-        .advise("a pattern this large needs the macrocell format")
 }

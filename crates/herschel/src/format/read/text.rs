@@ -26,9 +26,10 @@ pub(super) fn decode(bytes: Vec<u8>, budget: &mut Budget) -> Result<String, Diag
     text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
     // DOS ended files with Ctrl-Z.
     text.truncate(text.trim_end_matches('\x1a').len());
-    for tag in ["[code]", "[/code]"] {
-        if let Some(range) = find_tag(&text, tag) {
-            text.replace_range(range, "");
+    if let Some(opening) = find_tag(&text, "[code]") {
+        text.replace_range(opening, "");
+        if let Some(closing) = find_tag(&text, "[/code]") {
+            text.replace_range(closing, "");
         }
     }
     Ok(text)
@@ -46,14 +47,15 @@ fn from_mixed(bytes: &[u8]) -> String {
     text
 }
 
-/// The first such tag that starts or ends its line.
+/// The first such tag that starts a line or, if it is a closing one, ends it.
 fn find_tag(text: &str, tag: &str) -> Option<Range<usize>> {
     let is_edge = |c: Option<char>| c.is_none_or(|c| c == '\r' || c == '\n');
     let blank = [' ', '\t'];
     memchr::memchr_iter(b'[', text.as_bytes()).find_map(|start| {
         let after = strip_prefix(&text[start..], tag)?;
-        let first = is_edge(text[..start].trim_end_matches(blank).chars().next_back());
-        (first || is_edge(after.trim_start_matches(blank).chars().next())).then(|| start..start + tag.len())
+        let is_first = is_edge(text[..start].trim_end_matches(blank).chars().next_back());
+        let is_last = is_edge(after.trim_start_matches(blank).chars().next());
+        (is_first || is_last && tag.contains('/')).then(|| start..start + tag.len())
     })
 }
 

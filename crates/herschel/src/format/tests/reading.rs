@@ -126,10 +126,10 @@ help: in RLE,";
 
 #[test]
 fn notes_are_kept_as_harmless_text() {
-    let text = b"#N Caf\xe9 \x93x\x94\n#O A. Finder\n#C  two\x1b[0m\n#C\n#Created\no! after\n@RULE Other\n";
+    let text = b"#N Caf\xe9 \x93x\x94\n#O A. Finder\n#C  two\x1b[0m\n#C\n#Created [code]\n#C [/code]\no! after\n@RULE Other\n";
     let document = read(text).unwrap().document;
     assert_eq!((document.name.unwrap(), document.author.unwrap()), ("Café “x”".into(), "A. Finder".into()));
-    assert_eq!(document.comments, [" two\\u{1b}[0m", "", "Created", "after"]);
+    assert_eq!(document.comments, [" two\\u{1b}[0m", "", "Created [code]", "[/code]", "after"]);
 }
 
 #[test]
@@ -157,6 +157,7 @@ fn gaps_and_depth_cost_nothing() {
 #[test]
 fn what_would_expand_too_far_is_refused() {
     assert_eq!(document("3000b5000o!").pattern, Pattern::filled(&Rect::new(3000, 0, 5000, 1), 1));
+    assert_eq!(document("600000o$600000o!").pattern, Pattern::filled(&Rect::new(0, 0, 600_000, 2), 1));
     assert_refused(&[
         ("2000000000o!", "f:1:1: the pattern expands past the limit of 1000000000 cells"),
         ("!\n2000000000O", "limit of 1000000000 cells"),
