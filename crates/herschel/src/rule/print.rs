@@ -45,9 +45,7 @@ impl Rule {
                 None => "Every live cell dies.".into(),
             });
             if birth.iter().chain(&survival).any(|count| count.len() > 1) {
-                lines.push(
-                    "Hensel's letters name arrangements of the neighbours; - means all but those.".into(),
-                );
+                lines.push("The letters are Hensel's names for the arrangements of the neighbours.".into());
             }
         } else {
             lines.push("A table gives a cell's next state for each arrangement of its neighbours.".into());
@@ -98,8 +96,17 @@ impl Rule {
 }
 
 fn one_of(counts: &[String]) -> Option<String> {
-    Some(match counts.split_last()? {
-        (only, []) => format!("exactly {only} live neighbour{}", if only == "1" { "" } else { "s" }),
+    let in_words = |count: &String| match count.split_at(1) {
+        (number, "") => number.to_owned(),
+        (number, letters) if letters.starts_with('-') => {
+            format!("{number} (but not {number}{})", &letters[1..])
+        }
+        (number, _) => format!("{number} (only {count})"),
+    };
+    Some(match counts.iter().map(in_words).collect::<Vec<_>>().split_last()? {
+        (only, []) => {
+            format!("exactly {only} live neighbour{}", if only.starts_with('1') { "" } else { "s" })
+        }
         (last, others) => format!("{} or {last} live neighbours", others.join(", ")),
     })
 }

@@ -101,6 +101,9 @@ fn says_a_rule_in_words() {
          A live cell with 2 or 3 live neighbours survives; any other dies."
     );
     assert!(
+        rule("tlife").describe().contains("with 2 (but not 2i), 3 or 4 (only 4q) live neighbours survives")
+    );
+    assert!(
         rule("/2/5V")
             .describe()
             .ends_with("W.\nA cell that dies fades for 3 generations, neither counted nor born.")

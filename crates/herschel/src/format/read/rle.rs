@@ -30,7 +30,8 @@ pub(super) fn is_runs(line: &str) -> bool {
 }
 
 pub(super) fn read<'a>(text: &'a str, draft: &mut Draft<'a>) -> Result<(), Diagnostic> {
-    let mut lines = filled_lines(text).peekable();
+    let (first_line, rest) = text.split_at(body_on_header_line(text).unwrap_or(0));
+    let mut lines = filled_lines(first_line).chain(filled_lines(rest)).peekable();
     let mut size = None;
     while let Some(line) = lines.next_if(|line| line.starts_with('#') || size.is_none() && is_header(line)) {
         if line.starts_with('#') { note(line, draft)? } else { size = header(line, draft)? }
@@ -77,6 +78,12 @@ pub(super) fn read<'a>(text: &'a str, draft: &mut Draft<'a>) -> Result<(), Diagn
         }
     }
     draft.take_cells(runs.sheet)
+}
+
+/// Where the runs start if they follow the header on its line, as when a paste has lost its line breaks.
+fn body_on_header_line(text: &str) -> Option<usize> {
+    let line = text::lines(text).next().filter(|line| is_header(line))?;
+    line[..line.find(['$', '!'])?].rfind(' ')
 }
 
 /// Takes a line outside the cells, which may give their position, generation or rule.

@@ -6,6 +6,7 @@ const GLIDERS: &[(Format, &str)] = &[
     (Format::Rle, GLIDER),
     (Format::Rle, "#N g\nX=3 Y=3 Rule=Life;\nb o $ 2 b o\n#C aside\n$3o2!"),
     (Format::Rle, "bo$2bo$3o!"),
+    (Format::Rle, "x = 3, y = 3, rule = B3/S23 bo$2bo$ 3o!"),
     (Format::Rle, "bo\n$2bo$3o\n!"),
     (Format::Rle, ".A$2.A$xyz!"),
     (Format::Macrocell, "[M2]\n#R B3/S23\n$$$.....*$......*$....***$\n"),
