@@ -26,7 +26,11 @@ pub(super) fn read<'a>(text: &'a str, draft: &mut Draft<'a>) -> Result<(), Diagn
         draft.document.topology = board(size, field("#WRAP") == Some("1"))?;
     }
 
-    let mut runs = Runs::new(Sheet::new(&draft.budget), Dialect::MCell, draft.states());
+    let mut runs = Runs::new(
+        Sheet::at(&Point::default(), draft.states(), &draft.budget),
+        Dialect::MCell,
+        draft.states(),
+    );
     for line in filled_lines(text) {
         let is_setting = |name| after_word(line, name).is_some();
         if let Some(cells) = after_word(line, "#L")

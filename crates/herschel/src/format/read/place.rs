@@ -31,7 +31,11 @@ impl Draft<'_> {
             typed.and_then(Rect::small).map(|[_, _, width, height]| (width as u64, height as u64));
         if let Some(frame) = self.frame.take().or(bounds) {
             let Point { x, y } = self.corner_of(&frame);
-            self.document.pattern = self.document.pattern.shifted(x - frame.left, y - frame.top);
+            if (&x, &y) != (&frame.left, &frame.top) {
+                // A shift holds the old tree, a builder and the new tree.
+                self.budget.afford(self.document.pattern.bytes().saturating_mul(4)).map_err(&locate)?;
+                self.document.pattern = self.document.pattern.shifted(x - frame.left, y - frame.top);
+            }
         }
         if self.options.clip {
             self.clip();

@@ -42,7 +42,8 @@ pub(super) fn read<'a>(text: &'a str, draft: &mut Draft<'a>) -> Result<(), Diagn
     }
     let (width, height) = size.unwrap_or_default();
     let likely_corner = draft.corner_of(&Rect::new(0, 0, width, &height));
-    let mut runs = Runs::new(Sheet::at(&likely_corner, &draft.budget), Dialect::Rle, draft.states());
+    let mut runs =
+        Runs::new(Sheet::at(&likely_corner, draft.states(), &draft.budget), Dialect::Rle, draft.states());
     let mut ending = None;
     while let Some(line) = ending.is_none().then(|| lines.next()).flatten() {
         if line.starts_with('#') {

@@ -1,14 +1,14 @@
 //! A pen that draws runs of cells along rows, at a cost that follows the cells and not the gaps.
 //!
 //! Runs go into a window on the current row, a byte to a cell. When the pen leaves the window, each 32 bytes
-//! become one word of each bit plane, and words with a bit set go into the squares of the current band.
+//! become one word of each bit plane, and those with a cell go on to [`Squares`].
 
 use super::squares::{Squares, past_limit};
 use crate::format::Diagnostic;
 use crate::format::limits::{Budget, MAX_CELLS};
 use crate::geometry::{Point, Rect};
-use crate::pattern::bitmap::{self, SIDE};
-use crate::pattern::{Pattern, State};
+use crate::pattern::bitmap::SIDE;
+use crate::pattern::{Pattern, State, planes_for};
 
 /// The columns in which a run may start.
 pub(super) const WINDOW: usize = 2048;
@@ -33,15 +33,17 @@ pub(super) struct Sheet {
 }
 
 impl Sheet {
+    /// A sheet for live and dead cells.
     pub fn new(budget: &Budget) -> Self {
-        Self::at(&Point::default(), budget)
+        Self::at(&Point::default(), 2, budget)
     }
 
     /// A sheet whose origin is at `corner` if that is near enough, so that the cells need no shift later.
-    pub fn at(corner: &Point, budget: &Budget) -> Self {
+    pub fn at(corner: &Point, states: u16, budget: &Budget) -> Self {
         let [x, y] = [&corner.x, &corner.y].map(|at| i128::from(i64::try_from(at).unwrap_or(0)));
         let pen = x as usize % SIDE;
-        let (window, left, squares) = ([0; _], -(pen as i128), Squares::new(budget.clone()));
+        let (window, left, squares) =
+            ([0; _], -(pen as i128), Squares::new(planes_for(states), budget.clone()));
         Self { window, pen, left, row: 0, origin: (x, y), width: 0, height: 0, expanded: 0, squares }
     }
 
@@ -103,16 +105,10 @@ impl Sheet {
         for word in 0..self.pen.div_ceil(SIDE) {
             let cells = std::mem::take(&mut self.window.as_chunks_mut::<SIDE>().0[word]);
             let eights: [u64; 4] = std::array::from_fn(|at| u64::from_le_bytes(cells.as_chunks().0[at]));
-            let states = eights.iter().fold(0, |any, eight| any | eight);
-            let planes = [32, 16, 8].iter().fold(states, |any, shift| any | any >> shift) & 0xff;
-            for plane in bitmap::ones(planes) {
-                // The product gathers the lowest bit of each byte in the top byte.
-                let gather = |eight: u64| {
-                    (eight >> plane & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56
-                };
-                let bits = u32::from_le_bytes(eights.map(|eight| gather(eight) as u8));
+            if eights.iter().fold(0, |any, eight| any | eight) != 0 {
                 let x = self.origin.0 + self.left + (word * SIDE) as i128;
-                self.squares.add_row(plane, x, self.origin.1 + self.row, bits)?;
+                let bits = |plane| u32::from_le_bytes(eights.map(|eight| gather(eight >> plane)));
+                self.squares.add_row(x, self.origin.1 + self.row, bits)?;
             }
         }
         self.pen = (self.origin.0 + column) as usize % SIDE;
@@ -125,4 +121,9 @@ impl Sheet {
         self.skip_rows(1)?;
         Ok((self.squares.into_pattern()?, Rect::new(self.origin.0, self.origin.1, self.width, self.height)))
     }
+}
+
+/// The lowest bit of each byte, which the product brings together in its top byte.
+fn gather(bytes: u64) -> u8 {
+    ((bytes & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
 }

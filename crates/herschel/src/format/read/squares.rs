@@ -1,115 +1,138 @@
-//! Gathers words of cells into the squares of a pattern, and counts what they will cost.
+//! Gathers words of cells into the leaves of a pattern, and those into its tree.
+//!
+//! Files come row by row. So only one band of leaves is open at a time, which stays in the cache; equal leaves
+//! are stored once as soon as their band ends; and the list of leaves is already in order.
 
 use crate::format::limits::{Budget, MAX_SQUARES};
 use crate::format::{Cause, Diagnostic};
 use crate::pattern::bitmap::{BLANK, Bitmap, SIDE};
-use crate::pattern::{Canvas, Pattern};
+use crate::pattern::{Builder, EMPTY, Id, LEAF_LEVEL, MAX_PLANES, Pattern};
 use foldhash::HashMap;
-use std::collections::BTreeMap;
 
-/// A canvas holds places of 62 bits, so each region this many bits wide has its own.
-const REGION_BITS: u32 = 60;
+// What is charged, for the builder's copy and the finished pattern's, with their tables and room to grow.
+const BYTES_PER_PLACE: usize = 96;
+const BYTES_PER_BITMAP: usize = 320;
+const BYTES_PER_BRANCH: usize = 80;
 
-/// The most bitmaps in a band. More are stamped in several goes.
-const BAND: usize = 1 << 13;
-
-// What is charged for the way to a finished and shifted tree.
-const BYTES_PER_BITMAP: usize = 448;
-const BYTES_PER_BRANCH: usize = 96;
-const BYTES_PER_REGION: usize = 1 << 15;
+/// A square's row and column among those of its level, and its id.
+type Placed = ((i128, i128), Id);
 
 pub(super) struct Squares {
-    /// The bitmaps of the 32 rows from `top`. Files come row by row, so these few take nearly every word while
-    /// they are in the cache. A key is a first column, with the plane in its low bits.
-    band: HashMap<i128, Bitmap>,
-    top: i128,
-    regions: BTreeMap<(i128, i128), Canvas>,
+    builder: Builder,
+    /// The open row of leaves: where each column's planes start in `bitmaps`.
+    band: HashMap<i128, usize>,
+    bitmaps: Vec<Bitmap>,
+    band_row: i128,
+    placed: Vec<Placed>,
+    newest_leaf: Id,
     budget: Budget,
-    /// What the finished tree will hold: its leaves, their planes, and the bytes of all else.
-    count: u64,
-    planes: usize,
-    other_bytes: usize,
-    /// The corner of the latest new square.
-    last: (i128, i128),
 }
 
 impl Squares {
-    pub fn new(budget: Budget) -> Self {
+    pub fn new(planes: usize, budget: Budget) -> Self {
+        let (builder, band) = (Builder::new(planes), HashMap::default());
         Self {
-            band: HashMap::default(),
-            top: 0,
-            regions: BTreeMap::new(),
+            builder,
+            band,
+            bitmaps: Vec::new(),
+            band_row: 0,
+            placed: Vec::new(),
+            newest_leaf: EMPTY,
             budget,
-            count: 0,
-            planes: 1,
-            other_bytes: 0,
-            last: (0, 0),
         }
     }
 
-    /// Adds 32 bits of a row to one plane, from an `x` that is a multiple of 32.
+    /// Adds 32 bits of a row to each plane, from an `x` that is a multiple of 32.
     #[inline]
-    pub fn add_row(&mut self, plane: usize, x: i128, y: i128, bits: u32) -> Result<(), Diagnostic> {
-        // A pattern's leaves start one row below a multiple of 32.
-        let row = (y - 1) as usize % SIDE;
-        if y - row as i128 != self.top || self.band.len() >= BAND {
-            self.stamp_band()?;
-            self.top = y - row as i128;
+    pub fn add_row(&mut self, x: i128, y: i128, bits: impl Fn(usize) -> u32) -> Result<(), Diagnostic> {
+        // Leaves start one row below a multiple of 32.
+        let (band_row, row) = ((y - 1) >> LEAF_LEVEL, (y - 1) as usize % SIDE);
+        if band_row != self.band_row {
+            self.end_band()?;
+            self.band_row = band_row;
         }
-        self.band.entry(x | plane as i128).or_insert_with(|| BLANK)[row] |= bits;
+        let planes = self.builder.planes();
+        let start = *self.band.entry(x >> LEAF_LEVEL).or_insert(self.bitmaps.len());
+        if start == self.bitmaps.len() {
+            self.afford(0)?;
+            self.bitmaps.resize(start + planes, BLANK);
+        }
+        for (plane, bitmap) in self.bitmaps[start..][..planes].iter_mut().enumerate() {
+            bitmap[row] |= bits(plane);
+        }
         Ok(())
     }
 
-    /// Checks that there is room for this many more.
-    pub fn afford(&self, squares: u64) -> Result<(), Diagnostic> {
-        if self.count + squares > MAX_SQUARES {
+    /// Checks that there is room for this many more leaves in the band.
+    pub fn afford(&self, more: u64) -> Result<(), Diagnostic> {
+        let open = self.band.len() as u64 + more;
+        if self.placed.len() as u64 + open > MAX_SQUARES {
             return Err(past_limit(format!("{MAX_SQUARES} occupied squares of 32×32")));
         }
-        let bitmaps = (self.count + squares) as usize * self.planes;
-        self.budget.afford(bitmaps.saturating_mul(BYTES_PER_BITMAP).saturating_add(self.other_bytes))
+        self.budget.afford(
+            (open as usize).saturating_mul(BYTES_PER_PLACE + self.builder.planes() * BYTES_PER_BITMAP),
+        )
     }
 
-    fn stamp_band(&mut self) -> Result<(), Diagnostic> {
-        let split = |at: i128| {
-            let origin = (at + (1 << (REGION_BITS - 1))) >> REGION_BITS << REGION_BITS;
-            (origin, (at - origin) as i64)
-        };
-        let mut keys: Vec<i128> = self.band.keys().copied().collect();
-        keys.sort_unstable();
-        for &key in &keys {
-            let plane = key as usize % SIDE;
-            let x = key - plane as i128;
-            let ((left, column), (top, row)) = (split(x), split(self.top));
-            let canvas = self.regions.entry((left, top)).or_default();
-            let before = canvas.bytes();
-            canvas.stamp(plane, column, row, &self.band[&key]);
-            if canvas.bytes() > before {
-                self.charge((x, self.top), plane, before == 0)?;
-            }
+    fn end_band(&mut self) -> Result<(), Diagnostic> {
+        let (first, open, planes) = (self.placed.len(), self.band.len(), self.builder.planes());
+        let newest_before = self.newest_leaf;
+        for (column, start) in self.band.drain() {
+            let id = self.builder.leaf(&self.bitmaps[start..][..planes]);
+            self.newest_leaf = self.newest_leaf.max(id);
+            self.placed.push(((self.band_row, column), id));
         }
-        self.band.clear();
-        // Going through the keys costs as much as the room for them.
-        self.band.shrink_to(4 * keys.len().max(64));
-        Ok(())
-    }
-
-    fn charge(&mut self, place: (i128, i128), plane: usize, new_region: bool) -> Result<(), Diagnostic> {
-        let last = std::mem::replace(&mut self.last, place);
-        let distance = place.0.abs_diff(last.0).max(place.1.abs_diff(last.1)) / SIDE as u128;
-        self.count += u64::from(distance > 0);
-        // A square that is far from the one before it shares few branches with it, and a finished leaf has
-        // every plane up to the highest of any.
-        let branches = distance.max(1).ilog2() as usize;
-        self.planes = self.planes.max(plane + 1);
-        self.other_bytes += branches * BYTES_PER_BRANCH + usize::from(new_region) * BYTES_PER_REGION;
-        self.afford(0)
+        self.placed[first..].sort_unstable();
+        self.bitmaps.clear();
+        // Emptying a table costs as much as the room in it.
+        self.band.shrink_to(4 * open.max(16));
+        let new_leaves = (self.newest_leaf - newest_before) as usize;
+        self.budget.spend(open * BYTES_PER_PLACE + new_leaves * planes * BYTES_PER_BITMAP)
     }
 
     pub fn into_pattern(mut self) -> Result<Pattern, Diagnostic> {
-        self.stamp_band()?;
-        let regions = self.regions.into_iter().map(|((x, y), canvas)| canvas.into_pattern().shifted(x, y));
-        Ok(Pattern::union_of(regions))
+        self.end_band()?;
+        let Self { mut builder, mut placed, mut budget, .. } = self;
+        placed.sort_by_key(|&(place, _)| place);
+        // A place comes again where a file goes back to a band that it has left.
+        let same_place = placed.chunk_by(|a, b| a.0 == b.0);
+        placed = same_place.map(|parts| (parts[0].0, united(parts, &mut builder))).collect();
+
+        let mut level = LEAF_LEVEL + 1;
+        let is_central = |at: i128| at == -1 || at == 0;
+        while !placed.iter().all(|&((row, column), _)| is_central(row) && is_central(column)) {
+            let parent = |&((row, column), _): &Placed| (row >> 1, column >> 1);
+            placed.sort_by_key(parent);
+            let families = placed.chunk_by(|a, b| parent(a) == parent(b));
+            budget.spend(families.clone().count() * BYTES_PER_BRANCH)?;
+            placed =
+                families.map(|family| (parent(&family[0]), branch(family, level, 0, &mut builder))).collect();
+            level += 1;
+        }
+        let root = branch(&placed, level, 1, &mut builder);
+        Ok(builder.finish(level, root))
     }
+}
+
+fn united(parts: &[Placed], builder: &mut Builder) -> Id {
+    if let [(_, only)] = parts {
+        return *only;
+    }
+    let mut leaf = [BLANK; MAX_PLANES];
+    for &(_, id) in parts {
+        let rows = leaf.as_flattened_mut().iter_mut().zip(builder.bitmaps(id).as_flattened());
+        rows.for_each(|(row, bits)| *row |= bits);
+    }
+    builder.leaf(&leaf[..builder.planes()])
+}
+
+/// The branch with these quarters, whose first row and column are even, or with `odd` 1 odd as a root's are.
+fn branch(quarters: &[Placed], level: u32, odd: i128, builder: &mut Builder) -> Id {
+    let mut quad = [EMPTY; 4];
+    for &((row, column), id) in quarters {
+        quad[(((row ^ odd) & 1) << 1 | (column ^ odd) & 1) as usize] = id;
+    }
+    builder.branch(level, quad)
 }
 
 pub(super) fn past_limit(limit: String) -> Diagnostic {

@@ -22,6 +22,7 @@ const GLIDERS: &[(Format, &str)] = &[
     (Format::TypedGrid, "array([[False, True, False], [0, 0, 1], [1, 1, 1]], dtype=uint8)"),
     (Format::Life105, "#Life 1.05\n#N\n#P 0 0\n.*\n\n..*\n#P 0 1\n..*\n***"),
     (Format::Life105, "#P\n.*\n..*\n***"),
+    (Format::Life106, "#Life 1.06\n0 2\n1 0\n1 2\n1 0\n2 2\n2 1"),
     (Format::Life106, "#Life 1.06\n  1   0\n2,1\n0\t2\n1 2\n+2 2\n1 0"),
     (Format::MCell, "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#SPEED 20\n#L .A$2\n#L .A$3A"),
     (Format::Apgcode, "xq4_456/b3s23"),
