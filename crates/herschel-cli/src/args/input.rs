@@ -2,14 +2,16 @@ use crate::memory::Limit;
 use crate::report::{self, Failure, Outcome};
 use herschel::{Cause, Diagnostic, Document, Point, ReadOptions, Resolved, Rulestring, Topology};
 use std::ffi::{OsStr, OsString};
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
+
+const PATTERN_HELP: &str = "A file, or - for standard input; a built-in name; an apgcode such as xq4_153; \
+    random:WxH[:DENSITY[:SEED]]; soup:SYMMETRY:SEED; or text such as 'bo$2bo$3o!' or .O./..O/OOO";
 
 /// One pattern, and how to set it up.
 #[derive(clap::Args)]
 pub struct Input {
-    /// A file, or - for standard input; a built-in name; an apgcode such as xq4_153;
-    /// random:WxH[:DENSITY[:SEED]]; soup:SYMMETRY:SEED; or text such as 'bo$2bo$3o!' or .O./..O/OOO
-    #[arg(help_heading = None)]
+    #[arg(help = PATTERN_HELP, help_heading = None)]
     pattern: OsString,
     #[command(flatten)]
     setting: Setting,
@@ -58,6 +60,9 @@ pub struct Setting {
 impl Setting {
     /// Loads what a PATTERN argument names, and prints its warnings.
     pub fn resolve(&self, pattern: &OsStr, limit: Limit) -> Outcome<Resolved> {
+        if pattern == "-" && io::stdin().is_terminal() {
+            report::note("type or paste a pattern, then press Ctrl-D on a line of its own".to_owned());
+        }
         let resolved = self.options(limit)?.resolve(pattern).map_err(|error| explain(error, limit))?;
         resolved.reading.warnings.iter().for_each(report::warn);
         if let Some(spelling) = &resolved.with_chosen_seed {
