@@ -2,7 +2,7 @@
 
 use num_bigint::{BigInt, BigUint};
 use std::fmt;
-use std::ops::{Add, AddAssign, Mul, Neg, Sub};
+use std::ops::{Add, AddAssign, Mul, Neg, Shl, Shr, Sub};
 use std::str::FromStr;
 
 /// Every number that is read stays below 2 to this power, which has 1,205 digits.
@@ -128,6 +128,35 @@ big_integer! {
 }
 
 operator!(Coord, Sub, sub);
+
+macro_rules! shift {
+    ($(#[$doc:meta])* $trait:ident, $method:ident) => {
+        $(#[$doc])*
+        impl $trait<u32> for Coord {
+            type Output = Coord;
+            fn $method(self, bits: u32) -> Coord {
+                Coord(self.0.$method(bits))
+            }
+        }
+
+        $(#[$doc])*
+        impl $trait<u32> for &Coord {
+            type Output = Coord;
+            fn $method(self, bits: u32) -> Coord {
+                Coord((&self.0).$method(bits))
+            }
+        }
+    };
+}
+
+shift! {
+    /// Multiplies by a power of two.
+    Shl, shl
+}
+shift! {
+    /// Divides by a power of two, rounding down.
+    Shr, shr
+}
 
 impl Neg for Coord {
     type Output = Coord;

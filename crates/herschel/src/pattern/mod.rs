@@ -118,8 +118,8 @@ impl Pattern {
         &self.0.leaves[id as usize * self.planes()..][..self.planes()]
     }
 
-    /// The memory that the tree takes.
-    pub(crate) fn bytes(&self) -> usize {
+    /// The memory that it takes, which its clones share.
+    pub fn bytes(&self) -> usize {
         size_of_val(&self.0.leaves[..])
             + self.0.branches.iter().map(|level| size_of_val(&level[..])).sum::<usize>()
     }
