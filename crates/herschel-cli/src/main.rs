@@ -2,9 +2,11 @@
 
 mod args;
 mod commands;
+mod editor;
 mod memory;
 mod report;
 mod runner;
+mod session;
 mod terminal;
 
 use clap::{CommandFactory, Parser};

@@ -76,7 +76,7 @@ impl Setting {
         Ok(resolved)
     }
 
-    fn options(&self, limit: Limit) -> Outcome<ReadOptions> {
+    pub fn options(&self, limit: Limit) -> Outcome<ReadOptions> {
         let given = self.rule.as_deref().map(str::parse::<Rulestring>).transpose().map_err(Failure::new)?;
         let (rule, rules_grid) = given.map_or((None, None), |given| (Some(given.rule), given.topology));
         let grid = if self.wrap { Topology::torus } else { Topology::bounded };

@@ -6,6 +6,7 @@ mod info;
 mod patterns;
 mod run;
 mod soup;
+mod view;
 
 use crate::report::Outcome;
 
@@ -17,6 +18,8 @@ pub enum Command {
     Fate(fate::Args),
     /// Run random soups and count the objects they leave
     Soup(soup::Args),
+    /// Watch a pattern and draw in it
+    View(view::Args),
     /// Give a pattern's facts and its rule in words, without running it
     Info(info::Args),
     /// Write a pattern in another format
@@ -31,6 +34,7 @@ impl Command {
             Self::Run(args) => args.execute(),
             Self::Fate(args) => args.execute(),
             Self::Soup(args) => args.execute(),
+            Self::View(args) => args.execute(),
             Self::Info(args) => args.execute(),
             Self::Convert(args) => args.execute(),
             Self::Patterns(args) => args.execute(),

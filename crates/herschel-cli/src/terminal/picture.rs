@@ -129,7 +129,8 @@ fn column_bits(rows: &[&[State]], x: usize) -> usize {
         .fold(0, |bits, row| bits << 1 | usize::from(row.get(x).is_some_and(|&state| state != 0)))
 }
 
-fn braille(left: usize, right: usize) -> char {
+/// Takes a bit for each dot of a column, the top one lowest.
+pub fn braille(left: usize, right: usize) -> char {
     // Unicode numbers three dots down the left, three down the right, and then the bottom pair.
     match left & 7 | (right & 7) << 3 | (left & 8) << 3 | (right & 8) << 4 {
         0 => ' ',

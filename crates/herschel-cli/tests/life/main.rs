@@ -10,3 +10,5 @@ mod run;
 mod stopping;
 #[cfg(unix)]
 mod terminal;
+#[cfg(unix)]
+mod view;

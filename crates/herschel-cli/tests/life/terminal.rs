@@ -9,14 +9,20 @@ use std::fs::File;
 use std::io::Read;
 use std::process::{Child, Command};
 
-/// Starts the command on a new terminal of 80×24, and gives the side from which the screen is read.
-pub fn spawn_on_terminal(mut command: Command) -> (Child, File) {
+/// A new terminal of 80×24: the side from which the screen is read, and the side for a command.
+pub fn open_terminal() -> (File, File) {
     let screen = pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
     pty::grantpt(&screen).and(pty::unlockpt(&screen)).unwrap();
     let name = pty::ptsname(&screen, Vec::new()).unwrap();
     let terminal = File::options().read(true).write(true).open(name.to_str().unwrap()).unwrap();
     tcsetwinsize(&terminal, Winsize { ws_col: 80, ws_row: 24, ws_xpixel: 0, ws_ypixel: 0 }).unwrap();
-    (command.stdout(terminal.try_clone().unwrap()).stderr(terminal).spawn().unwrap(), screen.into())
+    (screen.into(), terminal)
+}
+
+/// Starts the command on a new terminal, and gives the side from which the screen is read.
+pub fn spawn_on_terminal(mut command: Command) -> (Child, File) {
+    let (screen, terminal) = open_terminal();
+    (command.stdout(terminal.try_clone().unwrap()).stderr(terminal).spawn().unwrap(), screen)
 }
 
 fn rest_of(mut screen: File) -> String {

@@ -1,0 +1,212 @@
+//! Which cells a surface of dots shows.
+//!
+//! Places are exact however far out they lie: they are big integers, in 256ths of a cell. Only distances on the
+//! surface are floats.
+
+use herschel::{Coord, Point, Rect};
+use std::fmt;
+
+const FRACTION_BITS: u32 = 8;
+const FRACTION: f64 = (1 << FRACTION_BITS) as f64;
+const FURTHEST: f64 = -4090.0;
+
+/// What a viewer's surface can do.
+#[derive(Clone, Copy)]
+pub struct Surface {
+    pub width: u16,
+    pub height: u16,
+    /// Whether it can show part of a cell, and scales between the powers of two. Text cannot.
+    pub is_smooth: bool,
+    /// The zoom that suits drawing, which a fit does not pass.
+    pub comfortable: f64,
+    pub closest: f64,
+}
+
+#[derive(Clone)]
+pub struct Camera {
+    pub surface: Surface,
+    centre: [Coord; 2],
+    /// A cell is 2 to this power dots a side.
+    zoom: f64,
+}
+
+/// Squares of cells that cover the surface.
+pub struct Lattice {
+    /// The first cell of the first square.
+    pub corner: Point,
+    /// A square is 2 to this power cells a side.
+    pub level: u32,
+    /// The dots along a square's side.
+    pub size: f64,
+    /// Where the first square starts, which is at or before the surface's corner.
+    pub start: [f64; 2],
+    pub counts: [u16; 2],
+}
+
+/// The place of a cell's top-left corner. Rows count from 1, as a pattern's tree counts them, so that a square of
+/// the lattice is one of the tree's.
+fn place(cell: &Point) -> [Coord; 2] {
+    [&cell.x << FRACTION_BITS, (&cell.y - 1) << FRACTION_BITS]
+}
+
+fn cell([x, y]: [Coord; 2]) -> Point {
+    Point::new(x >> FRACTION_BITS, (y >> FRACTION_BITS) + 1)
+}
+
+fn each<T>(axis: impl FnMut(usize) -> T) -> [T; 2] {
+    std::array::from_fn(axis)
+}
+
+impl Camera {
+    pub fn new(surface: Surface) -> Camera {
+        Camera { surface, centre: Default::default(), zoom: surface.comfortable }
+    }
+
+    pub fn zoom(&self) -> f64 {
+        self.zoom
+    }
+
+    /// The same view on a surface with 2 to this power as many dots each way.
+    pub fn refined(&self, doublings: u32) -> Camera {
+        let Surface { width, height, .. } = self.surface;
+        let [width, height] = [width, height].map(|side| side.saturating_mul(1 << doublings));
+        let corner = self.corner();
+        let centre = each(|axis| &corner[axis] + self.length(self.extent()[axis] / 2.0));
+        Camera {
+            surface: Surface { width, height, ..self.surface },
+            centre,
+            zoom: self.zoom + f64::from(doublings),
+        }
+    }
+
+    fn extent(&self) -> [f64; 2] {
+        [self.surface.width, self.surface.height].map(f64::from)
+    }
+
+    pub fn middle(&self) -> [f64; 2] {
+        self.extent().map(|side| side / 2.0)
+    }
+
+    fn level(&self) -> u32 {
+        (-self.zoom).ceil().max(0.0) as u32
+    }
+
+    fn size(&self) -> f64 {
+        (self.zoom + f64::from(self.level())).exp2()
+    }
+
+    fn length(&self, dots: f64) -> Coord {
+        Coord::from((dots / self.size() * FRACTION).round() as i64) << self.level()
+    }
+
+    fn dots(&self, length: Coord) -> f64 {
+        (length >> self.level()).to_f64() / FRACTION * self.size()
+    }
+
+    fn corner(&self) -> [Coord; 2] {
+        let bits = self.level() + FRACTION_BITS;
+        let nearest_square = |exact: Coord| ((exact >> (bits - 1)) + 1) >> 1 << bits;
+        let exact = each(|axis| &self.centre[axis] - self.length(self.middle()[axis]));
+        if self.surface.is_smooth { exact } else { exact.map(nearest_square) }
+    }
+
+    pub fn cell_at(&self, dot: [f64; 2]) -> Point {
+        let corner = self.corner();
+        cell(each(|axis| &corner[axis] + self.length(dot[axis])))
+    }
+
+    /// The cells that so many dots span: at least one.
+    pub fn cells_in(&self, dots: f64) -> Coord {
+        (self.length(dots) >> FRACTION_BITS).max(1.into())
+    }
+
+    /// The cells that are wholly in view.
+    pub fn view(&self) -> Rect {
+        let (first, last) =
+            (self.cell_at([self.size() * (1.0 - 1.0 / FRACTION); 2]), self.cell_at(self.extent()));
+        Rect::new(&first.x, &first.y, last.x - &first.x, last.y - &first.y)
+    }
+
+    /// The left, top, right and bottom of a box, kept to just outside the surface; or `None` if it is out of view.
+    pub fn outline(&self, rect: &Rect) -> Option<[f64; 4]> {
+        let (corner, extent) = (self.corner(), self.extent());
+        let [[left, top], [right, bottom]] =
+            [Point::new(&rect.left, &rect.top), Point::new(rect.right(), rect.bottom())]
+                .map(|cell| place(&cell))
+                .map(|place| {
+                    each(|axis| self.dots(&place[axis] - &corner[axis]).clamp(-16.0, extent[axis] + 16.0))
+                });
+        (right >= 0.0 && bottom >= 0.0 && left < extent[0] && top < extent[1])
+            .then_some([left, top, right, bottom])
+    }
+
+    pub fn lattice(&self) -> Lattice {
+        let (corner, level, size) = (self.corner(), self.level(), self.size());
+        let first = each(|axis| &corner[axis] >> (level + FRACTION_BITS) << (level + FRACTION_BITS));
+        let start = each(|axis| self.dots(&first[axis] - &corner[axis]));
+        let counts = each(|axis| ((self.extent()[axis] - start[axis]) / size).ceil() as u16);
+        Lattice { corner: cell(first), level, size, start, counts }
+    }
+
+    /// Moves the pattern by so many dots.
+    pub fn drag(&mut self, by: [f64; 2]) {
+        self.centre = each(|axis| &self.centre[axis] - self.length(by[axis]));
+    }
+
+    /// Changes the zoom, and keeps what is under the `anchor` dot there.
+    pub fn zoom_to(&mut self, zoom: f64, anchor: Option<[f64; 2]>) {
+        let Some(anchor) = anchor else { return self.set_zoom(zoom) };
+        let corner = self.corner();
+        let held = each(|axis| &corner[axis] + self.length(anchor[axis]));
+        self.set_zoom(zoom);
+        self.centre = each(|axis| &held[axis] + self.length(self.middle()[axis] - anchor[axis]));
+    }
+
+    fn set_zoom(&mut self, zoom: f64) {
+        self.zoom =
+            if self.surface.is_smooth { zoom } else { zoom.round() }.clamp(FURTHEST, self.surface.closest);
+    }
+
+    /// Shows all of a box, as large as is comfortable.
+    pub fn fit(&mut self, rect: &Rect) {
+        let (corner, sides) = (place(&Point::new(&rect.left, &rect.top)), [&rect.width, &rect.height]);
+        self.centre = each(|axis| &corner[axis] + (sides[axis] << (FRACTION_BITS - 1)));
+        let room = self.extent().map(|side| if self.surface.is_smooth { side * 0.9 } else { side });
+        let fitting = each(|axis| room[axis].max(1.0).log2() - log2(sides[axis]));
+        let zoom = fitting[0].min(fitting[1]).min(self.surface.comfortable);
+        // Cells are sharpest at a whole number of dots.
+        let is_large = self.surface.is_smooth && zoom > 0.0;
+        self.set_zoom(if is_large { zoom.exp2().floor().log2() } else { zoom.floor() });
+        if !self.view().encloses(rect) {
+            self.set_zoom(self.zoom - 1.0);
+        }
+    }
+
+    /// Moves just far enough to show a cell.
+    pub fn reveal(&mut self, cell: &Point) {
+        let view = self.view();
+        let beyond =
+            |at: &Coord, first: &Coord, end: Coord| (at - first).min(0.into()) + (at - end + 1).max(0.into());
+        let by = [beyond(&cell.x, &view.left, view.right()), beyond(&cell.y, &view.top, view.bottom())];
+        self.centre = each(|axis| &self.centre[axis] + (&by[axis] << FRACTION_BITS));
+    }
+}
+
+fn log2(length: &Coord) -> f64 {
+    const HUGE: u32 = 1000;
+    Some(length.to_f64().log2())
+        .filter(|log| *log < f64::INFINITY)
+        .unwrap_or_else(|| log2(&(length >> HUGE)) + f64::from(HUGE))
+}
+
+impl fmt::Display for Camera {
+    /// Dots to cells.
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let tenths = |power: f64| (power.exp2() * 10.0).round() / 10.0;
+        match self.zoom {
+            0.0.. => write!(f, "{}:1", tenths(self.zoom)),
+            -10.0.. => write!(f, "1:{}", tenths(-self.zoom)),
+            _ => write!(f, "1:2^{:.0}", -self.zoom),
+        }
+    }
+}

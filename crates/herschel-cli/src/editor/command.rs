@@ -1,0 +1,125 @@
+//! Everything that a viewer can ask of the editor. No command names a file.
+
+use herschel::State;
+use serde::{Deserialize, Serialize};
+
+/// Places and distances are in dots of the viewer's surface, from its top-left corner.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Command {
+    /// Runs, or pauses.
+    Run,
+    /// One generation on.
+    Next,
+    /// One step of the current size on.
+    Step,
+    /// One generation back.
+    Back,
+    Reset,
+    Faster,
+    Slower,
+    /// A generation, as typed.
+    GoTo(String),
+    /// A share of the way from the first generation to the furthest seen.
+    Scrub(f64),
+
+    Resize(u16, u16),
+    /// So many doublings closer, ending on a power of two.
+    Zoom(i8),
+    /// So many doublings closer, smoothly.
+    Magnify(f64),
+    /// A cell becomes 2 to this power dots a side.
+    Scale(u8),
+    /// The pattern moves so far right and down.
+    Drag(f64, f64),
+    Fit,
+    Follow,
+    Grid,
+    Calm,
+    NextTheme,
+    Theme(String),
+
+    Tool(Tool),
+    /// The state to draw with.
+    State(State),
+    /// So many states along the palette.
+    NextState(i8),
+    Hover(f64, f64),
+    Leave,
+    Press(Button),
+    Release,
+    /// Takes back a press that turned out to start a pinch.
+    Abort,
+    Cursor,
+
+    /// Places a floating paste, or else runs or pauses.
+    Enter,
+    /// Flips the keyboard cursor's cell, or else goes one generation on.
+    Space,
+    /// Moves a floating paste, or else the keyboard cursor, or else the view.
+    Arrow(i8, i8),
+    /// Moves the keyboard cursor and selects as it goes.
+    Extend(i8, i8),
+    /// Drops the newest thing that is under way.
+    Cancel,
+
+    SelectAll,
+    Cut,
+    Copy,
+    Paste,
+    /// Text from the system's clipboard.
+    PasteText(String),
+    Clear,
+    Turn(Turn),
+    /// Fills at random, with a density as typed.
+    Fill(String),
+    /// A rule, a grid or both, as typed.
+    Rule(String),
+    Undo,
+    Redo,
+
+    New,
+    /// A built-in pattern, by name.
+    Open(String),
+    /// The same, as a floating paste.
+    Stamp(String),
+    /// Answers yes to the question whether unsaved edits may go.
+    Discard,
+    Quit,
+
+    /// Asks for the fate of the selection, of the object under the pointer, or of the whole.
+    WhatIsThis,
+    /// Marks the objects of a row of the census, or stops marking them.
+    Highlight(usize),
+    /// Marks those of the next row, and after the last none.
+    NextHighlight,
+    /// Closes the answer.
+    Dismiss,
+}
+
+/// What the main button does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Tool {
+    Draw,
+    Pick,
+    Select,
+    Pan,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Button {
+    Main,
+    /// It pans, whatever the tool.
+    Other,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Turn {
+    Clockwise,
+    Anticlockwise,
+    FlipX,
+    FlipY,
+}

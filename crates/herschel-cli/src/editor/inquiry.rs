@@ -1,0 +1,169 @@
+//! "What is this?": a fate, found on a thread of its own while the show goes on.
+
+use super::{Editor, Refusal};
+use herschel::{
+    Budget, Document, Fate, Generation, Object, Options, Pattern, Point, Rect, Simulation, Topology,
+};
+use std::collections::HashSet;
+use std::ops::ControlFlow;
+use std::sync::{Arc, OnceLock};
+
+/// How far from the pointer an object may reach.
+const NEIGHBOURHOOD: i32 = 150;
+/// How long an object must keep to itself, to count as one.
+const TRIAL: u32 = 32;
+const MOST_MARKS: usize = 4000;
+
+#[derive(Clone)]
+pub enum Subject {
+    Whole,
+    Selection,
+    Object(Rect),
+}
+
+pub struct Inquiry {
+    pub asked_at: Generation,
+    /// The thread gives up when it is the last to hold this.
+    answer: Arc<OnceLock<(Subject, Result<Fate, String>)>>,
+    is_heard: bool,
+    /// A row of the census, with its objects' places if they never move.
+    highlight: Option<(usize, Option<Vec<Rect>>)>,
+}
+
+impl Inquiry {
+    pub fn answer(&self) -> Option<&(Subject, Result<Fate, String>)> {
+        self.answer.get().filter(|_| self.is_heard)
+    }
+
+    pub fn highlighted(&self) -> Option<usize> {
+        self.highlight.as_ref().map(|(row, _)| *row)
+    }
+
+    /// A kind of object in the census, and the generation from which the census holds.
+    fn row(&self, row: usize) -> Option<(&Object, Generation)> {
+        let fate = self.answer()?.1.as_ref().ok()?;
+        Some((fate.census.as_ref()?.get(row)?, &self.asked_at + fate.lifespan.as_ref()?))
+    }
+
+    fn places(&self, object: &Object, generation: &Generation) -> Vec<Rect> {
+        let age = generation.since(&self.asked_at).and_then(|age| u64::try_from(&age).ok());
+        age.map_or(Vec::new(), |age| object.places_at(age))
+    }
+}
+
+impl Editor {
+    pub(super) fn what_is_this(&mut self) {
+        let answer = Arc::new(OnceLock::new());
+        let (mut document, selection) = (self.document().clone(), self.version.selection.clone());
+        let pointed = self.pointed().filter(|_| self.camera.zoom() >= -2.0);
+        let slack = i32::try_from(&self.camera.cells_in(4.0)).unwrap_or(1);
+        let (slot, options, wake) = (answer.clone(), self.inquiry_options.clone(), self.wake.clone());
+        std::thread::spawn(move || {
+            let (subject, cells) = match selection {
+                Some(selection) => (Subject::Selection, document.pattern.cropped(&selection)),
+                None => pointed
+                    .and_then(|cell| object_near(&document, &cell, slack, &options))
+                    .filter(|object| *object != document.pattern)
+                    .and_then(|object| Some((Subject::Object(object.bounds()?), object)))
+                    .unwrap_or((Subject::Whole, document.pattern.clone())),
+            };
+            document.pattern = cells;
+            if !matches!(subject, Subject::Whole) {
+                document.topology = Topology::PLANE;
+            }
+            let watch = |_: &_| {
+                if Arc::strong_count(&slot) > 1 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            };
+            let fate = Fate::within(&document, &Budget::default(), &options, watch);
+            slot.get_or_init(|| (subject, fate.map_err(|error| error.to_string())));
+            wake();
+        });
+        self.inquiry =
+            Some(Inquiry { asked_at: self.generation().clone(), answer, is_heard: false, highlight: None });
+    }
+
+    /// Tells whether an answer has just come.
+    pub(super) fn hear_fate(&mut self) -> bool {
+        let news =
+            self.inquiry.as_mut().filter(|inquiry| !inquiry.is_heard && inquiry.answer.get().is_some());
+        news.map(|inquiry| inquiry.is_heard = true).is_some()
+    }
+
+    /// Goes on to where the objects exist, if they don't yet.
+    pub(super) fn highlight(&mut self, row: usize) -> Result<(), Refusal> {
+        let inquiry = self.inquiry.as_mut().ok_or("ask what this is first: w")?;
+        if inquiry.highlight.take().is_some_and(|(old, _)| old == row) {
+            return Ok(());
+        }
+        let (object, settled) = inquiry.row(row).ok_or("the census has no such row")?;
+        inquiry.highlight = Some((row, (!object.moves()).then(|| inquiry.places(object, &settled))));
+        if *self.generation() < settled { self.go_to(settled) } else { Ok(()) }
+    }
+
+    pub(super) fn highlight_next(&mut self) -> Result<(), Refusal> {
+        let shown = self.inquiry.as_ref().and_then(|inquiry| Some((inquiry, inquiry.highlighted()?)));
+        self.highlight(shown.map_or(0, |(inquiry, row)| row + usize::from(inquiry.row(row + 1).is_some())))
+    }
+
+    /// The boxes, in view, of what was asked about or is highlighted.
+    pub(super) fn marks(&self) -> Vec<Rect> {
+        let Some(inquiry) = &self.inquiry else { return Vec::new() };
+        let moving;
+        let places = match (&inquiry.highlight, inquiry.answer()) {
+            (Some((row, fixed)), _) => match inquiry
+                .row(*row)
+                .filter(|(_, settled)| settled <= self.generation())
+            {
+                None => &[][..],
+                Some((object, _)) => {
+                    moving =
+                        if fixed.is_none() { inquiry.places(object, self.generation()) } else { Vec::new() };
+                    fixed.as_ref().unwrap_or(&moving)
+                }
+            },
+            (None, Some((Subject::Object(place), _))) if inquiry.asked_at == *self.generation() => {
+                std::slice::from_ref(place)
+            }
+            _ => &[],
+        };
+        // The rest of the pattern may have destroyed what a part would have left on its own.
+        let (view, pattern) = (self.camera.view(), &self.document().pattern);
+        let present = places
+            .iter()
+            .filter(|place| view.intersection(place).is_some() && pattern.cells_in(place).next().is_some());
+        present.map(|place| place.grown(1)).take(MOST_MARKS).collect()
+    }
+}
+
+/// The tightest cluster within `slack` of a cell that lives on for a while, left alone by the cells around it;
+/// failing that, just the tightest.
+fn object_near(document: &Document, cell: &Point, slack: i32, options: &Options) -> Option<Pattern> {
+    let around = document.pattern.cropped(&Rect::new(&cell.x, &cell.y, 1, 1).grown(NEIGHBOURHOOD));
+    let offset = |at: Point| i32::try_from(&(at.x - &cell.x)).ok().zip(i32::try_from(&(at.y - &cell.y)).ok());
+    let cells: HashSet<(i32, i32)> = around.cells().filter_map(|(at, _)| offset(at)).collect();
+    let distance = |&(x, y): &(i32, i32)| (x.abs().max(y.abs()), x, y);
+    let seed = cells.iter().copied().min_by_key(distance).filter(|seed| distance(seed).0 <= slack)?;
+    let cluster = |gap: i32| {
+        let (mut rest, mut found, mut next) = (cells.clone(), vec![seed], 0);
+        rest.remove(&seed);
+        while let Some(&(x, y)) = found.get(next) {
+            let near = (-gap..=gap).flat_map(|dy| (-gap..=gap).map(move |dx| (x + dx, y + dy)));
+            found.extend(near.filter(|cell| rest.remove(cell)));
+            next += 1;
+        }
+        around.intersection(&Pattern::from_iter(found).shifted(&cell.x, &cell.y))
+    };
+    let later = |pattern: Pattern| {
+        let mut part = document.clone();
+        (part.pattern, part.topology) = (pattern, Topology::PLANE);
+        let mut simulation = Simulation::with_options(&part, options).ok()?;
+        simulation.advance(TRIAL).ok().map(|()| simulation.pattern())
+    };
+    let together = later(around.clone())?;
+    let keeps_apart = |part: &Pattern| {
+        later(part.clone())
+            .zip(later(around.difference(part)))
+            .is_some_and(|(part, rest)| !part.is_empty() && part.union(&rest) == together)
+    };
+    Some([2, 3, 5, 8, 12].into_iter().map(cluster).find(keeps_apart).unwrap_or_else(|| cluster(2)))
+}

@@ -1,0 +1,295 @@
+//! Editing and playback, for every viewer.
+//!
+//! A viewer sends an [`Editor`] [`Command`]s, calls [`Editor::tick`] when it is woken or the deadline comes, and
+//! draws the [`Sight`] and the [`Status`]. The editor knows no terminal, socket or file, and never waits:
+//! generations and fates are computed on other threads, and an edit applies to the generation that is on show.
+
+mod camera;
+mod checkpoints;
+mod command;
+mod editing;
+mod framing;
+mod history;
+mod inquiry;
+pub mod keys;
+mod opening;
+mod playback;
+mod player;
+mod pointer;
+mod sight;
+mod speed;
+mod status;
+#[cfg(test)]
+mod tests;
+mod words;
+
+pub use camera::Surface;
+pub use command::{Button, Command, Tool, Turn};
+pub use sight::{Outline, Sight};
+pub use status::{Answer, Notice, Status};
+
+use camera::Camera;
+use editing::Clip;
+use herschel::{Diagnostic, Document, Generation, Options, ReadOptions, Reading, State, Theme, printable};
+use history::{History, Version};
+use inquiry::Inquiry;
+use opening::Question;
+use playback::Playback;
+use pointer::{Cursor, Gesture};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+/// Called from any thread when there is something for [`Editor::tick`] to take in.
+pub type Wake = Arc<dyn Fn() + Send + Sync>;
+
+/// What only the viewer can do.
+#[derive(Debug, PartialEq)]
+pub enum Effect {
+    Clipboard(String),
+    Quit,
+}
+
+/// Why a command changed nothing.
+#[derive(Debug, PartialEq)]
+pub struct Refusal(pub String);
+
+/// What an editor starts with.
+pub struct Setup {
+    pub reading: Reading,
+    pub path: Option<PathBuf>,
+    pub theme: Theme,
+    /// Their memory is for the engine, checkpoints, undo and fates together.
+    pub options: Options,
+    /// How to read the patterns that come later.
+    pub later: ReadOptions,
+    /// The generations to go through first.
+    pub skip: Generation,
+    pub is_running: bool,
+}
+
+pub struct Editor {
+    version: Version,
+    history: History,
+    /// The number of revisions so far, and the one that was last saved.
+    edits: u64,
+    saved: u64,
+    playback: Playback,
+    reading: ReadOptions,
+
+    camera: Camera,
+    is_following: bool,
+    has_grid: bool,
+    theme: Theme,
+    samples: sight::Samples,
+
+    tool: Tool,
+    state: State,
+    pointer: Option<[f64; 2]>,
+    gesture: Option<Gesture>,
+    cursor: Option<Cursor>,
+    floating: Option<Clip>,
+    /// With the text that went to the system's clipboard, which is empty if none did.
+    clipboard: Option<(Clip, String)>,
+
+    inquiry: Option<Inquiry>,
+    inquiry_options: Options,
+    question: Option<Question>,
+    notice: Option<Notice>,
+    effects: Vec<Effect>,
+    wake: Wake,
+}
+
+impl Editor {
+    pub fn new(setup: Setup, surface: Surface, wake: Wake) -> Editor {
+        let eighth = setup.options.memory / 8;
+        // A generous limit is no reason to fill it with the past.
+        let past = eighth.min(256 << 20);
+        let mut editor = Editor {
+            version: Version::opened(Document::default(), None),
+            history: History::new(past),
+            edits: 0,
+            saved: 0,
+            playback: Playback::new(setup.options.clone().memory(4 * eighth), past, wake.clone()),
+            reading: setup.later,
+            camera: Camera::new(surface),
+            is_following: !setup.skip.is_zero(),
+            has_grid: true,
+            theme: setup.theme,
+            samples: Default::default(),
+            tool: Tool::Draw,
+            state: 1,
+            pointer: None,
+            gesture: None,
+            cursor: None,
+            floating: None,
+            clipboard: None,
+            inquiry: None,
+            inquiry_options: setup.options.memory(eighth),
+            question: None,
+            notice: None,
+            effects: Vec::new(),
+            wake,
+        };
+        editor.show(setup.reading, setup.path);
+        if !setup.skip.is_zero() {
+            editor.go_to(editor.generation() + setup.skip).expect("it is after the first generation");
+        } else if setup.is_running {
+            editor.run_or_pause();
+        }
+        editor
+    }
+
+    /// The generation on show.
+    pub fn document(&self) -> &Document {
+        &self.version.now.document
+    }
+
+    pub fn generation(&self) -> &Generation {
+        &self.document().generation
+    }
+
+    pub fn first_generation(&self) -> &Generation {
+        &self.version.origins[0].generation
+    }
+
+    pub fn read_options(&self) -> &ReadOptions {
+        &self.reading
+    }
+
+    pub fn take_effects(&mut self) -> Vec<Effect> {
+        std::mem::take(&mut self.effects)
+    }
+
+    /// Shows a line until the next thing is done.
+    pub fn say(&mut self, text: impl AsRef<str>) {
+        self.notice = Some(Notice { text: printable(text.as_ref()), is_trouble: false });
+    }
+
+    pub fn complain(&mut self, text: impl AsRef<str>) {
+        self.notice = Some(Notice { text: printable(text.as_ref()), is_trouble: true });
+    }
+
+    /// Carries out a command, or shows why not.
+    pub fn obey(&mut self, command: Command) {
+        if let Err(Refusal(why)) = self.apply(command) {
+            self.complain(why);
+        }
+    }
+
+    pub fn apply(&mut self, command: Command) -> Result<(), Refusal> {
+        use Command::*;
+        let is_sound = |numbers: &[f64]| numbers.iter().all(|number| number.abs() < 1e6);
+        match command {
+            Hover(x, y) | Drag(x, y) if !is_sound(&[x, y]) => return Err("that place is out of range".into()),
+            Magnify(by) | Scrub(by) if !is_sound(&[by]) => return Err("that number is out of range".into()),
+            Hover(..) | Leave | Release | Resize(..) | Discard => {}
+            Cancel if self.question.is_some() => {
+                self.question = None;
+                return Ok(());
+            }
+            _ => (self.notice, self.question) = (None, None),
+        }
+        match command {
+            Enter if self.floating.is_some() => self.place()?,
+            Run | Enter => self.run_or_pause(),
+            Space if self.cursor.is_some() => self.pointed().map_or(Ok(()), |cell| self.flip_at(cell))?,
+            Next | Space => self.advance(1)?,
+            Step => self.advance(self.playback.speed.step())?,
+            Back => self.back()?,
+            Reset => self.go_to(self.first_generation().clone())?,
+            Faster => self.change_speed(|speed| speed.change(1)),
+            Slower => self.change_speed(|speed| speed.change(-1)),
+            GoTo(text) => self.go_to(text.replace(',', "").parse().map_err(|error| format!("{error}"))?)?,
+            Scrub(share) => self.scrub(share)?,
+
+            Resize(width, height) => self.resize(width, height)?,
+            Zoom(by) => self.zoom_to(self.camera.zoom().round() + f64::from(by)),
+            Magnify(by) => self.zoom_to(self.camera.zoom() + by),
+            Scale(zoom) => self.zoom_to(zoom.into()),
+            Drag(dx, dy) => self.drag([dx, dy]),
+            Fit => self.fit(),
+            Follow => {
+                self.is_following ^= true;
+                self.follow();
+            }
+            Grid => self.has_grid ^= true,
+            Calm => self.change_speed(|speed| speed.calm ^= true),
+            NextTheme => {
+                let later = herschel::Theme::ALL.iter().skip_while(|&&theme| theme != self.theme).nth(1);
+                self.theme = later.copied().unwrap_or_default();
+                self.say(format!("theme: {}", self.theme));
+            }
+            Theme(name) => self.theme = name.parse().map_err(|error| format!("{error}"))?,
+
+            Tool(tool) => self.tool = tool,
+            State(state) if u16::from(state) < self.document().rule.states() => self.state = state,
+            State(state) => return Err(format!("this rule has no state {state}").into()),
+            NextState(by) => {
+                let states = i32::from(self.document().rule.states());
+                self.state = (i32::from(self.state) + i32::from(by)).rem_euclid(states) as u8;
+            }
+            Hover(x, y) => self.hover([x, y]),
+            Leave => self.pointer = None,
+            Press(button) => self.press(button)?,
+            Release => self.gesture = None,
+            Abort => self.abort(),
+            Cursor => self.toggle_cursor(),
+            Arrow(dx, dy) => self.arrow(dx.into(), dy.into()),
+            Extend(dx, dy) => self.extend(dx.into(), dy.into()),
+            Cancel => self.cancel(),
+
+            SelectAll => self.select_all()?,
+            Cut => self.cut()?,
+            Copy => self.copy()?,
+            Paste => self.paste()?,
+            PasteText(text) => self.paste_text(&text)?,
+            Clear => self.clear()?,
+            Turn(turn) => self.turn(turn)?,
+            Fill(density) => self.fill(&density)?,
+            Rule(text) => self.set_rule(&text)?,
+            Undo => self.undo(false)?,
+            Redo => self.undo(true)?,
+
+            New => self.open(self.blank()?, None)?,
+            Open(name) => self.open(self.builtin(&name)?, None)?,
+            Stamp(name) => self.stamp(&self.builtin(&name)?)?,
+            Discard => self.proceed(),
+            Quit => self.ask(Question::Quit),
+
+            WhatIsThis => self.what_is_this(),
+            Highlight(row) => self.highlight(row)?,
+            NextHighlight => self.highlight_next()?,
+            Dismiss => self.inquiry = None,
+        }
+        Ok(())
+    }
+
+    fn cancel(&mut self) {
+        if self.playback.destination().is_some() {
+            self.playback.pause();
+        } else if self.floating.take().is_none()
+            && self.inquiry.take().is_none()
+            && self.cursor.take().is_none()
+        {
+            self.version.selection = None;
+        }
+    }
+}
+
+impl From<String> for Refusal {
+    fn from(why: String) -> Refusal {
+        Refusal(why)
+    }
+}
+
+impl From<&str> for Refusal {
+    fn from(why: &str) -> Refusal {
+        Refusal(why.into())
+    }
+}
+
+impl From<Diagnostic> for Refusal {
+    fn from(error: Diagnostic) -> Refusal {
+        Refusal(format!("{error}{}", error.advice().map(|advice| format!("; {advice}")).unwrap_or_default()))
+    }
+}

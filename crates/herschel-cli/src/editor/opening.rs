@@ -1,0 +1,130 @@
+//! Replacing the pattern, and guarding unsaved edits.
+
+use super::editing::Clip;
+use super::history::Version;
+use super::{Editor, Effect, Refusal};
+use herschel::{Builtin, Document, Format, Reading};
+use std::path::{Path, PathBuf};
+
+/// What is waiting for leave to drop unsaved edits.
+pub enum Question {
+    Open(Box<Reading>, Option<PathBuf>),
+    Quit,
+}
+
+impl Editor {
+    pub fn is_unsaved(&self) -> bool {
+        self.version.revision != 0 && self.version.revision != self.saved
+    }
+
+    /// Notes that the present is safe, in a file at `path` if the viewer knows of one.
+    pub fn mark_saved(&mut self, path: Option<&Path>) {
+        self.saved = self.version.revision;
+        self.version.path = path.map(Path::to_owned).or(self.version.path.take());
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        self.version.path.as_deref()
+    }
+
+    /// A name to save it under, in a format that loses nothing.
+    pub fn file_name(&self) -> String {
+        format!(
+            "{}.{}",
+            self.stem(),
+            if self.document().lossless_format() == Format::Rle { "rle" } else { "mc" }
+        )
+    }
+
+    /// The same without an extension.
+    pub fn stem(&self) -> String {
+        let file = self.path().and_then(Path::file_name).map(|name| name.to_string_lossy());
+        let name =
+            file.as_deref().and_then(|name| name.split('.').next()).or(self.document().name.as_deref());
+        let words =
+            name.unwrap_or_default().split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+        let stem: String = words.collect::<Vec<_>>().join("-").to_lowercase().chars().take(60).collect();
+        if stem.is_empty() { "pattern".into() } else { stem }
+    }
+
+    /// Opens a pattern, paused, once unsaved edits have been asked about.
+    pub fn open(&mut self, reading: Reading, path: Option<PathBuf>) -> Result<(), Refusal> {
+        self.ask(Question::Open(Box::new(reading), path));
+        Ok(())
+    }
+
+    pub fn is_asking(&self) -> bool {
+        self.question.is_some()
+    }
+
+    pub(super) fn ask(&mut self, question: Question) {
+        (self.notice, self.question) = (None, Some(question));
+        if !self.is_unsaved() {
+            self.proceed();
+        }
+    }
+
+    /// Does what the question was about.
+    pub(super) fn proceed(&mut self) {
+        match self.question.take() {
+            Some(Question::Open(reading, path)) => {
+                self.history.record(self.version.clone());
+                self.show(*reading, path);
+            }
+            Some(Question::Quit) => self.effects.push(Effect::Quit),
+            None => {}
+        }
+    }
+
+    pub(super) fn show(&mut self, reading: Reading, path: Option<PathBuf>) {
+        self.restore(Version::opened(reading.document.clone(), path));
+        (self.floating, self.cursor) = (None, None);
+        self.fit();
+        self.warn(&reading);
+    }
+
+    fn warn(&mut self, reading: &Reading) {
+        if !reading.warnings.is_empty() {
+            self.complain(
+                reading.warnings.iter().map(|warning| warning.message()).collect::<Vec<_>>().join("; "),
+            );
+        }
+    }
+
+    /// Makes a pattern the floating paste.
+    pub fn stamp(&mut self, reading: &Reading) -> Result<(), Refusal> {
+        let Document { pattern, rule, .. } = &reading.document;
+        self.float(Clip::of(pattern, pattern.bounds().ok_or("that pattern has no cells")?))?;
+        if *rule != self.document().rule {
+            self.complain(format!("it was made for {rule}, and may behave differently here"));
+        }
+        self.warn(reading);
+        Ok(())
+    }
+
+    pub fn builtin(&self, name: &str) -> Result<Reading, Refusal> {
+        let builtin = Builtin::named(name).ok_or("no built-in pattern has that name")?;
+        Ok(self.reading.place("", builtin.document(), None)?)
+    }
+
+    /// No cells, under the same rule and on the same grid.
+    pub(super) fn blank(&self) -> Result<Reading, Refusal> {
+        let mut document = Document::default();
+        (document.rule, document.topology) = (self.document().rule.clone(), self.document().topology);
+        Ok(self.reading.place("", document, None)?)
+    }
+
+    /// Text opens as a pattern, unless it is what was last copied here, which floats.
+    pub(super) fn paste_text(&mut self, text: &str) -> Result<(), Refusal> {
+        let is_own =
+            |(_, own): &(Clip, String)| own.is_empty() || own.split_whitespace().eq(text.split_whitespace());
+        if self.clipboard.as_ref().is_some_and(is_own) || text.trim().is_empty() {
+            return self.paste();
+        }
+        let reading = match Builtin::named(text.trim()) {
+            Some(builtin) => self.builtin(builtin.name())?,
+            None => self.reading.parse("the pasted text", text)?,
+        };
+        self.open(reading, None)
+    }
+}

@@ -1,0 +1,99 @@
+//! What is in view.
+
+use super::Editor;
+use herschel::{Colour, Dots, Generation, Palette, Pattern, Rect, Viewport};
+use std::sync::Arc;
+
+/// Left, top, right and bottom, in dots of the surface.
+pub type Outline = [f64; 4];
+
+pub struct Sight {
+    /// The squares of cells that cover the surface. While nothing in them changes, this is the same `Arc`.
+    pub squares: Arc<Dots>,
+    /// The colour of each byte of the squares.
+    pub colours: [Colour; 256],
+    pub palette: Palette,
+    /// The dots along a square's side.
+    pub size: f64,
+    /// Where the first square starts, which is at or before the surface's corner.
+    pub start: [f64; 2],
+    pub has_grid: bool,
+    /// What lies beyond this is off the board.
+    pub board: Outline,
+    pub selection: Option<Outline>,
+    pub floating: Option<Outline>,
+    pub cursor: Option<Outline>,
+    pub marks: Vec<Outline>,
+}
+
+/// The squares last shown, and for ages those of the generation shown before.
+#[derive(Default)]
+pub struct Samples {
+    latest: Option<(Generation, Pattern, bool, Arc<Dots>)>,
+    earlier: Option<Arc<Dots>>,
+}
+
+impl Samples {
+    fn take(
+        &mut self,
+        generation: &Generation,
+        pattern: Pattern,
+        viewport: &Viewport,
+        ages: bool,
+    ) -> Arc<Dots> {
+        match &self.latest {
+            Some((then, .., dots)) if then != generation => {
+                self.earlier = (then < generation).then(|| dots.clone())
+            }
+            Some((_, old, aged, dots)) if dots.viewport() == viewport && *aged == ages && *old == pattern => {
+                return dots.clone();
+            }
+            _ => {}
+        }
+        let dots = pattern.sample(viewport);
+        let dots = Arc::new(if ages { dots.aged(self.earlier.as_deref()) } else { dots });
+        self.latest = Some((generation.clone(), pattern, ages, dots.clone()));
+        dots
+    }
+}
+
+impl Editor {
+    /// The view, on a surface with 2^`doublings` times the dots each way.
+    pub fn sight(&mut self, doublings: u32) -> Sight {
+        let (camera, document) = (self.camera.refined(doublings), &self.version.now.document);
+        let (lattice, palette) = (camera.lattice(), self.theme.palette(&document.rule));
+        let viewport = Viewport::new(lattice.corner, lattice.level, lattice.counts[0], lattice.counts[1]);
+        let pattern = match &self.floating {
+            Some(floating) => document.pattern.cropped(&viewport.rect()).union(&floating.placed()),
+            None => document.pattern.clone(),
+        };
+        let squares = self.samples.take(&document.generation, pattern, &viewport, palette.shows_age);
+        let outline = |rect: &Rect| camera.outline(rect);
+        Sight {
+            colours: palette.colours(&squares),
+            squares,
+            palette,
+            size: lattice.size,
+            start: lattice.start,
+            has_grid: self.has_grid,
+            board: outline(&document.topology.extent_along(&viewport.rect().grown(1))).unwrap_or_default(),
+            selection: self.version.selection.as_ref().and_then(outline),
+            floating: self.floating.as_ref().and_then(|floating| outline(&floating.frame)),
+            cursor: self
+                .cursor
+                .as_ref()
+                .and_then(|cursor| outline(&Rect::new(&cursor.cell.x, &cursor.cell.y, 1, 1))),
+            marks: self.marks().iter().filter_map(outline).collect(),
+        }
+    }
+}
+
+impl Sight {
+    /// The byte of the square under a dot of the surface.
+    pub fn byte_at(&self, x: f64, y: f64) -> u8 {
+        let (column, row) =
+            (((x - self.start[0]) / self.size) as usize, ((y - self.start[1]) / self.size) as usize);
+        let columns = usize::from(self.squares.viewport().columns());
+        self.squares.as_bytes().get(row * columns + column.min(columns - 1)).copied().unwrap_or(0)
+    }
+}

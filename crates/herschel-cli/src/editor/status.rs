@@ -1,0 +1,160 @@
+//! What is said beside the picture. All its text is safe to print.
+
+use super::inquiry::{Inquiry, Subject};
+use super::opening::Question;
+use super::words::count;
+use super::{Editor, Tool};
+use crate::report::facts;
+use herschel::{Fate, Object, State, Verdict, printable};
+use serde::Serialize;
+
+/// The rows of a census that are listed.
+const MOST_ROWS: usize = 100;
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Status {
+    pub name: String,
+    pub is_unsaved: bool,
+    pub generation: String,
+    pub population: String,
+    pub rule: String,
+    pub speed: String,
+    pub zoom: String,
+    pub is_running: bool,
+    pub is_following: bool,
+    pub is_calm: bool,
+    /// The generation that a jump is heading for.
+    pub destination: Option<String>,
+    /// The first generation, the furthest seen, and the present's share of the way between them.
+    pub timeline: (String, String, f64),
+    /// Recent populations, the present's last.
+    pub graph: Vec<f64>,
+    pub tool: Tool,
+    pub state: State,
+    pub states: u16,
+    /// The cell that is pointed at.
+    pub place: Option<String>,
+    /// The size of the selection.
+    pub selection: Option<String>,
+    pub is_floating: bool,
+    pub can_undo: bool,
+    pub can_redo: bool,
+    pub notice: Option<Notice>,
+    /// It is answered by `Discard` or `Cancel`.
+    pub question: Option<&'static str>,
+    pub answer: Option<Answer>,
+}
+
+#[derive(Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Notice {
+    pub text: String,
+    pub is_trouble: bool,
+}
+
+/// What "what is this?" has found so far.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Answer {
+    pub title: String,
+    pub lines: Vec<String>,
+    /// A count and a name for each kind of object.
+    pub census: Vec<(String, String)>,
+    pub highlighted: Option<usize>,
+}
+
+impl Editor {
+    pub fn status(&self) -> Status {
+        let (document, playback, first) = (self.document(), &self.playback, self.first_generation());
+        let [done, span] =
+            [self.generation(), &playback.furthest].map(|end| end.since(first).unwrap_or_default().to_f64());
+        let file = self.path().and_then(|path| Some(path.file_name()?.to_string_lossy().into_owned()));
+        Status {
+            name: printable(&file.or(document.name.clone()).unwrap_or("untitled".into())),
+            is_unsaved: self.is_unsaved(),
+            generation: count(&document.generation),
+            population: count(&self.version.now.population),
+            rule: printable(&facts::rule(document)),
+            speed: playback.speed.to_string(),
+            zoom: self.camera.to_string(),
+            is_running: playback.is_running(),
+            is_following: self.is_following,
+            is_calm: playback.speed.calm,
+            destination: playback.destination().map(count),
+            timeline: (
+                count(first),
+                count(&playback.furthest),
+                if done > 0.0 { (done / span).min(1.0) } else { 0.0 },
+            ),
+            graph: playback.graph.iter().map(|(_, population)| population.min(f64::MAX)).collect(),
+            tool: self.tool,
+            state: self.state,
+            states: document.rule.states(),
+            place: self.pointed().map(|cell| format!("x {} y {}", count(cell.x), count(cell.y))),
+            selection: self
+                .version
+                .selection
+                .as_ref()
+                .map(|rect| format!("{}×{}", count(&rect.width), count(&rect.height))),
+            is_floating: self.floating.is_some(),
+            can_undo: self.history.can_undo(),
+            can_redo: self.history.can_redo(),
+            notice: self.notice.clone(),
+            question: self.question.as_ref().map(|question| match question {
+                Question::Open(..) => "Replace the pattern without saving your edits?",
+                Question::Quit => "Quit without saving your edits?",
+            }),
+            answer: self.inquiry.as_ref().map(Answer::of),
+        }
+    }
+
+    /// The pattern's name, author and comments, and its facts in full.
+    pub fn notes(&self) -> Vec<String> {
+        let document = self.document();
+        let author = document.author.iter().map(|author| format!("By {author}"));
+        let written = document.name.iter().cloned().chain(author).chain(document.comments.iter().cloned());
+        let mut notes: Vec<_> = written.map(|line| printable(&line).replace('\t', "    ")).collect();
+        notes.extend((!notes.is_empty()).then(String::new));
+        notes.push(printable(&format!("Now at {}.", facts::line(document))));
+        notes
+    }
+}
+
+impl Answer {
+    fn of(inquiry: &Inquiry) -> Answer {
+        let mut answer = Answer {
+            title: "What is this?".into(),
+            lines: Vec::new(),
+            census: Vec::new(),
+            highlighted: inquiry.highlighted(),
+        };
+        let Some((subject, fate)) = inquiry.answer() else {
+            answer.lines.push("Looking…".into());
+            return answer;
+        };
+        let subject = match subject {
+            Subject::Whole => "The whole pattern",
+            Subject::Selection => "The selection, on its own",
+            Subject::Object(_) => "This object, on its own",
+        };
+        answer.title = subject.into();
+        match fate {
+            Ok(fate) => answer.tell(fate, inquiry),
+            Err(error) => answer.lines.push(printable(error)),
+        }
+        answer
+    }
+
+    fn tell(&mut self, fate: &Fate, inquiry: &Inquiry) {
+        self.lines.extend(fate.name.map(|name| format!("Known as: {name}.")));
+        self.lines.extend(fate.to_string().lines().map(String::from));
+        let has_times = matches!(fate.verdict, Verdict::Dies | Verdict::Settles | Verdict::Undecided);
+        if has_times && !inquiry.asked_at.is_zero() {
+            self.lines
+                .push(format!("These generations count from {}, when you asked.", count(&inquiry.asked_at)));
+        }
+        let row = |object: &Object| (count(object.count), object.label());
+        self.census = fate.census.iter().flatten().take(MOST_ROWS).map(row).collect();
+    }
+}

@@ -1,0 +1,395 @@
+//! The model alone, driven by the keys and the pointer of a surface that nobody draws.
+
+use super::keys::{Action, action, bindings};
+use super::*;
+use herschel::{Builtin, Pattern, Point, Rect, Simulation};
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
+
+const TEXT: Surface = Surface { width: 160, height: 88, is_smooth: false, comfortable: 2.0, closest: 5.0 };
+
+struct User {
+    editor: Editor,
+    woken: Receiver<()>,
+    /// Time passes only when a test says so.
+    clock: Instant,
+}
+
+impl User {
+    fn of(source: &str) -> User {
+        User::with(source, TEXT, Options::default().threads(1))
+    }
+
+    fn with(source: &str, surface: Surface, options: Options) -> User {
+        let (later, (sender, woken)) = (ReadOptions::default(), mpsc::channel());
+        let reading = later.resolve(source).unwrap().reading;
+        let setup = Setup {
+            reading,
+            path: None,
+            theme: Theme::Dark,
+            options,
+            later,
+            skip: 0u32.into(),
+            is_running: false,
+        };
+        User {
+            editor: Editor::new(setup, surface, Arc::new(move || _ = sender.send(()))),
+            woken,
+            clock: Instant::now(),
+        }
+    }
+
+    fn wait(&mut self, is_done: impl Fn(&Status) -> bool) {
+        while !is_done(&self.editor.status()) {
+            self.woken.recv_timeout(Duration::from_secs(60)).expect("the editor has stalled");
+            self.editor.tick(self.clock);
+        }
+    }
+
+    #[track_caller]
+    fn does(&mut self, command: Command) -> &mut User {
+        self.editor.apply(command).unwrap();
+        self.wait(|status| status.destination.is_none());
+        self
+    }
+
+    /// The keys' names stand between commas.
+    #[track_caller]
+    fn types(&mut self, keys: &str) -> &mut User {
+        for key in keys.split(',') {
+            let Some(Action::Do(command)) = action(key) else { panic!("{key} is no command") };
+            self.does(command);
+        }
+        self
+    }
+
+    #[track_caller]
+    fn is_refused(&mut self, command: Command, words: &str) {
+        let before = self.editor.document().clone();
+        let Refusal(why) = self.editor.apply(command).unwrap_err();
+        assert!(why.contains(words), "{why}");
+        assert_eq!(*self.editor.document(), before);
+    }
+
+    fn goes_to(&mut self, generation: &str) -> &mut User {
+        self.does(Command::GoTo(generation.into()))
+    }
+
+    fn points_at(&mut self, (x, y): (i32, i32)) -> &mut User {
+        let [left, top, right, bottom] = self.editor.camera.outline(&Rect::new(x, y, 1, 1)).unwrap();
+        self.does(Command::Hover((left + right) / 2.0, (top + bottom) / 2.0))
+    }
+
+    fn drags(&mut self, from: (i32, i32), to: (i32, i32)) -> &mut User {
+        self.points_at(from).does(Command::Press(Button::Main)).points_at(to).does(Command::Release)
+    }
+
+    fn asks(&mut self) -> Answer {
+        self.types("w")
+            .wait(|status| status.answer.as_ref().is_some_and(|answer| answer.title != "What is this?"));
+        self.editor.status().answer.unwrap()
+    }
+
+    fn pattern(&self) -> Pattern {
+        self.editor.document().pattern.clone()
+    }
+}
+
+fn cells(cells: &[(i32, i32)]) -> Pattern {
+    cells.iter().copied().collect()
+}
+
+fn after(document: &Document, generations: u64) -> Document {
+    let mut simulation = Simulation::new(document).unwrap();
+    simulation.advance(generations).unwrap();
+    simulation.document()
+}
+
+#[test]
+fn no_key_has_two_meanings() {
+    let keys: Vec<_> = bindings().map(|(key, _)| key).collect();
+    assert_eq!(keys.iter().collect::<std::collections::HashSet<_>>().len(), keys.len());
+}
+
+#[test]
+fn any_walk_through_time_shows_true_generations() {
+    // The lesser memory holds few checkpoints.
+    for memory in [1 << 30, 4 << 20] {
+        let mut user = User::with("random:200x200:0.4:1", TEXT, Options::default().threads(1).memory(memory));
+        let start = user.editor.document().clone();
+        for generation in [1, 500, 499, 3, 700, 0, 250, 251, 1200, 699] {
+            assert_eq!(*user.goes_to(&generation.to_string()).editor.document(), after(&start, generation));
+        }
+        assert_eq!(*user.types("b,Backspace, ,b,b").editor.document(), after(&start, 696));
+        assert_eq!(*user.does(Command::Scrub(0.5)).editor.document(), after(&start, 600));
+        assert_eq!(*user.types("r").editor.document(), start);
+        user.is_refused(Command::Back, "no earlier generation");
+        user.is_refused(Command::GoTo("ten".into()), "expected a whole number");
+    }
+}
+
+#[test]
+fn a_vast_generation_is_reached_and_stepped_back_from() {
+    let mut user = User::of("gun");
+    assert_eq!(user.goes_to("1e30").types("f").editor.status().generation, "1e30");
+    let there = user.pattern();
+    assert!(user.editor.camera.view().encloses(&there.bounds().unwrap()));
+    assert!(user.editor.sight(0).squares.as_bytes().iter().filter(|&&byte| byte != 0).count() > 30);
+    assert_ne!(user.types("b").pattern(), there);
+    assert_eq!(user.types(" ").pattern(), there);
+}
+
+#[test]
+fn keys_that_outrun_the_engine_add_up_and_a_jump_can_be_stopped() {
+    let mut user = User::of("random:300x300:0.4:1");
+    [Command::Next, Command::Next, Command::Next, Command::Back]
+        .into_iter()
+        .for_each(|command| user.editor.obey(command));
+    user.wait(|status| status.destination.is_none());
+    assert_eq!(user.editor.status().generation, "2");
+
+    let start = user.does(Command::Rule("B2/S".into())).editor.document().clone();
+    user.editor.obey(Command::GoTo("1e9".into()));
+    user.wait(|status| status.generation != "2");
+    let stopped = user.types("Escape").editor.document().clone();
+    assert_eq!(stopped, after(&start, u64::try_from(&stopped.generation).unwrap() - 2));
+    assert_eq!(user.editor.deadline(), None);
+}
+
+#[test]
+fn it_runs_at_its_speed_and_asks_for_no_time_when_paused() {
+    let mut user = User::of("blinker");
+    let mut run = |keys: &str, steps: u32| {
+        user.types(keys);
+        let (start, first) =
+            (user.editor.deadline().unwrap(), user.editor.status().generation.parse::<u32>().unwrap());
+        for _ in 0..steps {
+            let before = user.editor.status().generation;
+            user.clock = user.editor.deadline().unwrap();
+            user.editor.tick(user.clock);
+            user.wait(|status| status.generation != before);
+        }
+        let time = user.editor.deadline().unwrap() - start;
+        assert_eq!(user.types("Enter").editor.deadline(), None);
+        (user.editor.status().generation.parse::<u32>().unwrap() - first, time.as_secs_f64().round())
+    };
+    assert_eq!(run("Enter", 15), (15, 1.0));
+    assert_eq!(run("-,-,-,-,-,-,Enter", 3), (3, 3.0));
+    assert_eq!(run("+,+,+,+,+,+,+,+,Enter", 60), (240, 1.0));
+    assert_eq!(run("c,Enter", 2), (240, 1.0));
+}
+
+#[test]
+fn running_out_of_memory_pauses_at_a_true_generation() {
+    let mut user = User::with("random:64x64:0.3:1", TEXT, Options::default().threads(1).memory(1 << 20));
+    let start = user.does(Command::Rule("B2/S".into())).editor.document().clone();
+    let stopped = user.goes_to("1e6").editor.document().clone();
+    assert!(user.editor.status().notice.unwrap().text.contains("memory ran out"));
+    assert_eq!(stopped, after(&start, u64::try_from(&stopped.generation).unwrap()));
+}
+
+#[test]
+fn a_stroke_has_no_gaps_and_is_one_step_of_undo() {
+    let mut user = User::of("empty");
+    let line = cells(&[(0, 0), (1, 1), (2, 2), (3, 3)]);
+    assert_eq!(user.drags((0, 0), (3, 3)).pattern(), line);
+    assert_eq!(user.drags((1, 1), (2, 2)).pattern(), cells(&[(0, 0), (3, 3)]));
+    assert_eq!(user.types("z").pattern(), line);
+    assert!(user.types("Ctrl+z").pattern().is_empty());
+    user.is_refused(Command::Undo, "nothing to undo");
+    assert_eq!(user.types("Z").pattern(), line);
+    assert_eq!(
+        user.points_at((5, 5)).does(Command::Press(Button::Main)).does(Command::Abort).pattern(),
+        line
+    );
+    user.types("1,[").is_refused(Command::Press(Button::Main), "zoom in");
+}
+
+#[test]
+fn an_edit_in_mid_run_changes_the_future_and_going_back_past_it_can_be_undone() {
+    let mut user = User::of("glider");
+    let start = user.editor.document().clone();
+    let edited = user.goes_to("40").goes_to("8").drags((-5, 0), (-3, 0)).editor.document().clone();
+    assert_eq!(*user.goes_to("40").editor.document(), after(&edited, 32));
+    assert_eq!(*user.goes_to("8").editor.document(), edited);
+    assert_eq!(*user.types("b").editor.document(), after(&start, 7));
+    assert!(user.editor.status().notice.unwrap().text.contains("before your edit at generation 8"));
+    assert_eq!(*user.goes_to("40").editor.document(), after(&start, 40));
+    assert_eq!(*user.types("z").editor.document(), edited);
+    assert_eq!(*user.goes_to("40").editor.document(), after(&edited, 32));
+}
+
+#[test]
+fn the_keyboard_alone_draws_and_selects() {
+    let mut user = User::of("empty");
+    let row = user.types("k, ,ArrowRight, ,ArrowRight, ,ArrowRight, , ").pattern();
+    assert_eq!(user.types("Shift+ArrowLeft,Delete").pattern().population(), 2u32.into());
+    assert_eq!(user.types("z,Escape, ").pattern().bounds().map(|bounds| bounds.height), Some(3.into()));
+    assert_eq!(user.types(" ").pattern(), row);
+}
+
+#[test]
+fn a_selection_is_cut_turned_and_pasted() {
+    let mut user = User::of("glider");
+    let glider = user.pattern();
+    assert!(user.types("v").drags((0, 0), (2, 2)).types("Ctrl+x").pattern().is_empty());
+    let [Effect::Clipboard(text)] = &user.editor.take_effects()[..] else { panic!("nothing was copied") };
+    assert_eq!(text.parse::<Document>().unwrap().pattern, glider);
+
+    // What was copied here comes back through the system's clipboard with other line ends.
+    assert!(user.does(Command::PasteText(text.replace('\n', "\r"))).points_at((6, 6)).pattern().is_empty());
+    assert_eq!(user.types("x,ArrowRight,Enter").pattern(), cells(&[(7, 5), (6, 6), (6, 7), (7, 7), (8, 7)]));
+    assert_eq!(
+        user.types("Ctrl+v,Escape,Ctrl+a,y,>").pattern(),
+        cells(&[(8, 5), (7, 5), (8, 6), (6, 6), (8, 7)])
+    );
+
+    let uneven = user.drags((3, 4), (8, 8)).pattern();
+    for keys in [">,>,>,>", "<,>", "x,x", "x,y,<,<"] {
+        assert_eq!(user.types(keys).pattern(), uneven, "{keys}");
+    }
+}
+
+#[test]
+fn nothing_is_put_off_a_board() {
+    let mut user = User::of("empty");
+    user.does(Command::Rule(":P6,4".into())).drags((0, 0), (9, 0));
+    assert_eq!(user.pattern(), cells(&[(0, 0), (1, 0), (2, 0)]));
+    user.is_refused(Command::Press(Button::Main), "off the board");
+    user.does(Command::Stamp("glider".into())).is_refused(Command::Enter, "off the board");
+    assert_eq!(
+        user.types("Escape").does(Command::Fill("100%".into())).pattern(),
+        Pattern::filled(&Rect::new(-3, -2, 6, 4), 1)
+    );
+    user.types("Ctrl+a").is_refused(Command::Turn(Turn::Clockwise), "off the board");
+    user.is_refused(Command::Fill("200".into()), "from 0 to 100");
+    user.does(Command::Rule("B3/S23:T2,2".into()));
+    assert!(user.editor.status().notice.unwrap().text.contains("only 4 of 24 cells"));
+}
+
+#[test]
+fn the_palette_follows_the_rule() {
+    let mut user = User::of("empty");
+    user.is_refused(Command::State(2), "no state 2");
+    user.is_refused(Command::Rule("B9/S".into()), "9");
+    user.does(Command::Rule("B2/S/C4".into())).types(".,.").drags((0, 0), (0, 0)).types(".,.");
+    user.types("p").drags((0, 0), (0, 0)).drags((2, 0), (2, 0));
+    assert_eq!(user.pattern(), Pattern::from_cells([((0, 0), 3), ((2, 0), 3)]));
+    assert!(user.types("Ctrl+c").does(Command::Rule("Life".into())).pattern().is_empty());
+    assert_eq!(user.editor.status().state, 1);
+    user.is_refused(Command::Paste, "state 3");
+}
+
+#[test]
+fn unsaved_edits_are_asked_about() {
+    let mut user = User::of("block");
+    assert_eq!(user.types(" ,q").editor.take_effects(), [Effect::Quit]);
+    let edited = user.drags((5, 5), (5, 5)).pattern();
+    for command in
+        [Command::Quit, Command::New, Command::Open("glider".into()), Command::PasteText("3o!".into())]
+    {
+        assert!(user.does(command).editor.is_asking());
+        assert_eq!(user.types("Escape").does(Command::Discard).pattern(), edited);
+    }
+    assert_eq!(user.editor.take_effects(), []);
+    user.is_refused(Command::PasteText("x = 3, y = 1\n3o$0o!".into()), "the pasted text:2:");
+
+    assert!(user.types("n").does(Command::Discard).pattern().is_empty());
+    assert!(user.types("z").editor.is_unsaved());
+    user.editor.mark_saved(None);
+    assert!(!user.editor.is_unsaved());
+    assert_eq!(user.does(Command::PasteText("3o!".into())).pattern(), cells(&[(0, 0), (1, 0), (2, 0)]));
+}
+
+#[test]
+fn zooming_keeps_the_cell_under_the_pointer_however_far_out() {
+    let smooth = Surface { width: 1000, height: 700, is_smooth: true, comfortable: 4.0, closest: 7.0 };
+    for surface in [TEXT, smooth] {
+        let mut user = User::with("glider", surface, Options::default());
+        let cell =
+            user.goes_to("2^300").types("f").does(Command::Hover(30.5, 21.5)).editor.pointed().unwrap();
+        assert!(user.editor.camera.view().encloses(&user.pattern().bounds().unwrap()));
+        for command in [Command::Zoom(1), Command::Magnify(-0.7), Command::Scale(1), Command::Scale(0)] {
+            let Point { x, y } = user.does(command).editor.pointed().unwrap();
+            assert!(Rect::new(x, y, 1, 1).grown(1).contains(&cell));
+        }
+    }
+}
+
+#[test]
+fn the_sight_shows_each_cell_where_the_pointer_finds_it() {
+    let smooth = Surface { width: 300, height: 201, is_smooth: true, comfortable: 4.0, closest: 7.0 };
+    for (surface, zoom) in [(TEXT, 0.0), (TEXT, 2.0), (smooth, 1.7)] {
+        let mut user = User::with("random:300x300:0.5:1", surface, Options::default());
+        let sight =
+            user.types("1").does(Command::Magnify(zoom)).does(Command::Drag(13.3, -7.1)).editor.sight(0);
+        for (x, y) in (0..80).map(|at| (f64::from(at * 2) + 0.5, f64::from(at) + 0.5)) {
+            assert_eq!(sight.byte_at(x, y), user.pattern().get(user.editor.camera.cell_at([x, y])));
+        }
+    }
+}
+
+#[test]
+fn following_keeps_a_ship_in_view() {
+    let mut user = User::of("glider");
+    let is_in_view = |user: &mut User| user.editor.camera.view().encloses(&user.pattern().bounds().unwrap());
+    assert!(!is_in_view(user.goes_to("400")));
+    assert!(is_in_view(user.types("t")) && is_in_view(user.goes_to("9000")));
+}
+
+#[test]
+fn numbers_out_of_range_change_nothing() {
+    let mut user = User::of("glider");
+    for command in [Command::Hover(f64::NAN, 0.0), Command::Drag(1e300, 0.0), Command::Magnify(f64::INFINITY)]
+    {
+        user.is_refused(command, "out of range");
+    }
+    user.is_refused(Command::Resize(60000, 60000), "too large");
+    for command in [
+        Command::Magnify(-9e5),
+        Command::Resize(0, 0),
+        Command::Fit,
+        Command::Scale(255),
+        Command::Scrub(-3.0),
+    ] {
+        assert!(!user.does(command).editor.sight(0).squares.as_bytes().is_empty());
+    }
+}
+
+#[test]
+fn what_is_this_answers_for_the_whole_a_selection_or_an_object() {
+    let mut user = User::of("r-pentomino");
+    let answer = user.asks();
+    assert!(answer.title.contains("whole") && answer.lines.concat().contains("generation 1103"));
+    assert_eq!(answer.census[0], ("8".into(), "block".into()));
+    assert_eq!(user.types("W,f").editor.status().generation, "1,103");
+    assert_eq!(user.editor.sight(0).marks.len(), 8);
+    let gliders = answer.census.iter().position(|(_, name)| name == "glider").unwrap();
+    assert_eq!(
+        user.does(Command::Highlight(gliders)).goes_to("2000").types("f").editor.sight(0).marks.len(),
+        6
+    );
+
+    // In some phases a pentadecathlon is in two pieces.
+    let mut user = User::of("pentadecathlon");
+    user.points_at((-12, -6)).does(Command::Stamp("beehive".into())).types("Enter");
+    for _ in 0..15 {
+        let own = user.types(" ").pattern().cells_in(&Rect::new(-6, -9, 30, 30)).next().unwrap().0;
+        let answer = user.points_at((i32::try_from(&own.x).unwrap(), i32::try_from(&own.y).unwrap())).asks();
+        assert!(
+            answer.title.contains("object") && answer.lines[0].contains("pentadecathlon"),
+            "{:?}",
+            answer.lines
+        );
+    }
+    let answer = user.types("v").drags((-15, -8), (-9, -4)).asks();
+    assert!(answer.title.contains("selection") && answer.lines[0].contains("beehive"));
+}
+
+#[test]
+fn other_peoples_text_is_made_harmless() {
+    let user = User::of("#N a\x1b[2Jb\n#C c\x07d\n3o!");
+    let all = user.editor.status().name + &user.editor.notes().concat() + &user.editor.file_name();
+    assert!(all.contains("[2Jb") && !all.contains(char::is_control), "{all}");
+    assert_eq!(User::of(Builtin::named("gun").unwrap().name()).editor.file_name(), "gosper-glider-gun.rle");
+}

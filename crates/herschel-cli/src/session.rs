@@ -1,0 +1,83 @@
+//! How a viewer waits, and how it ends. Unsaved edits that could not be asked about are put in a file.
+
+use crate::editor::Editor;
+use crate::report::{self, Failure, Outcome};
+use std::io;
+use std::panic::{self, AssertUnwindSafe};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::mpsc::Receiver;
+use std::time::Instant;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum End {
+    Quit,
+    Signal,
+    Panic,
+    /// The terminal or the socket failed.
+    Lost,
+}
+
+/// From now on, tells of a signal or of a panic on any thread. A panic's message is printed after `restore`.
+pub fn watch(restore: fn(), tell: impl Fn(End) + Send + Sync + 'static) -> Outcome {
+    let tell = Arc::new(tell);
+    #[cfg(unix)]
+    {
+        use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+        let signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM]);
+        let mut signals = signals.map_err(|error| Failure::new(format!("cannot catch signals: {error}")))?;
+        let tell = tell.clone();
+        std::thread::spawn(move || signals.forever().for_each(|_| tell(End::Signal)));
+    }
+    let print = panic::take_hook();
+    panic::set_hook(Box::new(move |info| {
+        restore();
+        print(info);
+        tell(End::Panic);
+    }));
+    Ok(())
+}
+
+/// Sleeps until there is news or the deadline comes, and gives what has gathered. A flood is given in parts, so
+/// that it cannot hold up drawing.
+pub fn gather<T>(news: &Receiver<T>, deadline: Option<Instant>) -> impl Iterator<Item = T> {
+    let first = match deadline {
+        Some(deadline) => news.recv_timeout(deadline.saturating_duration_since(Instant::now())).ok(),
+        None => news.recv().ok(),
+    };
+    first.into_iter().chain(news.try_iter().take(256))
+}
+
+/// Runs a viewer so that its editor outlives a panic.
+pub fn guarded(run: impl FnOnce() -> End) -> End {
+    panic::catch_unwind(AssertUnwindSafe(run)).unwrap_or(End::Panic)
+}
+
+pub fn close(editor: &Editor, end: End) -> Outcome {
+    if end != End::Quit && editor.is_unsaved() {
+        match rescue(editor) {
+            Ok(path) => report::note(format!("your unsaved edits are in {}", path.display())),
+            Err(error) => report::warn(format!("your unsaved edits could not be kept: {error}")),
+        }
+    }
+    match end {
+        End::Quit => Ok(()),
+        End::Signal => Err(Failure::interrupted(format!("at generation {}", editor.generation()))),
+        End::Panic => Err(Failure::new("the viewer stopped because of a fault in it")),
+        End::Lost => Err(Failure::new("the viewer lost its input or output")),
+    }
+}
+
+/// Saves to a new file in the working folder, or failing that among the temporary files.
+fn rescue(editor: &Editor) -> io::Result<PathBuf> {
+    let save = |folder: PathBuf| {
+        let (document, name) = (editor.document(), editor.file_name());
+        let mut paths = (1..).map(|number| folder.join(format!("unsaved-{number}-{name}")));
+        let path = paths.find(|path| path.symlink_metadata().is_err()).unwrap_or_default();
+        document
+            .write(std::fs::File::create_new(&path)?, document.lossless_format())
+            .map_err(io::Error::other)?;
+        Ok(path)
+    };
+    save(PathBuf::new()).or_else(|_: io::Error| save(std::env::temp_dir()))
+}

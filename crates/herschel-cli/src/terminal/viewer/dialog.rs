@@ -1,0 +1,175 @@
+//! What takes the keyboard for a while: a question to type the answer to, or a panel.
+
+use super::canvas::{Canvas, Look};
+use super::field::Field;
+use super::gallery::Gallery;
+use super::{bars, input, panels};
+use crate::editor::{Command, Editor, Refusal, keys};
+use crossterm::event::{Event, MouseEventKind};
+use herschel::{Format, printable};
+use std::path::{Path, PathBuf};
+
+pub enum Dialog {
+    /// With the lines scrolled off the top.
+    Help(usize),
+    Notes(Vec<String>, usize),
+    Gallery(Gallery),
+    Prompt(Prompt),
+}
+
+pub struct Prompt {
+    label: &'static str,
+    example: &'static str,
+    field: Field,
+    /// Gives `None` for a file to save to.
+    command: Option<fn(String) -> Command>,
+    /// Why the answer was not taken, until it is changed.
+    refusal: Option<String>,
+    /// The file that the user has been warned of replacing.
+    warned_of: Option<PathBuf>,
+}
+
+impl Dialog {
+    pub fn new(kind: keys::Dialog, editor: &Editor) -> Dialog {
+        let prompt = |label, example, text, command| {
+            Dialog::Prompt(Prompt {
+                label,
+                example,
+                field: Field::suggesting(text),
+                command,
+                refusal: None,
+                warned_of: None,
+            })
+        };
+        match kind {
+            keys::Dialog::Help => Dialog::Help(0),
+            keys::Dialog::Notes => Dialog::Notes(editor.notes(), 0),
+            keys::Dialog::Open => Dialog::Gallery(Gallery::new()),
+            keys::Dialog::GoTo => {
+                prompt("Go to generation:", "such as 5206, 1e9 or 2^100", String::new(), Some(Command::GoTo))
+            }
+            keys::Dialog::Fill => prompt("Fill at random, in percent:", "", "50".into(), Some(Command::Fill)),
+            keys::Dialog::Rule => prompt(
+                "Rule and grid:",
+                "such as B36/S23, HighLife or :T40,30",
+                editor.status().rule,
+                Some(Command::Rule),
+            ),
+            keys::Dialog::Save => {
+                let own = editor.path().filter(|path| Format::of_path(path).is_some());
+                let name = own.map_or_else(|| editor.file_name(), |path| path.to_string_lossy().into_owned());
+                prompt("Save as:", ".rle, .mc, .cells or .lif", name, None)
+            }
+        }
+    }
+
+    pub fn covers_board(&self) -> bool {
+        !matches!(self, Dialog::Prompt(Prompt { refusal: None, .. }))
+    }
+
+    /// Gives it back if it stays open.
+    pub fn handle(mut self, event: &Event, editor: &mut Editor) -> Option<Dialog> {
+        let key = match event {
+            Event::Key(key) => input::name(key),
+            Event::Mouse(mouse) if mouse.kind == MouseEventKind::ScrollUp => Some("ArrowUp".into()),
+            Event::Mouse(mouse) if mouse.kind == MouseEventKind::ScrollDown => Some("ArrowDown".into()),
+            _ => None,
+        };
+        let stays = match (&mut self, key.as_deref(), event) {
+            (Dialog::Prompt(prompt), _, Event::Paste(text)) => {
+                prompt.field.insert(text);
+                true
+            }
+            (Dialog::Gallery(gallery), _, Event::Paste(text)) => {
+                gallery.paste(text);
+                true
+            }
+            (_, None, _) => true,
+            (_, Some("Escape" | "Ctrl+c"), _) => false,
+            (Dialog::Help(scroll) | Dialog::Notes(_, scroll), Some(key), _) => {
+                lines_moved(key).inspect(|&by| *scroll = scroll.saturating_add_signed(by)).is_some()
+            }
+            (Dialog::Gallery(gallery), Some(key), _) => gallery.press(key, editor),
+            (Dialog::Prompt(prompt), Some(key), _) => prompt.press(key, editor),
+        };
+        stays.then_some(self)
+    }
+
+    pub fn draw(&mut self, canvas: &mut Canvas, look: &Look) {
+        match self {
+            Dialog::Help(scroll) => panels::help(canvas, scroll, look),
+            Dialog::Notes(notes, scroll) => panels::notes(canvas, notes, scroll, look),
+            Dialog::Gallery(gallery) => gallery.draw(canvas, look),
+            Dialog::Prompt(prompt) => prompt.draw(canvas, look),
+        }
+    }
+}
+
+pub fn lines_moved(key: &str) -> Option<isize> {
+    let moves = [("ArrowUp", -1), ("ArrowDown", 1), ("PageUp", -15), ("PageDown", 15)];
+    moves.into_iter().find(|(name, _)| *name == key).map(|(_, lines)| lines)
+}
+
+/// A path as typed, where no shell has filled in `~`.
+pub fn path_of(text: &str) -> PathBuf {
+    text.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest))).unwrap_or(text.into())
+}
+
+impl Prompt {
+    /// Tells whether it stays open.
+    fn press(&mut self, key: &str, editor: &mut Editor) -> bool {
+        let text = self.field.text();
+        self.refusal = None;
+        if key != "Enter" {
+            self.field.press(key);
+            return true;
+        }
+        let outcome = match self.command {
+            _ if text.trim().is_empty() => Ok(()),
+            Some(command) => editor.apply(command(text)),
+            None => self.save(&path_of(text.trim()), editor),
+        };
+        self.refusal = outcome.err().map(|Refusal(why)| printable(&why));
+        self.refusal.is_some()
+    }
+
+    fn save(&mut self, path: &Path, editor: &mut Editor) -> Result<(), Refusal> {
+        let extension = Path::new(&editor.file_name()).extension().unwrap_or_default().to_owned();
+        let path = if path.extension().is_none() && !path.is_dir() {
+            path.with_extension(extension)
+        } else {
+            path.into()
+        };
+        if path.exists() && !path.is_file() {
+            return Err(format!("{} is not a file", path.display()).into());
+        }
+        // A later generation in the pattern's own file would lose the first.
+        let is_update = editor.path() == Some(&path) && editor.generation() == editor.first_generation();
+        if path.exists() && !is_update && self.warned_of.replace(path.clone()).as_ref() != Some(&path) {
+            return Err(format!("{} exists; Enter again replaces it", path.display()).into());
+        }
+        let losses = editor
+            .document()
+            .save(&path)
+            .map_err(|error| format!("cannot write {}: {error}", path.display()))?;
+        match losses.first() {
+            Some(loss) => editor.complain(format!("saved {}, but {}", path.display(), loss.message())),
+            None => {
+                editor.mark_saved(Some(&path));
+                editor.say(format!("saved {}", path.display()));
+            }
+        }
+        Ok(())
+    }
+
+    fn draw(&self, canvas: &mut Canvas, look: &Look) {
+        let (row, end) = (canvas.rows().saturating_sub(1), canvas.columns());
+        self.refusal.iter().for_each(|why| bars::message(canvas, why, look.trouble, row.saturating_sub(1)));
+        canvas.clear_row(row, look.plain);
+        let column = canvas.text(1, end, row, self.label, look.accent);
+        let column = self.field.draw(canvas, column + 1, end, row, look);
+        if usize::from(column) + 3 + self.example.len() <= end.into() {
+            canvas.text(column + 3, end, row, self.example, look.dim);
+        }
+    }
+}

@@ -1,0 +1,201 @@
+//! Real pixels, on terminals that have sixel or kitty graphics.
+
+use super::board::{holds, tinted};
+use super::canvas::Depth;
+use super::probe::{ask, character_size};
+use crate::editor::Sight;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use flate2::{Compression, write::ZlibEncoder};
+use herschel::Colour;
+use std::io::{self, Write};
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Choice {
+    /// Ask the terminal
+    Auto,
+    /// Characters only
+    Text,
+    Sixel,
+    Kitty,
+}
+
+pub struct Pixels {
+    is_kitty: bool,
+    /// The pixels of a character, across and down.
+    character: (usize, usize),
+    shown: Option<Image>,
+}
+
+#[derive(PartialEq)]
+struct Image {
+    width: usize,
+    /// An index into the colours for each pixel.
+    pixels: Vec<u8>,
+    colours: Vec<Colour>,
+}
+
+impl Pixels {
+    /// Call it in raw mode, before anything else reads the terminal.
+    pub fn find(choice: Choice, depth: Depth) -> Option<Pixels> {
+        let character = character_size();
+        let choice = match choice {
+            Choice::Auto if character.is_some() && depth != Depth::None => ask().unwrap_or(Choice::Text),
+            choice => choice,
+        };
+        let pixels = Pixels {
+            is_kitty: choice == Choice::Kitty,
+            character: character.unwrap_or((8, 16)),
+            shown: None,
+        };
+        matches!(choice, Choice::Sixel | Choice::Kitty).then_some(pixels)
+    }
+
+    /// After a resize, which may have changed the font and wiped the picture.
+    pub fn measure(&mut self) {
+        self.character = character_size().unwrap_or(self.character);
+        self.shown.iter_mut().for_each(|image| image.pixels.clear());
+    }
+
+    /// How often a braille dot can be halved before it is less than a pixel.
+    pub fn doublings(&self) -> u32 {
+        (self.character.0 / 2).min(self.character.1 / 4).clamp(1, 8).ilog2()
+    }
+
+    pub fn draw(
+        &mut self,
+        out: &mut impl Write,
+        (columns, rows): (u16, u16),
+        sight: &Sight,
+    ) -> io::Result<()> {
+        let dots = [2 * usize::from(columns), 4 * usize::from(rows)].map(|dots| dots << self.doublings());
+        // Kitty stretches a picture to its place. Sixel needs every pixel.
+        let size = if self.is_kitty {
+            dots
+        } else {
+            [usize::from(columns) * self.character.0, usize::from(rows) * self.character.1]
+        };
+        let image = Image::of(sight, dots, size);
+        if rows > 0 && self.shown.as_ref() != Some(&image) {
+            write!(out, "\x1b[H")?;
+            if self.is_kitty { image.write_kitty(out, columns, rows) } else { image.write_sixel(out) }?;
+        }
+        self.shown = Some(image);
+        Ok(())
+    }
+
+    /// Text wipes out a sixel picture by itself.
+    pub fn remove(&mut self, out: &mut impl Write) -> io::Result<()> {
+        if self.shown.take().is_some() && self.is_kitty {
+            write!(out, "\x1b_Ga=d,d=I,i=1,q=2\x1b\\")
+        } else {
+            Ok(())
+        }
+    }
+}
+
+impl Image {
+    /// A surface of so many dots, stretched over so many pixels.
+    fn of(sight: &Sight, dots: [usize; 2], [width, height]: [usize; 2]) -> Image {
+        let scale = [dots[0] as f64 / width as f64, dots[1] as f64 / height as f64];
+        let mut colours = vec![sight.palette.outside];
+        let mut indices = [None; 256];
+        let mut pixels = Vec::with_capacity(width * height);
+        for y in (0..height).map(|y| y as f64 * scale[1]) {
+            pixels.extend((0..width).map(|x| x as f64 * scale[0]).map(|x| {
+                match sight.byte_at(x, y) {
+                    0 if !holds(&sight.board, x, y) => 0,
+                    byte => *indices[usize::from(byte)]
+                        .get_or_insert_with(|| index(&mut colours, sight.colours[usize::from(byte)])),
+                }
+            }));
+        }
+        for ([left, top, right, bottom], tint) in tinted(sight) {
+            let tint = index(&mut colours, tint);
+            let [columns, rows] = [(left, right, 0), (top, bottom, 1)]
+                .map(|(from, to, axis)| (from / scale[axis]) as isize - 1..=(to / scale[axis]) as isize);
+            let across = columns.clone().flat_map(|x| [(x, *rows.start()), (x, *rows.end())]);
+            let down = rows.clone().flat_map(|y| [(*columns.start(), y), (*columns.end(), y)]);
+            for (x, y) in across
+                .chain(down)
+                .map(|(x, y)| (x as usize, y as usize))
+                .filter(|&(x, y)| x < width && y < height)
+            {
+                pixels[y * width + x] = tint;
+            }
+        }
+        Image { width, pixels, colours }
+    }
+
+    fn height(&self) -> usize {
+        self.pixels.len() / self.width
+    }
+
+    /// It lies under text, replaces the last one, and asks for no reply.
+    fn write_kitty(&self, out: &mut impl Write, columns: u16, rows: u16) -> io::Result<()> {
+        let mut packer = ZlibEncoder::new(Vec::new(), Compression::fast());
+        packer.write_all(
+            self.pixels
+                .iter()
+                .map(|&pixel| self.colours[usize::from(pixel)].0)
+                .collect::<Vec<_>>()
+                .as_flattened(),
+        )?;
+        let data = BASE64_STANDARD.encode(packer.finish()?);
+        let mut keys =
+            format!("a=T,i=1,p=1,f=24,o=z,C=1,s={},v={},c={columns},r={rows},", self.width, self.height());
+        for start in (0..data.len()).step_by(4096) {
+            let end = data.len().min(start + 4096);
+            write!(
+                out,
+                "\x1b_G{}q=2,m={};{}\x1b\\",
+                std::mem::take(&mut keys),
+                u8::from(end < data.len()),
+                &data[start..end]
+            )?;
+        }
+        Ok(())
+    }
+
+    /// Bands of six rows, each drawn once for every colour that it has.
+    fn write_sixel(&self, out: &mut impl Write) -> io::Result<()> {
+        write!(out, "\x1bP0;1q\"1;1;{};{}", self.width, self.height())?;
+        for (number, Colour(colour)) in self.colours.iter().enumerate() {
+            let [red, green, blue] = colour.map(|channel| (u32::from(channel) * 100 + 127) / 255);
+            write!(out, "#{number};2;{red};{green};{blue}")?;
+        }
+        let mut layers = vec![Vec::new(); self.colours.len()];
+        for (number, band) in self.pixels.chunks(6 * self.width).enumerate() {
+            write!(out, "{}", if number > 0 { "-" } else { "" })?;
+            for (bit, row) in band.chunks(self.width).enumerate() {
+                for (x, &pixel) in row.iter().enumerate() {
+                    let layer: &mut Vec<u8> = &mut layers[usize::from(pixel)];
+                    layer.resize(layer.len().max(x + 1), 0);
+                    layer[x] |= 1 << bit;
+                }
+            }
+            for (colour, layer) in layers.iter_mut().enumerate().filter(|(_, layer)| !layer.is_empty()) {
+                write!(out, "#{colour}")?;
+                for run in layer.chunk_by(|a, b| a == b) {
+                    match b'?' + run[0] {
+                        sixel if run.len() > 3 => write!(out, "!{}{}", run.len(), char::from(sixel)),
+                        sixel => out.write_all(&[sixel; 3][..run.len()]),
+                    }?;
+                }
+                write!(out, "$")?;
+                layer.clear();
+            }
+        }
+        write!(out, "\x1b\\")
+    }
+}
+
+/// The number of a colour. Once sixel's 256 are taken, it is that of the nearest.
+fn index(colours: &mut Vec<Colour>, colour: Colour) -> u8 {
+    if colours.len() < 256 && !colours.contains(&colour) {
+        colours.push(colour);
+    }
+    let distance = |other: Colour| {
+        (0..3).map(|channel| u32::from(other.0[channel].abs_diff(colour.0[channel]))).sum::<u32>()
+    };
+    (0..colours.len()).min_by_key(|&at| distance(colours[at])).unwrap_or(0) as u8
+}

@@ -1,0 +1,42 @@
+//! The terminal's keys and mouse, in the editor's terms.
+
+use crate::editor::{Button, Command};
+use crossterm::event::{
+    KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
+};
+
+/// The name that a browser would give the key.
+pub fn name(key: &KeyEvent) -> Option<String> {
+    let shift = if key.modifiers.contains(KeyModifiers::SHIFT) { "Shift+" } else { "" };
+    Some(match key.code {
+        _ if key.kind == KeyEventKind::Release => return None,
+        KeyCode::Char('h') if key.modifiers == KeyModifiers::CONTROL => "Backspace".into(),
+        KeyCode::Char('j') if key.modifiers == KeyModifiers::CONTROL => "Enter".into(),
+        KeyCode::Char(c) if key.modifiers == KeyModifiers::CONTROL => format!("Ctrl+{c}"),
+        KeyCode::Char(c) => c.into(),
+        KeyCode::F(number) => format!("F{number}"),
+        KeyCode::Esc => "Escape".into(),
+        KeyCode::Left | KeyCode::Right | KeyCode::Up | KeyCode::Down => format!("{shift}Arrow{:?}", key.code),
+        code => format!("{code:?}"),
+    })
+}
+
+/// The board has so many rows.
+pub fn commands(mouse: &MouseEvent, rows: u16) -> Vec<Command> {
+    // A character holds two half blocks, and the mouse cannot say which it is on. This is in the upper one.
+    let hover = Command::Hover(f64::from(mouse.column) * 2.0 + 0.5, f64::from(mouse.row) * 4.0 + 1.5);
+    match mouse.kind {
+        MouseEventKind::Up(_) => vec![Command::Release],
+        _ if mouse.row >= rows => vec![Command::Leave],
+        MouseEventKind::Down(MouseButton::Left) => {
+            vec![Command::Release, hover, Command::Press(Button::Main)]
+        }
+        MouseEventKind::Down(_) => vec![Command::Release, hover, Command::Press(Button::Other)],
+        MouseEventKind::Drag(_) => vec![hover],
+        // The button may have come up where the terminal could not see it.
+        MouseEventKind::Moved => vec![Command::Release, hover],
+        MouseEventKind::ScrollUp => vec![hover, Command::Zoom(1)],
+        MouseEventKind::ScrollDown => vec![hover, Command::Zoom(-1)],
+        MouseEventKind::ScrollLeft | MouseEventKind::ScrollRight => Vec::new(),
+    }
+}

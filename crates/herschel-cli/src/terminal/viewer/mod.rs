@@ -1,0 +1,179 @@
+//! The viewer on a terminal: events in, the editor's sight out.
+//!
+//! The editor's surface is the braille dots, two across and four down in each character. So a cell of one dot is
+//! braille, of two a half block, and of four a fat square.
+
+mod bars;
+mod board;
+mod canvas;
+mod dialog;
+mod field;
+mod gallery;
+mod graphics;
+mod input;
+mod panels;
+mod probe;
+mod tty;
+
+pub use graphics::Choice as Graphics;
+
+use crate::editor::keys::{self, Action};
+use crate::editor::{Command, Editor, Effect, Setup, Surface};
+use crate::report::{Failure, Outcome};
+use crate::session::{self, End};
+use canvas::{Canvas, Depth};
+use crossterm::event::Event;
+use dialog::Dialog;
+use graphics::Pixels;
+use std::io::{self, Write};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
+
+/// The rows under the board: the status, and the hint or prompt.
+const BARS: u16 = 2;
+const SHORTEST_FRAME: Duration = Duration::from_millis(15);
+
+enum News {
+    Input(Event),
+    Wake,
+    End(End),
+}
+
+struct Viewer {
+    editor: Editor,
+    dialog: Option<Dialog>,
+    /// What the terminal shows.
+    shown: Canvas,
+    depth: Depth,
+    pixels: Option<Pixels>,
+}
+
+pub fn run(setup: Setup, graphics: Graphics) -> Outcome {
+    let failure = |error| Failure::new(format!("cannot use the terminal: {error}"));
+    let (sender, news) = mpsc::channel();
+    let [wakes, ends] = [sender.clone(), sender.clone()];
+    session::watch(tty::restore, move |end| drop(ends.send(News::End(end))))?;
+
+    let tty = tty::take().map_err(failure)?;
+    let (size, depth) = (tty::size(), Depth::of_terminal());
+    let mut viewer = Viewer {
+        editor: Editor::new(setup, surface(size), Arc::new(move || drop(wakes.send(News::Wake)))),
+        dialog: None,
+        shown: Canvas::unknown(size),
+        depth,
+        pixels: Pixels::find(graphics, depth),
+    };
+    std::thread::spawn(move || {
+        while let Ok(event) = crossterm::event::read() {
+            let _ = sender.send(News::Input(event));
+        }
+        sender.send(News::End(End::Lost))
+    });
+    let end = session::guarded(|| viewer.run(&news).unwrap_or(End::Lost));
+    viewer.pixels.iter_mut().for_each(|pixels| drop(pixels.remove(&mut io::stdout())));
+    drop(tty);
+    session::close(&viewer.editor, end)
+}
+
+fn surface((columns, rows): (u16, u16)) -> Surface {
+    let (width, height) = (2 * columns, 4 * rows.saturating_sub(BARS).max(1));
+    Surface { width, height, is_smooth: false, comfortable: 2.0, closest: 5.0 }
+}
+
+impl Viewer {
+    fn run(&mut self, news: &Receiver<News>) -> io::Result<End> {
+        let (mut is_stale, mut next_frame) = (true, Instant::now());
+        loop {
+            is_stale |= self.editor.tick(Instant::now());
+            for effect in self.editor.take_effects() {
+                match effect {
+                    Effect::Clipboard(text) => tty::copy(&text)?,
+                    Effect::Quit => return Ok(End::Quit),
+                }
+            }
+            if is_stale && Instant::now() >= next_frame {
+                (is_stale, next_frame) = (false, Instant::now() + SHORTEST_FRAME);
+                self.draw()?;
+            }
+            let deadline = self.editor.deadline().into_iter().chain(is_stale.then_some(next_frame)).min();
+            for news in session::gather(news, deadline) {
+                match news {
+                    News::Input(event) => {
+                        self.handle(event);
+                        is_stale = true;
+                    }
+                    News::Wake => {}
+                    News::End(end) => return Ok(end),
+                }
+            }
+        }
+    }
+
+    fn handle(&mut self, event: Event) {
+        let is_asked = self.editor.is_asking();
+        match (event, self.dialog.take()) {
+            (Event::Resize(..), dialog) => {
+                let size = tty::size();
+                let Surface { width, height, .. } = surface(size);
+                self.editor.obey(Command::Resize(width, height));
+                (self.shown, self.dialog) = (Canvas::unknown(size), dialog);
+                self.pixels.iter_mut().for_each(Pixels::measure);
+            }
+            (event, Some(dialog)) => self.dialog = dialog.handle(&event, &mut self.editor),
+            (Event::Key(key), None) => match input::name(&key).as_deref() {
+                Some("y" | "Y") if is_asked => self.editor.obey(Command::Discard),
+                Some("s") if is_asked => {
+                    self.editor.obey(Command::Cancel);
+                    self.dialog = Some(Dialog::new(keys::Dialog::Save, &self.editor));
+                }
+                Some("n" | "N" | "Escape") if is_asked => self.editor.obey(Command::Cancel),
+                Some("Ctrl+l") => self.shown = Canvas::unknown(tty::size()),
+                name => match name.and_then(keys::action).filter(|_| !is_asked) {
+                    Some(Action::Do(command)) => self.editor.obey(command),
+                    Some(Action::Show(dialog)) => self.dialog = Some(Dialog::new(dialog, &self.editor)),
+                    None => {}
+                },
+            },
+            _ if is_asked => {}
+            (Event::Mouse(mouse), None) => {
+                let rows = self.shown.rows().saturating_sub(BARS);
+                input::commands(&mouse, rows).into_iter().for_each(|command| self.editor.obey(command));
+            }
+            (Event::Paste(text), None) => self.editor.obey(Command::PasteText(text)),
+            _ => {}
+        }
+    }
+
+    fn draw(&mut self) -> io::Result<()> {
+        let (status, mut canvas) = (self.editor.status(), self.shown.blank());
+        let area = (canvas.columns(), canvas.rows().saturating_sub(BARS));
+        // Text is the better picture of fat cells, and the only one that a panel can lie on.
+        let is_covered = status.answer.is_some()
+            || self.dialog.as_ref().is_some_and(Dialog::covers_board)
+            || status.notice.as_ref().is_some_and(|notice| bars::is_long(&canvas, notice));
+        let is_fine = self.editor.zoom() <= 0.0 && !is_covered;
+        let doublings = self.pixels.as_ref().filter(|_| is_fine).map(Pixels::doublings);
+        let sight = self.editor.sight(doublings.unwrap_or(0));
+        let look = canvas::Look::new(&sight.palette, self.depth);
+
+        if doublings.is_none() {
+            board::draw(&mut canvas, area, &sight, &look);
+        }
+        bars::draw(&mut canvas, &status, &sight.palette, &look);
+        status.answer.iter().for_each(|answer| panels::answer(&mut canvas, answer, &look));
+        self.dialog.iter_mut().for_each(|dialog| dialog.draw(&mut canvas, &look));
+
+        let mut out = tty::BEGIN_FRAME.as_bytes().to_vec();
+        match &mut self.pixels {
+            Some(pixels) if doublings.is_some() => pixels.draw(&mut out, area, &sight)?,
+            Some(pixels) => pixels.remove(&mut out)?,
+            None => {}
+        }
+        canvas.write_changes(&self.shown, self.depth, &mut out)?;
+        out.extend(tty::END_FRAME.as_bytes());
+        self.shown = canvas;
+        let mut stdout = io::stdout().lock();
+        stdout.write_all(&out).and_then(|()| stdout.flush())
+    }
+}

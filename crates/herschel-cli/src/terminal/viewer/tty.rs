@@ -1,0 +1,67 @@
+//! Taking the terminal over, and giving it back.
+
+use crossterm::clipboard::CopyToClipboard;
+use crossterm::cursor::{Hide, Show};
+use crossterm::event::{
+    DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
+};
+use crossterm::execute;
+use crossterm::style::ResetColor;
+use crossterm::terminal::{
+    self, DisableLineWrap, EnableLineWrap, EnterAlternateScreen, LeaveAlternateScreen,
+};
+use std::io::{self, stdout};
+
+/// Terminals that know these show a frame all at once.
+pub const BEGIN_FRAME: &str = "\x1b[?2026h";
+pub const END_FRAME: &str = "\x1b[0m\x1b[?2026l";
+
+/// Restores the terminal when it is dropped.
+pub struct Taken;
+
+pub fn take() -> io::Result<Taken> {
+    terminal::enable_raw_mode()?;
+    let taken = Taken;
+    execute!(
+        stdout(),
+        EnterAlternateScreen,
+        DisableLineWrap,
+        Hide,
+        EnableMouseCapture,
+        EnableBracketedPaste
+    )?;
+    Ok(taken)
+}
+
+impl Drop for Taken {
+    fn drop(&mut self) {
+        restore();
+    }
+}
+
+/// Does nothing the second time. If the terminal has gone, there is nothing to restore.
+pub fn restore() {
+    if terminal::is_raw_mode_enabled().unwrap_or(false) {
+        let _ = execute!(
+            stdout(),
+            DisableBracketedPaste,
+            DisableMouseCapture,
+            ResetColor,
+            Show,
+            EnableLineWrap,
+            LeaveAlternateScreen
+        );
+        let _ = terminal::disable_raw_mode();
+    }
+}
+
+/// Columns and rows.
+pub fn size() -> (u16, u16) {
+    let known = crate::terminal::Screen::of_stdout().window;
+    known.map_or((80, 24), |(columns, rows)| (columns.clamp(1, 2000), rows.clamp(1, 1000)))
+}
+
+/// Asks the terminal to set the clipboard, which works over ssh too.
+pub fn copy(text: &str) -> io::Result<()> {
+    execute!(stdout(), CopyToClipboard::to_clipboard_from(text))
+}

@@ -1,0 +1,308 @@
+//! `life view` in a pseudo-terminal, read through a terminal emulator.
+
+use crate::harness::{Folder, life};
+use crate::terminal::open_terminal;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::process::{Pid, Signal, kill_process};
+use rustix::termios::{LocalModes, Winsize, tcgetattr, tcsetwinsize};
+use std::fs::File;
+use std::io::{Read, Write};
+use std::process::Child;
+use std::time::{Duration, Instant};
+
+struct Viewer {
+    child: Child,
+    outer: File,
+    inner: File,
+    emulator: vt100::Parser,
+    /// All that it has written, and how much of that the emulator has had, which is only whole frames.
+    output: Vec<u8>,
+    emulated: usize,
+    folder: Folder,
+}
+
+impl Viewer {
+    fn of(arguments: &str) -> Viewer {
+        let mut viewer = Viewer::start(Folder::new(), arguments, &[], 0);
+        viewer.shows(" gen ");
+        viewer
+    }
+
+    /// A character is so many pixels wide, and twice as high.
+    fn start(folder: Folder, arguments: &str, variables: &[(&str, &str)], pixels: u16) -> Viewer {
+        let (outer, inner) = open_terminal();
+        tcsetwinsize(
+            &inner,
+            Winsize { ws_col: 80, ws_row: 24, ws_xpixel: 80 * pixels, ws_ypixel: 48 * pixels },
+        )
+        .unwrap();
+        let (mut command, stream) =
+            (folder.command(&format!("view {arguments}")), || inner.try_clone().unwrap());
+        command
+            .env_remove("COLORTERM")
+            .envs(variables.iter().copied())
+            .stdin(stream())
+            .stdout(stream())
+            .stderr(stream());
+        let (child, emulator) = (command.spawn().unwrap(), vt100::Parser::default());
+        Viewer { child, outer, inner, emulator, output: Vec::new(), emulated: 0, folder }
+    }
+
+    fn types(&mut self, text: &str) -> &mut Viewer {
+        self.outer.write_all(text.as_bytes()).unwrap();
+        self
+    }
+
+    fn text(&self) -> String {
+        self.emulator.screen().contents()
+    }
+
+    fn written(&self) -> String {
+        String::from_utf8_lossy(&self.output).into_owned()
+    }
+
+    #[track_caller]
+    fn until(&mut self, mut is_so: impl FnMut(&mut Viewer) -> bool) -> &mut Viewer {
+        let (start, mut buffer) = (Instant::now(), [0; 1 << 16]);
+        loop {
+            let moment = Timespec { tv_sec: 0, tv_nsec: 5_000_000 };
+            if poll(&mut [PollFd::new(&self.outer, PollFlags::IN)], Some(&moment)).unwrap() > 0 {
+                let count = self.outer.read(&mut buffer).unwrap();
+                self.output.extend(&buffer[..count]);
+            }
+            let mark = |mark: &[u8]| self.output.windows(mark.len()).rposition(|bytes| bytes == mark);
+            let is_in_frame = mark(b"\x1b[?2026h") > mark(b"\x1b[?2026l");
+            if !is_in_frame {
+                self.emulator
+                    .process(&self.output[std::mem::replace(&mut self.emulated, self.output.len())..]);
+                if is_so(self) {
+                    return self;
+                }
+            }
+            assert!(start.elapsed() < Duration::from_secs(30), "it stalled at:\n{}", self.text());
+        }
+    }
+
+    #[track_caller]
+    fn shows(&mut self, words: &str) -> &mut Viewer {
+        self.until(|viewer| viewer.text().contains(words))
+    }
+
+    /// Drags the left button between two characters, counted from 1.
+    fn drags(&mut self, (x, y): (u16, u16), (to_x, to_y): (u16, u16)) -> &mut Viewer {
+        self.types(&format!("\x1b[<0;{x};{y}M\x1b[<32;{to_x};{to_y}M\x1b[<0;{to_x};{to_y}m"))
+    }
+
+    /// The rows that have cells, without the grid and the margins.
+    fn cells(&self) -> Vec<String> {
+        let rows = self
+            .emulator
+            .screen()
+            .rows(0, 80)
+            .take(22)
+            .map(|row| row.replace('·', " ").trim_end().to_string());
+        let rows: Vec<_> = rows.filter(|row| !row.is_empty()).collect();
+        let margin = rows.iter().map(|row| row.len() - row.trim_start().len()).min().unwrap_or(0);
+        rows.iter().map(|row| row[margin..].into()).collect()
+    }
+
+    fn signal(&mut self, signal: Signal) -> &mut Viewer {
+        kill_process(Pid::from_child(&self.child), signal).unwrap();
+        self
+    }
+
+    #[track_caller]
+    fn ends_restored(&mut self, status: i32) -> &mut Viewer {
+        self.until(|viewer| {
+            viewer.child.try_wait().unwrap().is_some() && !viewer.emulator.screen().alternate_screen()
+        });
+        let screen = self.emulator.screen();
+        assert_eq!(self.child.wait().unwrap().code(), Some(status));
+        assert!(!screen.hide_cursor() && !screen.bracketed_paste());
+        assert_eq!(screen.mouse_protocol_mode(), vt100::MouseProtocolMode::None);
+        assert!(tcgetattr(&self.inner).unwrap().local_modes.contains(LocalModes::ICANON | LocalModes::ECHO));
+        self
+    }
+}
+
+impl Drop for Viewer {
+    fn drop(&mut self) {
+        let _ = self.child.kill().and_then(|()| self.child.wait());
+    }
+}
+
+#[test]
+fn it_opens_on_the_gun_running() {
+    let mut viewer = Viewer::of("");
+    viewer
+        .shows("Gosper glider gun")
+        .shows("h help")
+        .shows("B3/S23")
+        .until(|viewer| !viewer.text().contains("gen 0 "));
+    viewer.types("\r").shows("Enter runs").types("?").shows("change the rule or grid").shows("cancel, quit");
+    viewer.types("\x1b").shows("Enter runs").types("i").shows("Bill Gosper");
+    viewer.types("qq").ends_restored(0);
+}
+
+#[test]
+fn off_a_terminal_it_points_to_run() {
+    life("view glider").says(1, "life run");
+}
+
+#[test]
+fn zoom_goes_from_fat_cells_through_half_blocks_to_braille() {
+    let mut viewer = Viewer::of("glider");
+    assert_eq!(viewer.shows("‖ gen 0  pop 5").cells(), ["  ██", "    ██", "██████"]);
+    let dots =
+        |viewer: &mut Viewer, weigh: fn(char) -> u32| viewer.cells().concat().chars().map(weigh).sum::<u32>();
+    assert_eq!(dots(viewer.types("8").shows(" 8:1"), |c| (c == '█').into()), 5 * 8);
+    assert_eq!(
+        dots(viewer.types("2").shows(" 2:1"), |c| u32::from("▀▄█".contains(c)) + u32::from(c == '█')),
+        5
+    );
+    let braille = |c: char| u32::from(c).checked_sub(0x2800).map_or(0, u32::count_ones);
+    assert_eq!(dots(viewer.types("1").shows(" 1:1"), braille), 5);
+    assert!((1..=4).contains(&dots(viewer.types(&"[".repeat(20)).shows(" 1:2^20"), braille)));
+}
+
+#[test]
+fn a_blinker_is_drawn_stepped_saved_and_opened_again() {
+    let mut viewer = Viewer::of("new.rle");
+    assert_eq!(viewer.drags((21, 8), (25, 8)).shows("pop 3").cells(), ["██████"]);
+    assert_eq!(viewer.types(" ").shows("gen 1 ").cells(), ["██"; 3]);
+    viewer.types("q").shows("Quit without saving").types("n").shows("Enter runs");
+    viewer.types("bs").shows("Save as: new.rle").types("\r").shows("saved new.rle");
+    assert!(viewer.folder.read("new.rle").ends_with("3o!\n"));
+    viewer.types("n").shows("pop 0").types("onew.\r").shows("pop 3");
+    viewer.types(" ").shows("gen 1 ").types("s\r").shows("Enter again replaces it");
+    assert!(viewer.folder.read("new.rle").ends_with("3o!\n"));
+    viewer.types("\x15missing/a.rle\r").shows("cannot write missing/a.rle");
+}
+
+#[test]
+fn it_goes_to_any_generation_and_says_what_it_sees() {
+    let mut viewer = Viewer::of("gun --from 60");
+    viewer.shows("gen 60  pop 46").types("gsoon\r").shows("expected a whole number");
+    viewer.types("\x151e9\r").shows("gen 1,000,000,000  pop 166,666,713");
+    viewer.types("b").shows("gen 999,999,999").types("rw").shows("gun of period 30");
+}
+
+#[test]
+fn the_gallery_previews_opens_and_stamps() {
+    let mut viewer = Viewer::of("--board 30x20 --wrap");
+    viewer.shows("pop 0").types("olwss").shows("c/2 orthogonal").shows("████");
+    viewer.types("\t").shows("Enter places").types("\r").shows("pop 9").shows(":T30,20");
+    viewer.types("uHighLife\r").shows("B36/S23  ");
+    viewer.types("oacorn\r").shows("Replace the pattern").types("y").shows("pop 7");
+}
+
+#[test]
+fn text_is_pasted_in_and_copied_out() {
+    let mut viewer = Viewer::of("block");
+    viewer.types("\x1b[200~x = 3, y = 1\r3o$0o!\x1b[201~").shows("the pasted text:2:").shows("pop 4");
+    viewer.types("\x1b[200~#N \x07ship\rbo$2bo$3o!\x1b[201~").shows("pop 5").shows("\\u{7}ship");
+    let written = viewer.types("\x01\x03").shows("copied").written();
+    let copied = written.split_once("\x1b]52;c;").unwrap().1.split('\x1b').next().unwrap();
+    assert!(BASE64_STANDARD.decode(copied).unwrap().ends_with(b"bo$2bo$3o!\n"));
+}
+
+#[test]
+fn a_signal_restores_the_terminal_and_keeps_unsaved_edits() {
+    for signal in [Signal::INT, Signal::TERM, Signal::HUP] {
+        let mut viewer = Viewer::of("new.rle");
+        viewer
+            .drags((21, 8), (25, 8))
+            .shows("pop 3")
+            .signal(signal)
+            .ends_restored(130)
+            .shows("unsaved-1-new.rle");
+        assert!(viewer.folder.read("unsaved-1-new.rle").ends_with("3o!\n"));
+    }
+}
+
+#[test]
+fn it_answers_while_the_engine_is_busy() {
+    let mut viewer = Viewer::of("random:500x500:0.3:1 --rule B2/S --threads 1");
+    viewer.types("g1e9\r").shows("going to generation").until(|viewer| !viewer.text().contains("gen 0 "));
+    viewer.types("h").shows("cancel, quit").types("\rq").ends_restored(0);
+}
+
+#[test]
+fn it_survives_any_size_of_window() {
+    let mut viewer = Viewer::of("gun");
+    for (ws_col, ws_row) in [(1, 1), (5, 3), (30, 8), (80, 24)] {
+        tcsetwinsize(&viewer.inner, Winsize { ws_col, ws_row, ws_xpixel: 0, ws_ypixel: 0 }).unwrap();
+        viewer.signal(Signal::WINCH);
+        for keys in ["w", "h", "\x03o", "\x03i", "\x03u", "\x03\x0c"] {
+            let length = viewer.output.len();
+            viewer.types(keys).until(|viewer| viewer.output.len() > length);
+        }
+    }
+    viewer.shows("pop 36").types("q").ends_restored(0);
+}
+
+#[test]
+fn it_uses_only_the_colours_that_the_terminal_has() {
+    let written = |variables| Viewer::start(Folder::new(), "gun", variables, 0).shows("pop 36").written();
+    let kinds = |text: String| ["[40m", "[38;5;", "[38;2;"].map(|code| text.contains(code));
+    assert_eq!(kinds(written(&[("NO_COLOR", "1")])), [false, false, false]);
+    assert_eq!(kinds(written(&[])), [true, false, false]);
+    assert_eq!(kinds(written(&[("TERM", "tmux-256color")])), [false, true, false]);
+    assert_eq!(kinds(written(&[("COLORTERM", "truecolor")])), [false, false, true]);
+}
+
+/// A glider at one cell a braille dot, on a terminal that gives this answer about its graphics.
+fn picture(answer: &str, start: &str) -> String {
+    let mut viewer = Viewer::start(Folder::new(), "glider", &[], 8);
+    viewer
+        .until(|viewer| viewer.written().contains("\x1b[c"))
+        .types(answer)
+        .shows("pop 5")
+        .types("1")
+        .shows(" 1:1");
+    viewer.written().split_once(start).unwrap().1.into()
+}
+
+/// Checks that the pixels, of a picture of 640×352, are a glider of 4×4 squares.
+#[track_caller]
+fn assert_glider(lit: Vec<(usize, usize)>) {
+    let (left, top) = lit.iter().fold((640, 352), |(left, top), &(x, y)| (x.min(left), y.min(top)));
+    let cells: std::collections::BTreeSet<_> =
+        lit.iter().map(|(x, y)| ((y - top) / 4, (x - left) / 4)).collect();
+    assert_eq!((lit.len(), Vec::from_iter(cells)), (5 * 16, vec![(0, 1), (1, 2), (2, 0), (2, 1), (2, 2)]));
+}
+
+#[test]
+fn a_kitty_terminal_gets_pixels() {
+    let picture = picture("\x1b_Gi=1;OK\x1b\\\x1b[?62;c", "\x1b_Ga=T");
+    assert!(picture.contains("s=640,v=352,c=80,r=22"));
+    let chunks =
+        picture.split("\x1b_G").map(|chunk| chunk.split_once(';').unwrap().1.split('\x1b').next().unwrap());
+    let (packed, mut bytes) = (BASE64_STANDARD.decode(chunks.collect::<String>()).unwrap(), Vec::new());
+    flate2::read::ZlibDecoder::new(&packed[..]).read_to_end(&mut bytes).unwrap();
+    let lit = bytes.chunks(3).enumerate().filter(|(_, pixel)| **pixel != bytes[..3]);
+    assert_glider(lit.map(|(at, _)| (at % 640, at / 640)).collect());
+}
+
+#[test]
+fn a_sixel_terminal_gets_pixels() {
+    let picture = picture("\x1b[?62;4;22c", "q\"1;1;640;352");
+    let mut lit = Vec::new();
+    for (band, text) in picture.split('\x1b').next().unwrap().split('-').enumerate() {
+        // Colour 2 is the second one met, after the ground's.
+        let layers = text.split('#').filter_map(|layer| layer.strip_prefix('2')?.strip_suffix('$'));
+        let (mut x, mut count) = (0, 0);
+        for byte in layers.flat_map(str::bytes).filter(|&byte| byte != b'!') {
+            if byte.is_ascii_digit() {
+                count = count * 10 + usize::from(byte - b'0');
+                continue;
+            }
+            for _ in 0..std::mem::take(&mut count).max(1) {
+                lit.extend((0..6).filter(|bit| (byte - b'?') >> bit & 1 == 1).map(|bit| (x, 6 * band + bit)));
+                x += 1;
+            }
+        }
+    }
+    assert_glider(lit);
+}
