@@ -165,7 +165,7 @@ fn header<'a>(line: &'a str, draft: &mut Draft<'a>) -> Result<Option<(Coord, Coo
 /// Splits `key = rest`.
 fn key_and_rest(text: &str) -> Option<(&str, &str)> {
     let (key, rest) = split_while(text, |c| c.is_ascii_alphabetic());
-    Some((key, rest.trim_start().strip_prefix('=')?.trim_start())).filter(|_| !key.is_empty())
+    if key.is_empty() { None } else { Some((key, rest.trim_start().strip_prefix('=')?.trim_start())) }
 }
 
 /// Splits at the first separator that a key follows, since a value may hold separators too.

@@ -11,7 +11,7 @@ use foldhash::HashMap;
 
 // What is charged, for the builder's copy and the finished pattern's, with their tables and room to grow.
 const BYTES_PER_PLACE: usize = 96;
-const BYTES_PER_BITMAP: usize = 320;
+const BYTES_PER_BITMAP: usize = 280;
 const BYTES_PER_BRANCH: usize = 80;
 
 /// A square's row and column among those of its level, and its id.

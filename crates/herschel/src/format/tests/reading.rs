@@ -143,6 +143,11 @@ fn states_have_prefixes() {
 
 #[test]
 fn gaps_and_depth_cost_nothing() {
+    assert_eq!(
+        document(&format!("#CXRLE Pos=0,0{}Gen=1\nbo$2bo$3o!", " ".repeat(1 << 20))).pattern,
+        glider()
+    );
+
     let far = i128::from(u64::MAX);
     let wanted: Pattern = [(0, 0), (far + 1, 0), (2 * far, far)].into_iter().collect();
     assert_eq!(document(&format!("o{far}bo{far}${far}b{far}bo!")).pattern, wanted);
