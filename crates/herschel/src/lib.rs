@@ -42,6 +42,7 @@ mod simulation;
 mod analysis;
 mod soup;
 
+mod picture;
 mod source;
 
 #[cfg(test)]
@@ -55,7 +56,8 @@ pub use format::{
 pub use geometry::{Point, Rect, Topology, TopologyError, Transform};
 pub use num::{Coord, Generation, NumberError, Population};
 pub use pattern::{Pattern, State};
-pub use render::{Colour, Dots, Dots as Thumbnail, Palette, Theme, ThemeError, Viewport};
+pub use picture::{Picture, PictureError, PictureFormat, PictureOptions};
+pub use render::{Chart, Size, Colour, Dots, Palette, Theme, ThemeError, Viewport};
 pub use rule::{Rule, RuleError, Rulestring};
 pub use simulation::{EngineChoice, Options, RunError, Simulation};
 pub use soup::{Grower, Haul, HaulError, LongLived, SeedRange, Symmetry, SymmetryError, Tally};

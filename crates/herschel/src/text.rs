@@ -17,3 +17,34 @@ pub(crate) fn quoted(text: &str) -> String {
         None => format!("\"{}\"", printable(text)),
     }
 }
+
+/// A whole number for a label, in ASCII: grouped by thousands, or as a multiple of a power of ten if it is long.
+/// Where that drops digits it starts with `~`.
+pub(crate) fn abridged(number: impl ToString) -> String {
+    let digits = number.to_string();
+    if digits.len() <= 15 {
+        let groups = digits.as_bytes().rchunks(if digits.len() > 4 { 3 } else { 4 }).rev();
+        return groups.map(String::from_utf8_lossy).collect::<Vec<_>>().join(",");
+    }
+    // A round number and a little more, as when a strip starts far out.
+    let (high, low) = digits.split_at(digits.len() - 6);
+    let (high, low) = (high.trim_end_matches('0'), low.trim_start_matches('0'));
+    let (first, rest) = high[..high.len().min(5)].split_at(1);
+    let power = format!("{first}{}{rest}e{}", if rest.is_empty() { "" } else { "." }, digits.len() - 1);
+    match (high.len() > 5, low) {
+        (true, _) => format!("~{power}"),
+        (false, "") => power,
+        (false, _) => format!("{power}+{low}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::abridged;
+
+    #[test]
+    fn an_abridged_number_is_exact_or_says_that_it_is_not() {
+        let numbers = [0, 5206, 1_234_567, 25 * 10u128.pow(29), 10u128.pow(30) + 12, 1 << 100];
+        assert_eq!(numbers.map(abridged), ["0", "5206", "1,234,567", "2.5e30", "1e30+12", "~1.2676e30"]);
+    }
+}

@@ -1,3 +1,5 @@
+use super::addition::Addition;
+use super::{point, sides};
 use crate::memory::Limit;
 use crate::report::{self, Failure, Outcome};
 use herschel::{Cause, Diagnostic, Document, Point, ReadOptions, Resolved, Rulestring, Topology};
@@ -46,6 +48,10 @@ pub struct Setting {
     /// Put the pattern's top-left corner here, counted from the board's top-left cell if there is a board
     #[arg(long, value_name = "X,Y", value_parser = point, allow_hyphen_values = true)]
     at: Option<Point>,
+    /// Add another pattern, with its top-left corner placed as by --at; as often as you like. Transforms:
+    /// rot90, rot180, rot270 (clockwise), flip-x, flip-y, transpose, anti-transpose
+    #[arg(long, value_name = "PATTERN@X,Y[:TRANSFORM]", allow_hyphen_values = true)]
+    add: Vec<Addition>,
     /// Drop cells that are off the board, instead of refusing them
     #[arg(long)]
     clip: bool,
@@ -60,20 +66,32 @@ pub struct Setting {
 impl Setting {
     /// Loads what a PATTERN argument names, and prints its warnings.
     pub fn resolve(&self, pattern: &OsStr, limit: Limit) -> Outcome<Resolved> {
-        if pattern == "-" && io::stdin().is_terminal() {
-            report::note("type or paste a pattern, then press Ctrl-D on a line of its own".to_owned());
-        }
-        let resolved = self.options(limit)?.resolve(pattern).map_err(|error| explain(error, limit))?;
-        resolved.reading.warnings.iter().for_each(report::warn);
-        if let Some(spelling) = &resolved.with_chosen_seed {
-            report::note(format!("to get this pattern again, use {spelling}"));
-        }
+        let mut resolved = load(&self.options(limit)?, pattern, limit)?;
         if let Some((width, height)) = resolved.reading.typed_board.filter(|_| !self.plane) {
             report::note(format!(
                 "the plane has no edges; to stop at the grid's own, add --board {width}x{height}"
             ));
         }
+        for addition in &self.add {
+            resolved = self.add(&resolved.reading.document, addition, limit)?;
+        }
         Ok(resolved)
+    }
+
+    /// What to call a PATTERN argument together with what is added to it.
+    pub fn title(&self, pattern: &str) -> String {
+        self.add.iter().fold(pattern.into(), |title, addition| title + " + " + &addition.pattern)
+    }
+
+    fn add(&self, base: &Document, addition: &Addition, limit: Limit) -> Outcome<Resolved> {
+        let mut options = self.options(limit)?;
+        (options.topology, options.at) = (Some(Topology::PLANE), None);
+        let mut part = load(&options, addition.pattern.as_ref(), limit)?.reading.document;
+        part.pattern = part.pattern.transformed(addition.transform);
+        let sum = options.add(base, &addition.pattern, &part, addition.at.clone());
+        let sum = sum.map_err(|error| explain(error, limit))?;
+        sum.warnings.iter().for_each(report::warn);
+        Ok(sum.into())
     }
 
     pub fn options(&self, limit: Limit) -> Outcome<ReadOptions> {
@@ -95,10 +113,24 @@ impl Setting {
     }
 }
 
+fn load(options: &ReadOptions, pattern: &OsStr, limit: Limit) -> Outcome<Resolved> {
+    if pattern == "-" && io::stdin().is_terminal() {
+        report::note("type or paste a pattern, then press Ctrl-D on a line of its own".to_owned());
+    }
+    let resolved = options.resolve(pattern).map_err(|error| explain(error, limit))?;
+    resolved.reading.warnings.iter().for_each(report::warn);
+    if let Some(spelling) = &resolved.with_chosen_seed {
+        report::note(format!("to get this pattern again, use {spelling}"));
+    }
+    Ok(resolved)
+}
+
 /// Adds the flags that would help, of which the library knows nothing.
 fn explain(error: Diagnostic, limit: Limit) -> Failure {
     let hint = match error.cause() {
-        Cause::OutsideGrid => "use a larger --board or another --at, or --clip to drop those cells".into(),
+        Cause::OutsideGrid => {
+            "use a larger --board, another --at or --add, or --clip to drop those cells".into()
+        }
         Cause::Rule => "--rule gives it another rule".into(),
         Cause::Doubtful => "without --strict this is only a warning".into(),
         Cause::NotAPattern if error.file().or(error.advice()).is_none() => {
@@ -108,18 +140,4 @@ fn explain(error: Diagnostic, limit: Limit) -> Failure {
         _ => return error.into(),
     };
     Failure::from(error).hint(hint)
-}
-
-fn sides(text: &str) -> Result<(u64, u64), &'static str> {
-    let side =
-        |text: &str| u64::try_from(&text.parse::<herschel::Population>().ok()?).ok().filter(|&side| side > 0);
-    let sides =
-        text.split_once(['x', 'X', '×', ',']).and_then(|(width, height)| side(width).zip(side(height)));
-    sides.ok_or("expected a width and a height of 1 or more, such as 40x30")
-}
-
-fn point(text: &str) -> Result<Point, String> {
-    let (x, y) = text.split_once(',').ok_or("expected a column and a row, such as 0,0 or -5,12")?;
-    let coord = |text: &str| text.parse().map_err(|error: herschel::NumberError| error.to_string());
-    Ok(Point { x: coord(x)?, y: coord(y)? })
 }

@@ -50,7 +50,7 @@ impl Args {
                 writeln!(out, "{}", json_line(&fate::json(&input, &document, &fate)))?;
             } else {
                 let gap = if index > failures { "\n" } else { "" };
-                write!(out, "{gap}{}", fate::text(&input, &document, &fate, screen))?;
+                write!(out, "{gap}{}", fate::text(&self.setting.title(&input), &document, &fate, screen))?;
                 match fate.observation.as_ref().map(|seen| seen.cutoff) {
                     Some(Cutoff::Time) => writeln!(out, "{}", screen.dim("--timeout gives it longer."))?,
                     Some(Cutoff::Memory) => writeln!(out, "{}", screen.dim(self.machine.limit().advice()))?,

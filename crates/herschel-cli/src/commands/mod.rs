@@ -4,6 +4,8 @@ mod convert;
 mod fate;
 mod info;
 mod patterns;
+mod plot;
+mod render;
 mod run;
 mod soup;
 mod view;
@@ -20,6 +22,10 @@ pub enum Command {
     Soup(soup::Args),
     /// Watch a pattern and draw in it
     View(view::Args),
+    /// Draw a pattern as a PNG, an SVG or an animated GIF
+    Render(render::Args),
+    /// Graph a pattern's population over time, or write it as CSV
+    Plot(plot::Args),
     /// Give a pattern's facts and its rule in words, without running it
     Info(info::Args),
     /// Write a pattern in another format
@@ -35,6 +41,8 @@ impl Command {
             Self::Fate(args) => args.execute(),
             Self::Soup(args) => args.execute(),
             Self::View(args) => args.execute(),
+            Self::Render(args) => args.execute(),
+            Self::Plot(args) => args.execute(),
             Self::Info(args) => args.execute(),
             Self::Convert(args) => args.execute(),
             Self::Patterns(args) => args.execute(),

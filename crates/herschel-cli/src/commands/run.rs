@@ -1,6 +1,6 @@
 //! `life run`
 
-use crate::args::{Destination, FormatName, Input, Machine};
+use crate::args::{Destination, FormatName, Input, Machine, stride};
 use crate::report::{Outcome, facts, film::Film};
 use crate::runner::Runner;
 use crate::terminal::Screen;
@@ -115,12 +115,5 @@ impl Args {
             }
         }
         Ok(())
-    }
-}
-
-fn stride(text: &str) -> Result<Generation, String> {
-    match text.parse::<Generation>() {
-        Ok(stride) if stride.is_zero() => Err("it must be at least 1".into()),
-        parsed => parsed.map_err(|error| error.to_string()),
     }
 }

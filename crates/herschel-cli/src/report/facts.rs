@@ -11,8 +11,11 @@ pub fn integer(number: impl Display) -> Value {
     number.to_string().parse().expect("an integer's digits are JSON")
 }
 
+pub fn rect(Rect { left, top, width, height }: Rect) -> Value {
+    json!({"left": integer(left), "top": integer(top), "width": integer(width), "height": integer(height)})
+}
+
 pub fn json(document: &Document) -> Value {
-    let rect = |Rect { left, top, width, height }| json!({"left": integer(left), "top": integer(top), "width": integer(width), "height": integer(height)});
     json!({
         "generation": integer(&document.generation),
         "population": integer(document.pattern.population()),

@@ -2,7 +2,7 @@
 
 use super::Screen;
 use anstyle::{AnsiColor, Style};
-use herschel::{Pattern, Rect, State, Thumbnail};
+use herschel::{Dots, Pattern, Rect, State};
 use std::fmt;
 
 /// Lines of a window that are kept for a caption and the next prompt.
@@ -67,7 +67,7 @@ impl Picture {
 
     /// Each glyph is `columns` wide, and is drawn from a block of dots, given its rows and its first column.
     fn of(
-        dots: &Thumbnail,
+        dots: &Dots,
         (across, down): (usize, usize),
         columns: usize,
         glyph: impl Fn(&[&[State]], usize) -> String,

@@ -5,6 +5,7 @@ mod files;
 mod harness;
 mod manual;
 mod patterns;
+mod pictures;
 mod run;
 #[cfg(unix)]
 mod stopping;

@@ -107,7 +107,12 @@ impl Topology {
         Some(Rect::new(left, top, self.width()?, self.height()?))
     }
 
-    /// The board's top-left cell. Along an infinite side it is 0.
+    /// The board's top-left cell, from which people count places on it. Along an infinite side it is 0.
+    pub fn corner_cell(&self) -> super::Point {
+        self.corner().into()
+    }
+
+    /// The same cell in machine integers.
     pub(crate) fn corner(&self) -> (i64, i64) {
         (-i64::from(self.width / 2), -i64::from(self.height / 2))
     }

@@ -13,7 +13,7 @@ pub struct Dots {
 }
 
 /// Ages are told apart, and trails last, for this many frames.
-pub(super) const MEMORY: u8 = 32;
+pub(crate) const MEMORY: u8 = 32;
 /// Aged dots count down from [`MEMORY`] to 0 once they are dead, and up from this while they live.
 pub(super) const NEWBORN: u8 = MEMORY + 1;
 

@@ -51,8 +51,11 @@ pub struct Palette {
     states: [Colour; 256],
 }
 
-// Ramps run between yellow and blue and change steadily in lightness, so their order survives colour blindness.
-const AGES: [Colour; 4] = colours([0xfffbd6, 0xffd24a, 0xf58a3c, 0x56b4e9]);
+/// The density that gets a live cell's own colour. Life is rarely fuller than this, which is about 0.4.
+pub(super) const FULL_SHADE: u8 = 160;
+
+// Ramps run between yellow and blue, or light and dark, which the common kinds of colour blindness keep apart.
+const AGES: [Colour; 4] = colours([0xfffbd6, 0xffd24a, 0xf2708a, 0x56b4e9]);
 const TRAIL: Colour = Colour::hex(0x4640a8);
 const DYING_ON_DARK: [Colour; 4] = colours([0xffc845, 0xe8703a, 0xa63a8c, 0x3a2f8f]);
 const DYING_ON_LIGHT: [Colour; 4] = colours([0x2f7fc8, 0xb07cc6, 0xf5a05a, 0xfbe3a0]);
@@ -127,9 +130,9 @@ impl Palette {
         }
     }
 
-    /// Even a lone cell must show, and Life is rarely more than a third full.
+    /// Even a lone cell must show, so shades start well clear of the background.
     fn density(&self, byte: u8) -> Colour {
-        let share = 0.25 + 0.75 * (f32::from(byte) / 160.0).min(1.0).powf(0.7);
+        let share = 0.25 + 0.75 * (f32::from(byte) / f32::from(FULL_SHADE)).min(1.0).powf(0.7);
         if byte == 0 { self.background } else { self.background.mixed(self.states[1], share) }
     }
 

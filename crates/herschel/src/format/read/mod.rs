@@ -1,5 +1,6 @@
 //! From bytes to a document.
 
+mod add;
 mod apgcode;
 mod detect;
 mod digits;

@@ -1,0 +1,217 @@
+//! `life render`
+
+use crate::args::{Input, Machine, Sink, point, sides, stride, theme};
+use crate::report::{self, Failure, Outcome, facts};
+use crate::runner::explain;
+use crate::terminal::{interrupt, progress::Progress};
+use herschel::{Generation, Picture, PictureError, PictureFormat, PictureOptions, Rect, Size, Theme};
+use serde_json::{Value, json};
+use std::io::{self, IsTerminal, Write};
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The file to write: .png, .svg or .gif
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// The format, where the file's name does not give it
+    #[arg(long, value_name = "FORMAT", ignore_case = true)]
+    to: Option<FormatName>,
+    /// A still's moment, or the length of a GIF or a strip [default: 0, or one period]
+    #[arg(short, long, value_name = "N", allow_hyphen_values = true)]
+    generations: Option<Generation>,
+    /// Advance N generations first
+    #[arg(long, value_name = "N", allow_hyphen_values = true)]
+    from: Option<Generation>,
+    /// Show every Kth generation. This makes a PNG or an SVG a labelled strip
+    #[arg(long, visible_alias = "step", value_name = "K", allow_hyphen_values = true, value_parser = stride)]
+    every: Option<Generation>,
+    /// Print facts about the picture as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    look: Look,
+    #[command(flatten)]
+    input: Input,
+    #[command(flatten)]
+    machine: Machine,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Look")]
+struct Look {
+    /// The colours; age adds trails, and go has stones
+    #[arg(long, value_parser = theme(), default_value = "dark", ignore_case = true)]
+    theme: Theme,
+    /// The pixels of a cell's side
+    #[arg(
+        long,
+        alias = "cell-size",
+        value_name = "N",
+        conflicts_with = "pixels",
+        allow_hyphen_values = true
+    )]
+    cell: Option<u32>,
+    /// The picture's size, or just its longer side
+    #[arg(long, value_name = "WxH", value_parser = pixels, allow_hyphen_values = true)]
+    pixels: Option<Size>,
+    /// The cells to show, placed as by --at
+    #[arg(long, value_name = "X,Y,WxH", value_parser = region, allow_hyphen_values = true)]
+    region: Option<Rect>,
+    /// Draw lines between cells from 3 pixels a cell, and not only from 6
+    #[arg(long)]
+    grid: bool,
+    /// Draw no lines between cells
+    #[arg(long, conflicts_with = "grid")]
+    no_grid: bool,
+    /// Mark births and deaths
+    #[arg(long)]
+    marks: bool,
+    /// The panels in each row of a strip
+    #[arg(long, value_name = "N", requires = "every", allow_hyphen_values = true)]
+    columns: Option<u32>,
+    /// A GIF's frames a second, up to 50
+    #[arg(long, visible_alias = "fps", value_name = "N", allow_hyphen_values = true)]
+    speed: Option<f64>,
+    /// Keep a GIF's camera still, and let a spaceship cross the picture
+    #[arg(long)]
+    no_follow: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum FormatName {
+    Png,
+    Svg,
+    Gif,
+}
+
+impl Args {
+    pub fn execute(self) -> Outcome {
+        let mut options = self.options()?;
+        let sink = Sink::new(self.output.clone(), self.json)?;
+        if sink.is_stdout() && options.format != PictureFormat::Svg && io::stdout().is_terminal() {
+            return Err(Failure::usage("a terminal cannot show this file")
+                .hint("name a file with -o, or try life view"));
+        }
+        let document = self.input.open(self.machine.limit())?;
+        let corner = document.topology.corner_cell();
+        options.region = options.region.map(|region| Rect {
+            left: region.left + corner.x,
+            top: region.top + corner.y,
+            ..region
+        });
+
+        interrupt::catch();
+        let mut progress = Progress::start();
+        let picture = Picture::within(&document, &options, &self.machine.options(), |generation| {
+            progress.update(|| (None, format!("generation {generation}")));
+            if interrupt::requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        drop(progress);
+        let picture = picture.map_err(|error| self.advise(error))?;
+        sink.write(|out| out.write_all(&picture.bytes).map_err(|error| sink.blame(error)))?;
+
+        if options.marks && picture.scale_log2 > 0 {
+            report::warn("births and deaths are not marked, since a pixel holds many cells".to_string());
+        }
+        if self.json {
+            writeln!(io::stdout(), "{}", json(&picture))?;
+        } else if !sink.is_stdout() {
+            writeln!(io::stdout(), "{}", line(&picture, options.format))?;
+        }
+        picture.stopped.map_or(Ok(()), |error| Err(explain(error, &self.machine)))
+    }
+
+    fn options(&self) -> Outcome<PictureOptions> {
+        let named = self.to.map(|name| match name {
+            FormatName::Png => PictureFormat::Png,
+            FormatName::Svg => PictureFormat::Svg,
+            FormatName::Gif => PictureFormat::Gif,
+        });
+        let (mut options, look) = (PictureOptions::default(), &self.look);
+        options.format = named
+            .or(PictureFormat::of_path(&self.output))
+            .ok_or_else(|| Sink::unknown_format(&self.output, ".png, .svg or .gif"))?;
+        options.from = self.from.clone().unwrap_or_default();
+        (options.generations, options.every) = (self.generations.clone(), self.every.clone());
+        (options.theme, options.region, options.marks) = (look.theme, look.region.clone(), look.marks);
+        options.size = look.cell.map(Size::Cell).or(look.pixels).unwrap_or_default();
+        options.grid = (look.grid || look.no_grid).then_some(look.grid);
+        (options.columns, options.speed, options.fixed_camera) = (look.columns, look.speed, look.no_follow);
+        Ok(options)
+    }
+
+    /// Adds the flags that would help.
+    fn advise(&self, error: PictureError) -> Failure {
+        let hint = match &error {
+            PictureError::Run(error) => return explain(error.clone(), &self.machine),
+            PictureError::BadOption(why) => return Failure::usage(why),
+            PictureError::TooLarge { fits: Some(Size::Cell(cell)), .. } => format!("--cell {cell} would fit"),
+            PictureError::TooLarge { fits: Some(Size::Longest(side)), .. } => {
+                format!("--pixels {side} would fit")
+            }
+            PictureError::TooLarge { fits: Some(Size::Pixels(width, height)), .. } => {
+                format!("--pixels {width}x{height} would fit")
+            }
+            PictureError::TooLarge { .. } => "show fewer generations, or allow more --memory".into(),
+            PictureError::TooManyFrames { every, .. } => format!("--every {every} would fit"),
+            _ => return Failure::new(error),
+        };
+        Failure::new(error).hint(hint)
+    }
+}
+
+/// `541x411 pixels, 10 for a cell; generations 150 to 179 in a seamless loop of 30 frames`
+fn line(picture: &Picture, format: PictureFormat) -> String {
+    let Picture { width, height, frames, first_generation: first, last_generation: last, population, .. } =
+        picture;
+    let scale = match (picture.scale_log2, picture.dot_pixels) {
+        (0, pixels) => format!("{pixels} for a cell"),
+        (scale @ ..=12, pixels) => format!("{pixels} for {} cells", 1 << scale),
+        (scale, pixels) => format!("{pixels} for 2^{scale} cells"),
+    };
+    let time = match (frames, format, picture.is_seamless) {
+        (1, ..) => format!("generation {last}, population {population}"),
+        (_, PictureFormat::Gif, true) => {
+            format!("generations {first} to {last} in a seamless loop of {frames} frames")
+        }
+        (_, PictureFormat::Gif, false) => format!("generations {first} to {last} in {frames} frames"),
+        _ => format!("generations {first} to {last} in {frames} panels"),
+    };
+    format!("{width}x{height} pixels, {scale}; {time}")
+}
+
+fn json(picture: &Picture) -> Value {
+    json!({
+        "width": picture.width,
+        "height": picture.height,
+        "frames": picture.frames,
+        "seamless": picture.is_seamless,
+        "first_generation": facts::integer(&picture.first_generation),
+        "generation": facts::integer(&picture.last_generation),
+        "population": facts::integer(&picture.population),
+        "region": facts::rect(picture.region.clone()),
+        "scale_log2": picture.scale_log2,
+        "dot_pixels": picture.dot_pixels,
+    })
+}
+
+fn pixels(text: &str) -> Result<Size, &'static str> {
+    let side = |side: u64| u32::try_from(side).ok();
+    let size = match sides(text) {
+        Ok((width, height)) => {
+            side(width).zip(side(height)).map(|(width, height)| Size::Pixels(width, height))
+        }
+        Err(_) => sides(&format!("{text}x1")).ok().and_then(|(longest, _)| side(longest)).map(Size::Longest),
+    };
+    size.ok_or("expected a size such as 1280x720, or a longer side such as 800")
+}
+
+fn region(text: &str) -> Result<Rect, String> {
+    let expected = "expected a corner and a size, such as -10,0,40x30";
+    let (second_comma, _) = text.match_indices(',').nth(1).ok_or(expected)?;
+    let (corner, size) = (&text[..second_comma], text[second_comma + 1..].replace(['x', 'X', '×'], ","));
+    let (corner, size) = point(corner).ok().zip(point(&size).ok()).ok_or(expected)?;
+    Ok(Rect::new(corner.x, corner.y, size.x, size.y))
+}

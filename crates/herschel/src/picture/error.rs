@@ -1,0 +1,56 @@
+use crate::num::{Coord, Generation};
+use crate::render::{Misfit, Size};
+use crate::simulation::RunError;
+use crate::text::abridged;
+
+/// Why a picture was not made.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PictureError {
+    /// The pattern cannot be run.
+    #[error(transparent)]
+    Run(#[from] RunError),
+    /// It would have too many pixels for its format, its number of frames or the memory.
+    #[error("a picture of {}x{} pixels is too large to make", abridged(.width), abridged(.height))]
+    TooLarge {
+        /// The pixels across.
+        width: Coord,
+        /// The pixels down.
+        height: Coord,
+        /// A size that can be made, close to the limit, if any can.
+        fits: Option<Size>,
+    },
+    /// The size leaves no room for the cells, or for a strip's labels.
+    #[error("the picture needs at least {width}x{height} pixels")]
+    TooSmall {
+        /// The least width.
+        width: u32,
+        /// The least height.
+        height: u32,
+    },
+    /// It would show too many generations.
+    #[error("{} frames are too many: this kind of picture holds {most}", abridged(.frames))]
+    TooManyFrames {
+        /// The frames that were asked for.
+        frames: Generation,
+        /// The most that it holds.
+        most: usize,
+        /// The least step between frames that would do.
+        every: Generation,
+    },
+    /// An option has a value that makes no sense.
+    #[error("{0}")]
+    BadOption(&'static str),
+    /// The encoder failed.
+    #[error("cannot encode the picture: {0}")]
+    Encoding(String),
+}
+
+impl From<Misfit> for PictureError {
+    fn from(misfit: Misfit) -> Self {
+        match misfit {
+            Misfit::TooLarge([width, height], fits) => Self::TooLarge { width, height, fits },
+            Misfit::TooSmall([width, height]) => Self::TooSmall { width, height },
+        }
+    }
+}

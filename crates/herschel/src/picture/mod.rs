@@ -1,0 +1,91 @@
+//! From a document to a picture file.
+//!
+//! A [`script`] says which generations to show, from the options and the pattern's fate. A [`shoot`] runs the
+//! pattern and keeps those frames. Only then is the box around them known, and `render` lays them out and draws.
+
+mod error;
+mod options;
+mod script;
+mod shoot;
+mod studio;
+#[cfg(test)]
+mod tests;
+
+pub use error::PictureError;
+pub use options::{PictureFormat, PictureOptions};
+
+use crate::format::Document;
+use crate::geometry::Rect;
+use crate::num::{Generation, Population};
+use crate::simulation::{Options, RunError};
+use std::ops::ControlFlow;
+
+/// A PNG, SVG or GIF file of a pattern, and facts about it.
+///
+/// With the default options it is fit to publish: it has a sensible size, margin and grid, an oscillator or a gun
+/// loops seamlessly, and the camera follows a spaceship.
+///
+/// ```
+/// use herschel::{Document, Picture, PictureFormat, PictureOptions};
+///
+/// let mut options = PictureOptions::default();
+/// options.format = PictureFormat::Gif;
+/// let picture = Picture::of(&Document::resolve("pulsar")?, &options)?;
+/// assert!(picture.bytes.starts_with(b"GIF89a"));
+/// assert_eq!((picture.frames, picture.is_seamless), (3, true));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Picture {
+    /// The file.
+    pub bytes: Vec<u8>,
+    /// The pixels across.
+    pub width: u32,
+    /// The pixels down.
+    pub height: u32,
+    /// The frames of an animation, the panels of a strip, or 1.
+    pub frames: usize,
+    /// Whether an animation's last frame leads into its first.
+    pub is_seamless: bool,
+    /// The first generation that it shows.
+    pub first_generation: Generation,
+    /// The last.
+    pub last_generation: Generation,
+    /// The population in the last, whether all of it shows or not.
+    pub population: Population,
+    /// The cells that the first frame shows.
+    pub region: Rect,
+    /// A dot is 2 to this power cells a side.
+    pub scale_log2: u32,
+    /// The pixels of a dot's side.
+    pub dot_pixels: u32,
+    /// What cut the run short, if anything did. The picture then ends with the last frame that was reached.
+    pub stopped: Option<RunError>,
+}
+
+impl Picture {
+    /// Draws a document, with the default options for running it.
+    pub fn of(document: &Document, options: &PictureOptions) -> Result<Picture, PictureError> {
+        Self::within(document, options, &Options::default(), |_| ControlFlow::Continue(()))
+    }
+
+    /// Draws a document, and calls `progress` many times a second with the generation that is being computed or
+    /// drawn. If that breaks, or the memory ends, the picture is [cut short](Self::stopped).
+    pub fn within(
+        document: &Document,
+        options: &PictureOptions,
+        machine: &Options,
+        mut progress: impl FnMut(&Generation) -> ControlFlow<()>,
+    ) -> Result<Picture, PictureError> {
+        options.check()?;
+        let shoot = shoot::Shoot::new(document, options, machine, &mut progress)?;
+        studio::Studio::new(document, options, machine).make(shoot)
+    }
+}
+
+impl std::fmt::Debug for Picture {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "Picture of {}x{} pixels and {} frames", self.width, self.height, self.frames)
+    }
+}

@@ -1,0 +1,93 @@
+use super::PictureError;
+use crate::geometry::Rect;
+use crate::num::Generation;
+use crate::render::{Size, Theme};
+use std::path::Path;
+
+/// A kind of picture file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum PictureFormat {
+    /// A still or a strip, in pixels.
+    #[default]
+    Png,
+    /// A still or a strip, in shapes and text.
+    Svg,
+    /// An animation.
+    Gif,
+}
+
+impl PictureFormat {
+    /// The format that a path's extension names.
+    pub fn of_path(path: impl AsRef<Path>) -> Option<PictureFormat> {
+        match path.as_ref().extension()?.to_str()?.to_ascii_lowercase().as_str() {
+            "png" => Some(Self::Png),
+            "svg" => Some(Self::Svg),
+            "gif" => Some(Self::Gif),
+            _ => None,
+        }
+    }
+}
+
+/// What a [`Picture`](super::Picture) shows, and how. Whatever is left as `None` is chosen to suit the pattern.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct PictureOptions {
+    /// The kind of file.
+    pub format: PictureFormat,
+    /// The look.
+    pub theme: Theme,
+    /// The size of the picture or of its cells.
+    pub size: Size,
+    /// The generations to run before anything is shown.
+    pub from: Generation,
+    /// The generations after those: a still's moment, or the length of a strip or an animation.
+    pub generations: Option<Generation>,
+    /// The generations from one frame to the next. With this, a PNG or an SVG is a labelled strip.
+    pub every: Option<Generation>,
+    /// The cells to show.
+    pub region: Option<Rect>,
+    /// Whether there are lines between cells that are large enough for them.
+    pub grid: Option<bool>,
+    /// Marks the cells that were born or died since the frame before, or for the first, the generation before.
+    pub marks: bool,
+    /// The panels in each row of a strip.
+    pub columns: Option<u32>,
+    /// An animation's frames a second, from 0.01 to 50.
+    pub speed: Option<f64>,
+    /// Keeps an animation's camera still where it would follow a spaceship or a puffer.
+    pub fixed_camera: bool,
+}
+
+impl PictureOptions {
+    pub(super) fn is_animated(&self) -> bool {
+        self.format == PictureFormat::Gif
+    }
+
+    pub(super) fn is_strip(&self) -> bool {
+        !self.is_animated() && self.every.is_some()
+    }
+
+    pub(super) fn check(&self) -> Result<(), PictureError> {
+        let faults = [
+            (
+                self.every.as_ref().is_some_and(Generation::is_zero),
+                "the step between frames must be at least 1",
+            ),
+            (self.size == Size::Cell(0), "a cell must be at least 1 pixel wide"),
+            (self.region.as_ref().is_some_and(Rect::is_empty), "the region holds no cells"),
+            (self.columns == Some(0), "a strip needs at least 1 column"),
+            (self.columns.is_some() && !self.is_strip(), "only a strip has columns"),
+            (self.speed.is_some() && !self.is_animated(), "only a GIF has a speed"),
+            // Browsers slow a GIF down if it asks for more.
+            (
+                self.speed.is_some_and(|speed| !(0.01..=50.0).contains(&speed)),
+                "the speed must be from 0.01 to 50 frames a second",
+            ),
+        ];
+        faults
+            .into_iter()
+            .find(|&(is_fault, _)| is_fault)
+            .map_or(Ok(()), |(_, why)| Err(PictureError::BadOption(why)))
+    }
+}

@@ -1,0 +1,248 @@
+//! Frames the shot, and turns its frames into a file.
+
+use super::script::Script;
+use super::shoot::Shoot;
+use super::{Picture, PictureError, PictureFormat, PictureOptions};
+use crate::format::Document;
+use crate::geometry::Rect;
+use crate::num::{Coord, Generation};
+use crate::render::{
+    Frame, Gif, Layout, MEMORY, Misfit, Painter, Palette, Raster, Request, Size, Strip, Surface, Svg, Travel,
+    caption,
+};
+use crate::simulation::Options;
+use crate::text::printable;
+use std::io;
+
+const MOST_PIXELS: u64 = 1 << 26;
+/// In all frames together, which bounds the time that drawing takes.
+const MOST_ANIMATED_PIXELS: u64 = 1 << 32;
+/// What a pixel may take in dots, rasters and the file together. In an SVG it may be a shape of its own.
+const BYTES_PER_PIXEL: (u64, u64) = (10, 20);
+/// A board up to this size is always shown whole.
+const SMALL_BOARD: u32 = 256;
+/// "Generation", a space and an abridged number.
+const LONGEST_CAPTION: usize = 31;
+/// How long an animation that does not loop rests on its last frame, in hundredths of a second.
+const REST: f64 = 100.0;
+
+pub(super) struct Studio<'a> {
+    document: &'a Document,
+    options: &'a PictureOptions,
+    palette: Palette,
+    memory: u64,
+}
+
+/// All that a picture is drawn from.
+struct Take {
+    /// The frames that only give the first its ages and marks.
+    earlier: Vec<Frame>,
+    frames: Vec<Frame>,
+    layout: Layout,
+    is_seamless: bool,
+}
+
+impl<'a> Studio<'a> {
+    pub fn new(document: &'a Document, options: &'a PictureOptions, machine: &Options) -> Self {
+        let mut palette = options.theme.palette(&document.rule);
+        // Marks would be lost among the colours of ages.
+        palette.shows_age &= !options.marks;
+        Studio { document, options, palette, memory: machine.memory as u64 / 4 }
+    }
+
+    pub fn make(&self, mut shoot: Shoot) -> Result<Picture, PictureError> {
+        let Take { earlier, mut frames, layout, is_seamless } = self.take(&mut shoot)?;
+        let region = layout.panel.rect();
+        let mut painter =
+            Painter::new(&layout, &self.palette, self.inside(&region), self.options.marks, &frames);
+        earlier.iter().for_each(|frame| painter.recall(frame));
+        let bytes = match self.options.is_animated() {
+            true => self.animate(&layout, painter, &mut frames, is_seamless, &mut shoot),
+            false => self.print(&layout, painter, &frames),
+        };
+        let (first, last) = (&frames[0], &frames[frames.len() - 1]);
+        Ok(Picture {
+            bytes: bytes.map_err(|error| PictureError::Encoding(error.to_string()))?,
+            width: layout.width,
+            height: layout.height,
+            frames: frames.len(),
+            is_seamless: is_seamless && shoot.stopped.is_none(),
+            first_generation: first.generation.clone(),
+            last_generation: last.generation.clone(),
+            population: last.population.clone(),
+            region,
+            scale_log2: layout.panel.scale_log2(),
+            dot_pixels: layout.panel.pitch(),
+            stopped: shoot.stopped,
+        })
+    }
+
+    fn take(&self, shoot: &mut Shoot) -> Result<Take, PictureError> {
+        let options = self.options;
+        let is_still = !options.is_animated() && !options.is_strip();
+        let planned = if is_still { Script::still() } else { Script::new(options, None)? };
+        self.foresee(&planned, is_still)?;
+
+        let recalled = if self.palette.shows_age { MEMORY.into() } else { options.marks.into() };
+        let wait = &options.from + options.generations.clone().filter(|_| is_still).unwrap_or_default();
+        let mut earlier = shoot.lead_in(&wait, recalled);
+        let needs_fate = options.is_animated() || options.is_strip() && options.generations.is_none();
+        let script = if needs_fate { Script::new(options, shoot.fate().as_ref())? } else { planned };
+
+        let (mut subject, mut is_seamless) = (None, script.loops);
+        if let Some(cycle) = script.cycle.as_ref().filter(|cycle| cycle.grows) {
+            let start = shoot.generation();
+            let window = self.subject(shoot.survey(&script, &cycle.period));
+            is_seamless =
+                shoot.settle(&script, &self.request(script.frames, 0).layout(&window)?.panel.rect(), &start);
+            let (dx, dy) = shoot.travel_since(&script, &start);
+            subject = Some(Rect { left: window.left + dx, top: window.top + dy, ..window });
+        }
+        let frames = shoot.frames(&script);
+        if script.loops && shoot.stopped.is_none() {
+            earlier = laps_before(&frames, &script, recalled as usize);
+        }
+
+        let subject = subject.unwrap_or_else(|| {
+            // A trail is faint for the older half of its life, and may run out of the picture there.
+            let trails = earlier.iter().rev().take(usize::from(MEMORY) / 2 + 1);
+            let boxes =
+                trails.chain(&frames).filter_map(|frame| Some(frame.travel.sees(&frame.pattern.bounds()?)));
+            self.subject(boxes.reduce(|all, next| all.union(&next)))
+        });
+        let captions = frames.iter().flat_map(|frame| caption(&frame.generation, &frame.population));
+        let layout = self
+            .request(frames.len(), captions.map(|line| line.len()).max().unwrap_or(0))
+            .layout(&subject)?;
+        Ok(Take { earlier, frames, layout, is_seamless })
+    }
+
+    /// Refuses a size that is sure to be too large, before any time is spent on running the pattern.
+    fn foresee(&self, script: &Script, is_still: bool) -> Result<(), Misfit> {
+        let PictureOptions { from, generations, region, size, .. } = self.options;
+        let is_start_shown =
+            from.is_zero() && (!is_still || generations.as_ref().is_none_or(Generation::is_zero));
+        let subject = self.subject(self.document.pattern.bounds().filter(|_| is_start_shown));
+        let is_subject_final = is_still && is_start_shown || region.is_some();
+        let (fewest, most) = script.frames_foreseen(self.options);
+        let may_change = matches!(size, Size::Auto | Size::Cell(_)) && !is_subject_final;
+        match self.request(fewest, 0).layout(&subject) {
+            Err(Misfit::TooLarge(sides, _)) if is_start_shown || !may_change => {
+                // What is offered instead must fit however the pattern grows.
+                let size = if may_change { Size::Auto } else { *size };
+                Err(Misfit::TooLarge(
+                    sides,
+                    Request { size, ..self.request(most, LONGEST_CAPTION) }.largest(&subject),
+                ))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// What must show: the region; or the board, unless the cells would be lost on it; or the cells with a margin.
+    fn subject(&self, cells: Option<Rect>) -> Rect {
+        let longest = |rect: &Rect| (&rect.width).max(&rect.height).clone();
+        let cells = cells.unwrap_or(Rect::new(-2, -2, 4, 4));
+        let is_worth_showing = |board: &Rect| longest(board) <= (longest(&cells) * 4).max(SMALL_BOARD.into());
+        let board = self.document.topology.board().filter(is_worth_showing);
+        self.options
+            .region
+            .clone()
+            .or(board)
+            .unwrap_or_else(|| cells.grown(Coord(longest(&cells).0 / 32 + 2)))
+    }
+
+    /// The part of the plane that is both on the grid and in the region, if that is not all of it.
+    fn inside(&self, shown: &Rect) -> Option<Rect> {
+        let (topology, region) = (self.document.topology, self.options.region.clone());
+        // Along an infinite side, a grid reaches as far as any camera can travel.
+        let far = shown.grown(Coord(num_bigint::BigInt::from(1) << crate::pattern::MAX_LEVEL));
+        let grid = (!topology.is_plane()).then(|| topology.extent_along(&far));
+        match (grid, region) {
+            (Some(grid), Some(region)) => grid.intersection(&region).or(Some(grid)),
+            (grid, region) => grid.or(region),
+        }
+    }
+
+    fn request(&self, frames: usize, caption: usize) -> Request {
+        let PictureOptions { size, grid, columns, marks, format, .. } = *self.options;
+        let strip =
+            self.options.is_strip().then_some(Strip { panels: frames, columns, caption, has_legend: marks });
+        let by_memory =
+            self.memory / if format == PictureFormat::Svg { BYTES_PER_PIXEL.1 } else { BYTES_PER_PIXEL.0 };
+        let by_time = MOST_ANIMATED_PIXELS / if strip.is_some() { 1 } else { frames as u64 };
+        let (has_stones, is_animated) = (self.palette.has_stones, self.options.is_animated());
+        Request {
+            size,
+            grid,
+            has_stones,
+            is_animated,
+            strip,
+            most_pixels: MOST_PIXELS.min(by_memory).min(by_time),
+        }
+    }
+
+    fn print(&self, layout: &Layout, mut painter: Painter, frames: &[Frame]) -> io::Result<Vec<u8>> {
+        fn draw(surface: &mut impl Surface, painter: &mut Painter, frames: &[Frame]) {
+            painter.backdrop(surface);
+            frames.iter().enumerate().for_each(|(number, frame)| painter.paint(surface, number, frame));
+        }
+        let title = self.document.name.as_deref().map(printable);
+        let (rule, first, last) =
+            (&self.document.rule, &frames[0].generation, &frames[frames.len() - 1].generation);
+        let description = match first == last {
+            true => format!("Generation {first} in rule {rule}"),
+            false => format!("Generations {first} to {last} in rule {rule}"),
+        };
+        if self.options.format == PictureFormat::Svg {
+            let mut svg = Svg::new(layout.width, layout.height, title.as_deref(), &description);
+            draw(&mut svg, &mut painter, frames);
+            return Ok(svg.finish().into_bytes());
+        }
+        let mut raster = Raster::new(layout.width, layout.height);
+        draw(&mut raster, &mut painter, frames);
+        raster.png(title.as_deref(), &description)
+    }
+
+    /// Drops the frames that it is stopped before drawing.
+    fn animate(
+        &self,
+        layout: &Layout,
+        mut painter: Painter,
+        frames: &mut Vec<Frame>,
+        loops: bool,
+        shoot: &mut Shoot,
+    ) -> io::Result<Vec<u8>> {
+        // Short loops go slowly, since a blinker at full speed is a strobe light.
+        let usual = (200 / frames.len()).clamp(5, if frames.len() > 3 { 20 } else { 40 });
+        let delay = self.options.speed.map_or(usual as f64, |speed| 100.0 / speed);
+        let (mut gif, was_stopped) = (Gif::new(layout.width, layout.height)?, shoot.stopped.is_some());
+        for number in 0..frames.len() {
+            let mut raster = Raster::new(layout.width, layout.height);
+            painter.backdrop(&mut raster);
+            painter.paint(&mut raster, 0, &frames[number]);
+            if !was_stopped && number + 1 < frames.len() && !shoot.may_go_on(&frames[number].generation) {
+                frames.truncate(number + 1);
+            }
+            // Delays are whole hundredths, so they are rounded in such a way that their sum keeps time.
+            let own = (delay * (number + 1) as f64).round() - (delay * number as f64).round();
+            let is_last = number + 1 == frames.len();
+            gif.add(raster, if is_last && !loops { own.max(REST) } else { own } as u16)?;
+            if is_last {
+                break;
+            }
+        }
+        gif.finish()
+    }
+}
+
+/// The frames that would come before a loop's first, if it had always been running.
+fn laps_before(frames: &[Frame], script: &Script, count: usize) -> Vec<Frame> {
+    let frame_before = |back: usize| {
+        let laps = back.div_ceil(frames.len());
+        let frame = &frames[laps * frames.len() - back];
+        let (dx, dy) = script.travel(&(&script.span * laps)).cells();
+        Frame { pattern: frame.pattern.shifted(-dx, -dy), travel: Travel::default(), ..frame.clone() }
+    };
+    (1..=count).rev().map(frame_before).collect()
+}

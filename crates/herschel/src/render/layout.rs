@@ -1,0 +1,238 @@
+//! How large a picture is, and where its panels go.
+
+use super::panel::Lines;
+use super::surface::{GLYPH_HEIGHT, GLYPH_WIDTH};
+use super::{Panel, Viewport};
+use crate::geometry::Rect;
+use crate::num::Coord;
+
+const LONGEST_SIDE: i64 = 32_768;
+/// A grid is drawn unasked from this cell size, and if asked from the smaller one.
+const GRID_FROM: (i64, i64) = (6, 3);
+/// The space around a strip's panels.
+pub(super) const GUTTER: i64 = 24;
+/// Two lines under each of a strip's panels.
+const CAPTION: i64 = 2 * GLYPH_HEIGHT + 8;
+/// A strip wraps at about this width, unless that would make it taller than wide.
+const STRIP_WIDTH: i64 = 1300;
+const LEGEND: (i64, i64) = (200, GLYPH_HEIGHT + GUTTER);
+
+/// How large a picture is to be.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Size {
+    /// Fit for a page.
+    #[default]
+    Auto,
+    /// Each cell takes this many pixels a side.
+    Cell(u32),
+    /// The picture's longer side has this many pixels.
+    Longest(u32),
+    /// The picture has this width and height.
+    Pixels(u32, u32),
+}
+
+/// All that a layout depends on beside the cells to be shown.
+#[derive(Clone, Copy)]
+pub(crate) struct Request {
+    pub size: Size,
+    pub grid: Option<bool>,
+    pub has_stones: bool,
+    pub is_animated: bool,
+    pub strip: Option<Strip>,
+    pub most_pixels: u64,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Strip {
+    pub panels: usize,
+    pub columns: Option<u32>,
+    /// The characters in the longest line of a caption.
+    pub caption: usize,
+    pub has_legend: bool,
+}
+
+/// Why a picture cannot have the size that was asked for.
+pub(crate) enum Misfit {
+    /// Its width and height, and the largest size of the same kind that can be had, if any can.
+    TooLarge([Coord; 2], Option<Size>),
+    /// The least width and height.
+    TooSmall([u32; 2]),
+}
+
+pub(crate) struct Layout {
+    pub width: u32,
+    pub height: u32,
+    pub panel: Panel,
+    /// The top-left pixel of each panel.
+    pub(super) corners: Vec<(i64, i64)>,
+    pub(super) is_strip: bool,
+    pub(super) legend: Option<(i64, i64)>,
+}
+
+impl Request {
+    pub fn layout(&self, subject: &Rect) -> Result<Layout, Misfit> {
+        self.attempt(subject).map_err(|misfit| match misfit {
+            Misfit::TooLarge(sides, _) => Misfit::TooLarge(sides, self.largest(subject)),
+            too_small => too_small,
+        })
+    }
+
+    /// The largest size of the kind asked for that can be had, or else of any kind.
+    pub fn largest(&self, subject: &Rect) -> Option<Size> {
+        let sized = |longest: u32| match self.size {
+            Size::Cell(_) => Size::Cell(longest),
+            Size::Pixels(width, height) => {
+                let scaled =
+                    |side: u32| (u64::from(side) * u64::from(longest) / u64::from(width.max(height))).max(2);
+                Size::Pixels(scaled(width) as u32, scaled(height) as u32)
+            }
+            Size::Auto | Size::Longest(_) => Size::Longest(longest),
+        };
+        // A longer side is tried as a square, so that it still fits if the pattern changes shape.
+        let attempt = |longest| match sized(longest) {
+            Size::Longest(side) => Request { size: Size::Pixels(side, side), ..*self }.attempt(subject),
+            size => Request { size, ..*self }.attempt(subject),
+        };
+        let sides: Vec<u32> = (1..=LONGEST_SIDE as u32).collect();
+        let longest =
+            sides.partition_point(|&side| !matches!(attempt(side), Err(Misfit::TooLarge(..)))) as u32;
+        match (longest > 0 && attempt(longest).is_ok(), self.size) {
+            (true, _) => Some(sized(longest)),
+            (false, Size::Cell(_)) => Request { size: Size::Auto, ..*self }.largest(subject),
+            (false, _) => None,
+        }
+    }
+
+    fn attempt(&self, subject: &Rect) -> Result<Layout, Misfit> {
+        let (panel, columns) = match self.size {
+            Size::Auto => self.wrapped(self.natural(subject)),
+            Size::Cell(pitch) => {
+                let too_large = || Misfit::TooLarge([&subject.width * pitch, &subject.height * pitch], None);
+                self.wrapped(self.panel(Viewport::covering(subject, 0).ok_or_else(too_large)?, pitch.into()))
+            }
+            Size::Longest(side) => self.fitted(subject, side.into(), side.into())?,
+            Size::Pixels(width, height) => self.fitted(subject, width.into(), height.into())?,
+        };
+        let needed = self.sheet((panel.width, panel.height), columns);
+        let (width, height) = match self.size {
+            Size::Auto | Size::Cell(_) => needed,
+            Size::Longest(side) if needed.0 >= needed.1 => {
+                (side.into(), (needed.1 + i64::from(side) - needed.0).min(side.into()))
+            }
+            Size::Longest(side) => (needed.0 + i64::from(side) - needed.1, side.into()),
+            Size::Pixels(width, height) => (width.into(), height.into()),
+        };
+        if width.max(height) > LONGEST_SIDE || (width * height) as u64 > self.most_pixels {
+            return Err(Misfit::TooLarge([width.into(), height.into()], None));
+        }
+        let (left, top) = ((width - needed.0) / 2 + GUTTER, (height - needed.1) / 2 + GUTTER);
+        let (corners, panel) = match self.strip {
+            None => (vec![(0, 0)], Panel { width, height, ..panel }),
+            Some(strip) => {
+                let (across, down) = strip.slot((panel.width, panel.height));
+                let corner = |at: i64| (left + at % columns * across, top + at / columns * down);
+                ((0..strip.panels as i64).map(corner).collect(), panel)
+            }
+        };
+        let legend =
+            self.strip.filter(|strip| strip.has_legend).map(|_| (left, top - GUTTER + needed.1 - LEGEND.1));
+        Ok(Layout {
+            width: width as u32,
+            height: height as u32,
+            panel,
+            corners,
+            is_strip: self.strip.is_some(),
+            legend,
+        })
+    }
+
+    fn panel(&self, subject: Viewport, pitch: i64) -> Panel {
+        let from = if self.grid.is_some() { GRID_FROM.1 } else { GRID_FROM.0 };
+        let lines = match self.grid != Some(false) && pitch >= from && subject.scale_log2() == 0 {
+            false => Lines::None,
+            true if self.has_stones => Lines::ThroughCells,
+            true => Lines::BetweenCells,
+        };
+        Panel::tight(subject, pitch, lines)
+    }
+
+    /// A panel whose longer side is from one to two times a length that suits its use, unless its cells would be
+    /// absurdly large.
+    fn natural(&self, subject: &Rect) -> Panel {
+        let cells = subject.width.to_f64().max(subject.height.to_f64());
+        let (length, widest_pitch) = match (self.strip, self.is_animated) {
+            (Some(_), _) => ((cells * 8.0).clamp(160.0, 300.0) as u16, 32),
+            (None, true) => (500, 40),
+            (None, false) => (700, 48),
+        };
+        let dots = Viewport::around(subject, 2 * length, 2 * length);
+        let pitch = length.div_ceil(dots.columns().max(dots.rows())).min(widest_pitch);
+        self.panel(dots, pitch.into())
+    }
+
+    /// The panel, and the columns that fill a strip's rows evenly.
+    fn wrapped(&self, panel: Panel) -> (Panel, i64) {
+        let Some(strip) = self.strip else { return (panel, 1) };
+        let (panels, (across, down)) = (strip.panels as u64, strip.slot((panel.width, panel.height)));
+        let most = ((STRIP_WIDTH / across) as u64).max((panels * down as u64 / across as u64).isqrt()).max(1);
+        let columns = strip.columns.map_or(panels.div_ceil(panels.div_ceil(most)), u64::from);
+        (panel, columns.min(panels) as i64)
+    }
+
+    /// The largest panel that fits a picture of this size, and the columns that allow it.
+    fn fitted(&self, subject: &Rect, width: i64, height: i64) -> Result<(Panel, i64), Misfit> {
+        let panels = self.strip.map_or(1, |strip| strip.panels as i64);
+        let given = self.strip.and_then(|strip| strip.columns).map(|columns| panels.min(columns.into()));
+        let choices = given.map_or(1..=panels, |columns| columns..=columns);
+        let least = |columns| self.sheet((2, 2), columns);
+        let fitting =
+            choices.clone().filter(|&columns| least(columns).0 <= width && least(columns).1 <= height);
+        let panel_for = |columns: i64| {
+            let room = self.strip.map_or((width, height), |strip| strip.room((width, height), columns));
+            let [across, down] = [room.0, room.1].map(|side| side.min(u16::MAX.into()));
+            let dots = Viewport::around(subject, across as u16, down as u16);
+            let pitch = (across / i64::from(dots.columns())).min(down / i64::from(dots.rows()));
+            // The line that closes the grid may not fit, and is worth a pixel of each cell only in a strip.
+            let panel = self.panel(dots.clone(), pitch);
+            let is_over = self.strip.is_some() && (panel.width > across || panel.height > down);
+            (if is_over { self.panel(dots, pitch - 1) } else { panel }, columns)
+        };
+        let best = fitting.map(panel_for).min_by_key(|(panel, columns)| {
+            (panel.scale_log2(), -panel.pitch, (panels + columns - 1) / columns, *columns)
+        });
+        best.ok_or_else(|| {
+            let (width, height) =
+                choices.map(least).min_by_key(|&(width, height)| width.max(height)).unwrap_or_default();
+            Misfit::TooSmall([width as u32, height as u32])
+        })
+    }
+
+    /// The width and height that all panels need.
+    fn sheet(&self, panel: (i64, i64), columns: i64) -> (i64, i64) {
+        let Some(strip) = self.strip else { return panel };
+        let ((across, down), legend) = (strip.slot(panel), strip.legend());
+        (GUTTER + (columns * across).max(legend.0), GUTTER + strip.rows(columns) * down + legend.1)
+    }
+}
+
+impl Strip {
+    /// From one panel to the next, across and down.
+    fn slot(&self, (width, height): (i64, i64)) -> (i64, i64) {
+        (width.max(self.caption as i64 * GLYPH_WIDTH) + GUTTER, height + CAPTION + GUTTER)
+    }
+
+    /// What a picture of this size leaves for each panel.
+    fn room(&self, (width, height): (i64, i64), columns: i64) -> (i64, i64) {
+        let down = (height - GUTTER - self.legend().1) / self.rows(columns);
+        ((width - GUTTER) / columns - GUTTER, down - CAPTION - GUTTER)
+    }
+
+    fn rows(&self, columns: i64) -> i64 {
+        (self.panels as i64 + columns - 1) / columns
+    }
+
+    fn legend(&self) -> (i64, i64) {
+        if self.has_legend { LEGEND } else { (0, 0) }
+    }
+}

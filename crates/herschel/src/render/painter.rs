@@ -1,0 +1,214 @@
+//! Frames, drawn one after another.
+
+use super::layout::GUTTER;
+use super::panel::{Lines, View};
+use super::surface::{Area, GLYPH_HEIGHT, GLYPH_WIDTH, Shape};
+use super::theme::FULL_SHADE;
+use super::{Colour, Dots, Layout, Palette, Surface, Travel};
+use crate::geometry::Rect;
+use crate::num::{Generation, Population};
+use crate::pattern::Pattern;
+use crate::text::abridged;
+
+/// Below this cell size, stones and marks are plain squares.
+const SHAPES_FROM: i64 = 6;
+
+/// A moment to be shown.
+#[derive(Clone)]
+pub(crate) struct Frame {
+    pub pattern: Pattern,
+    pub generation: Generation,
+    /// Of the whole, where `pattern` is only a part.
+    pub population: Population,
+    pub travel: Travel,
+}
+
+pub(crate) struct Painter<'a> {
+    layout: &'a Layout,
+    palette: &'a Palette,
+    /// The board or the region, if the rest is to be set off from it.
+    inside: Option<Rect>,
+    marks: bool,
+    /// The greatest density that is expected, which gets the full colour.
+    densest: u8,
+    earlier: Option<(Pattern, Dots)>,
+}
+
+/// What happened to a cell since the frame before.
+#[derive(Clone, Copy, PartialEq)]
+enum Change {
+    Born,
+    Died,
+}
+
+/// The lines under a strip's panel.
+pub(crate) fn caption(generation: &Generation, population: &Population) -> [String; 2] {
+    let plural = if *population == 1u32.into() { "" } else { "s" };
+    [format!("Generation {}", abridged(generation)), format!("{} cell{plural}", abridged(population))]
+}
+
+impl<'a> Painter<'a> {
+    /// A painter for these frames. Their shades are stretched alike, so that even a sparse pattern shows well.
+    pub fn new(
+        layout: &'a Layout,
+        palette: &'a Palette,
+        inside: Option<Rect>,
+        marks: bool,
+        frames: &[Frame],
+    ) -> Self {
+        let densest = |frame: &Frame| {
+            let dots = frame.pattern.sample(&layout.panel.view(0, 0, &frame.travel).viewport);
+            dots.bytes.into_iter().max().unwrap_or(0)
+        };
+        let densest =
+            frames.iter().rev().step_by(frames.len().div_ceil(4).max(1)).map(densest).max().unwrap_or(0);
+        Painter { layout, palette, inside, marks, densest: densest.clamp(1, FULL_SHADE), earlier: None }
+    }
+
+    /// Takes in a frame that is not drawn, but from which the next takes its ages and marks.
+    pub fn recall(&mut self, frame: &Frame) {
+        self.earlier =
+            Some((frame.pattern.clone(), self.dots(frame, &self.layout.panel.view(0, 0, &frame.travel))));
+    }
+
+    /// Draws all that is not a panel.
+    pub fn backdrop(&self, surface: &mut impl Surface) {
+        let Layout { width, height, legend, .. } = *self.layout;
+        surface.fill([(Area::new(0, 0, width.into(), height.into()), self.palette.background)]);
+        let Some((mut x, y)) = legend else { return };
+        for (change, word) in [(Change::Born, "born"), (Change::Died, "died")] {
+            self.mark(surface, change, Area::new(x, y, GLYPH_HEIGHT, GLYPH_HEIGHT));
+            x += GLYPH_HEIGHT + GLYPH_WIDTH;
+            surface.label(x, y, word, self.palette.text);
+            x += word.len() as i64 * GLYPH_WIDTH + GUTTER;
+        }
+    }
+
+    /// Draws the next frame, in the panel with this number.
+    pub fn paint(&mut self, surface: &mut impl Surface, number: usize, frame: &Frame) {
+        let (panel, (x, y)) = (&self.layout.panel, self.layout.corners[number]);
+        let (view, whole) = (panel.view(x, y, &frame.travel), Area::new(x, y, panel.width, panel.height));
+        let dots = self.dots(frame, &view);
+        if self.layout.is_strip && panel.lines != Lines::BetweenCells {
+            surface.fill([(whole.grown(1), self.palette.grid)]);
+            surface.fill([(whole, self.palette.background)]);
+        }
+        let board = self.inside.as_ref().map(|inside| view.area_of(inside));
+        if let Some(board) = board {
+            surface.fill([(whole, self.palette.outside)]);
+            surface.fill([(board.within(whole), self.palette.background)]);
+        }
+        // Lines go over squares and under stones. Go's lines stop in the middle of the outermost cells.
+        let board = board.or(self.layout.is_strip.then(|| view.area_of(&view.viewport.rect())));
+        if panel.lines == Lines::ThroughCells {
+            self.grid(surface, &view, whole, board, view.pitch / 2);
+        }
+        self.cells(surface, &view, &dots, frame);
+        if panel.lines == Lines::BetweenCells {
+            self.grid(surface, &view, whole, board, 0);
+        }
+        if self.layout.is_strip {
+            let [generation, population] = caption(&frame.generation, &frame.population);
+            let (top, faint) = (y + panel.height + 8, self.palette.text.mixed(self.palette.background, 0.25));
+            surface.label(x, top, &generation, self.palette.text);
+            surface.label(x, top + GLYPH_HEIGHT, &population, faint);
+        }
+        self.earlier = Some((frame.pattern.clone(), dots));
+    }
+
+    fn dots(&self, frame: &Frame, view: &View) -> Dots {
+        let dots = frame.pattern.sample(&view.viewport);
+        if self.palette.shows_age { dots.aged(self.earlier.as_ref().map(|(_, dots)| dots)) } else { dots }
+    }
+
+    /// Draws a line `offset` pixels into each column and row of cells.
+    fn grid(&self, surface: &mut impl Surface, view: &View, whole: Area, board: Option<Area>, offset: i64) {
+        let inner = board.map(|board| board.grown(-offset));
+        let extra = |length: i64| length + 1 - (view.pitch % 2) * i64::from(offset > 0);
+        let lined = inner.map_or(whole, |inner| {
+            Area { width: extra(inner.width), height: extra(inner.height), ..inner }.within(whole)
+        });
+        let places =
+            |first: i64, dots: u16| (0..=i64::from(dots)).map(move |dot| first + dot * view.pitch + offset);
+        let columns = places(view.x, view.viewport.columns()).map(|x| Area { x, width: 1, ..lined });
+        let rows = places(view.y, view.viewport.rows()).map(|y| Area { y, height: 1, ..lined });
+        let lines =
+            columns.chain(rows).map(|line| line.within(lined)).filter(|line| line.width * line.height > 0);
+        surface.fill(lines.map(|line| (line, self.palette.grid)));
+    }
+
+    fn cells(&self, surface: &mut impl Surface, view: &View, dots: &Dots, frame: &Frame) {
+        let colours = self.colours(dots);
+        let runs = dots.rows().enumerate().flat_map(|(row, bytes)| {
+            let runs = bytes.chunk_by(|a, b| a == b).scan(0, |end, run| {
+                *end += run.len();
+                Some((*end - run.len(), run))
+            });
+            runs.filter(|(_, run)| run[0] != 0)
+                .map(move |(column, run)| (column, row, run.len(), colours[usize::from(run[0])]))
+        });
+        if self.has_stones() {
+            for (first, row, length, colour) in runs {
+                (first..first + length)
+                    .for_each(|column| surface.shape(Shape::Stone, self.square(view, column, row), colour));
+            }
+        } else {
+            surface.fill(runs.map(|(column, row, length, colour)| (view.run(column, row, length), colour)));
+        }
+
+        let Some((earlier, _)) = self.earlier.as_ref().filter(|_| self.marks && dots.scale_log2() == 0)
+        else {
+            return;
+        };
+        let [before, after] = [earlier, &frame.pattern].map(|pattern| pattern.sample(&view.viewport).bytes);
+        let columns = usize::from(view.viewport.columns());
+        for (at, (before, after)) in
+            before.into_iter().zip(after).enumerate().filter(|(_, (a, b))| (*a == 0) != (*b == 0))
+        {
+            let change = if before < after { Change::Born } else { Change::Died };
+            self.mark(surface, change, self.square(view, at % columns, at / columns));
+        }
+    }
+
+    fn has_stones(&self) -> bool {
+        self.palette.has_stones
+            && self.layout.panel.pitch >= SHAPES_FROM
+            && self.layout.panel.scale_log2() == 0
+    }
+
+    /// A cell's pixels, so that the grid's lines are evenly around them or through their middle.
+    fn square(&self, view: &View, column: usize, row: usize) -> Area {
+        let cell = view.run(column, row, 1);
+        let lost = match self.layout.panel.lines {
+            Lines::None => 0,
+            Lines::BetweenCells => 1,
+            Lines::ThroughCells => 1 - view.pitch % 2,
+        };
+        Area::new(cell.x + lost, cell.y + lost, cell.width - lost, cell.height - lost)
+    }
+
+    /// Births and deaths differ in shape as well as colour, so they survive a photocopier.
+    fn mark(&self, surface: &mut impl Surface, change: Change, square: Area) {
+        let Palette { born, died, background, .. } = *self.palette;
+        let has_shapes = self.layout.panel.pitch >= SHAPES_FROM;
+        match change {
+            Change::Born if self.has_stones() => surface.shape(Shape::Stone, square, born),
+            Change::Born => surface.fill([(square, born)]),
+            Change::Died if has_shapes => surface.shape(Shape::Cross, square, died),
+            Change::Died => surface.fill([(square, died.mixed(background, 0.5))]),
+        }
+        if change == Change::Born && has_shapes {
+            surface.shape(Shape::Spot, square, background);
+        }
+    }
+
+    fn colours(&self, dots: &Dots) -> [Colour; 256] {
+        let colours = self.palette.colours(dots);
+        if dots.aged || dots.scale_log2() == 0 {
+            return colours;
+        }
+        std::array::from_fn(|byte| {
+            colours[(byte * usize::from(FULL_SHADE) / usize::from(self.densest)).min(255)]
+        })
+    }
+}
