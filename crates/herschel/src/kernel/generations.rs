@@ -4,7 +4,7 @@ use super::{Logic, Scratch, Strip, Vector};
 use fearless_simd::{Simd, SimdBase};
 
 pub(super) struct Generations<L> {
-    two_state: L,
+    pub two_state: L,
     planes: usize,
     last_state: u32,
 }
@@ -38,7 +38,7 @@ struct LiveCells<'a, S, T> {
 }
 
 impl<S: Simd, T: Strip<S>> Strip<S> for LiveCells<'_, S, T> {
-    const BATCH: usize = T::BATCH;
+    const LONGEST: usize = T::LONGEST;
 
     #[inline(always)]
     fn len(&self) -> usize {

@@ -13,7 +13,7 @@ impl Logic for Life {
             strip,
             #[inline(always)]
             |Neighbours { above, beside, below, centre }| {
-                let units = Sum::<S>::of_two(above.ones, beside.ones).plus(below.ones);
+                let units = Sum::of_two(above.ones, beside.ones).plus(below.ones);
                 // A count of 2 or 3 has exactly one of the four twos: an odd number, all on one side.
                 let odd = above.twos ^ below.twos ^ beside.twos ^ units.twos;
                 let one_side = (above.twos | below.twos) ^ (beside.twos | units.twos);

@@ -16,15 +16,23 @@ pub(crate) mod woven;
 
 use crate::pattern::Bitmap;
 use crate::rule::{Rule, Table};
-use circuit::{Circuit, Registers};
+use circuit::{Circuit, Slots};
 use fearless_simd::{Level, Simd, SimdBase};
 use generations::Generations;
 use life::Life;
+use std::ops::{BitAnd, BitOr, BitXor, Not};
 use std::sync::Arc;
 use totalistic::Totalistic;
 
 /// The processor's widest vector of cells.
 pub(crate) type Vector<S> = <S as Simd>::u32s;
+
+/// Anything that holds one bit for each of some cells.
+trait Bits:
+    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
+{
+}
+impl<T: Copy + BitAnd<Output = T> + BitOr<Output = T> + BitXor<Output = T> + Not<Output = T>> Bits for T {}
 
 /// One of the vectors that these words fill.
 #[inline(always)]
@@ -39,8 +47,8 @@ pub(crate) fn store<S: Simd>(words: &mut [u32], vector: usize, cells: Vector<S>)
 
 /// The cells that a kernel reads and the place for those that it writes.
 pub(crate) trait Strip<S: Simd> {
-    /// How many rows are worth handling together. A strip of fixed length gives that length.
-    const BATCH: usize;
+    /// The most rows that a strip of this type has.
+    const LONGEST: usize;
 
     /// The number of rows to compute.
     fn len(&self) -> usize;
@@ -72,7 +80,7 @@ pub(crate) trait Job {
 
 /// Working memory for one thread.
 #[derive(Default)]
-pub(crate) struct Scratch(Registers);
+pub(crate) struct Scratch(Slots);
 
 enum Family {
     Life(Life),
@@ -139,7 +147,8 @@ impl Kernel {
         match &*self.family {
             Family::Life(_) => 1,
             Family::Totalistic(_) | Family::TotalisticGenerations(_) => 2 * self.planes,
-            Family::Circuit(_) | Family::CircuitGenerations(_) => 6 + 2 * self.planes,
+            Family::Circuit(circuit) => circuit.cost(),
+            Family::CircuitGenerations(logic) => logic.two_state.cost() + 2 * self.planes,
         }
     }
 

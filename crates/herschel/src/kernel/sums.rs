@@ -1,43 +1,43 @@
 //! Counting neighbours with adders, one for each bit of a vector.
 
-use super::{Strip, Vector};
+use super::{Bits, Strip, Vector};
 use fearless_simd::Simd;
 
 /// A number from 0 to 3 for each cell.
 #[derive(Clone, Copy)]
-pub(super) struct Sum<S: Simd> {
-    pub ones: Vector<S>,
-    pub twos: Vector<S>,
+pub(super) struct Sum<B> {
+    pub ones: B,
+    pub twos: B,
 }
 
-impl<S: Simd> Sum<S> {
+impl<B: Bits> Sum<B> {
     #[inline(always)]
-    pub fn of_two(a: Vector<S>, b: Vector<S>) -> Self {
+    pub fn of_two(a: B, b: B) -> Self {
         Self { ones: a ^ b, twos: a & b }
     }
 
     /// Only for a sum that is at most 2.
     #[inline(always)]
-    pub fn plus(self, c: Vector<S>) -> Self {
+    pub fn plus(self, c: B) -> Self {
         Self { ones: self.ones ^ c, twos: self.twos | self.ones & c }
     }
 }
 
 /// A cell and its live neighbours, counted by row.
 #[derive(Clone, Copy)]
-pub(super) struct Neighbours<S: Simd> {
-    pub above: Sum<S>,
-    pub beside: Sum<S>,
-    pub below: Sum<S>,
-    pub centre: Vector<S>,
+pub(super) struct Neighbours<B> {
+    pub above: Sum<B>,
+    pub beside: Sum<B>,
+    pub below: Sum<B>,
+    pub centre: B,
 }
 
-impl<S: Simd> Neighbours<S> {
+impl<B: Bits> Neighbours<B> {
     /// The bits of the count: ones, twos, fours and eights.
     #[inline(always)]
-    pub fn count(self) -> [Vector<S>; 4] {
-        let units = Sum::<S>::of_two(self.above.ones, self.below.ones).plus(self.beside.ones);
-        let pairs = Sum::<S>::of_two(self.above.twos, self.below.twos).plus(self.beside.twos);
+    pub fn count(self) -> [B; 4] {
+        let units = Sum::of_two(self.above.ones, self.below.ones).plus(self.beside.ones);
+        let pairs = Sum::of_two(self.above.twos, self.below.twos).plus(self.beside.twos);
         let carry = pairs.ones & units.twos;
         [units.ones, pairs.ones ^ units.twos, pairs.twos ^ carry, pairs.twos & carry]
     }
@@ -45,7 +45,10 @@ impl<S: Simd> Neighbours<S> {
 
 /// Steps a strip by a rule that needs only counts. Each row is summed once and used three times.
 #[inline(always)]
-pub(super) fn step_by_counts<S: Simd>(strip: &mut impl Strip<S>, next: impl Fn(Neighbours<S>) -> Vector<S>) {
+pub(super) fn step_by_counts<S: Simd>(
+    strip: &mut impl Strip<S>,
+    next: impl Fn(Neighbours<Vector<S>>) -> Vector<S>,
+) {
     let [west, centre, east] = strip.row(0, 0);
     let mut above = Sum::of_two(west, east).plus(centre);
     let [west, mut centre, east] = strip.row(0, 1);

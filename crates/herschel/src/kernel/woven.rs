@@ -76,17 +76,17 @@ struct Square<'a, S, const WORDS: usize> {
 }
 
 impl<S: Simd, const WORDS: usize> Strip<S> for Square<'_, S, WORDS> {
-    const BATCH: usize = WORDS / Vector::<S>::LEN;
+    const LONGEST: usize = WORDS / Vector::<S>::LEN;
 
     #[inline(always)]
     fn len(&self) -> usize {
-        Self::BATCH
+        Self::LONGEST
     }
 
     #[inline(always)]
     fn row(&self, plane: usize, row: usize) -> [Vector<S>; 3] {
-        let cells = self.from[plane].get(self.simd, (row + Self::BATCH - 1) % Self::BATCH);
-        let (first, last) = (row == 0, row > Self::BATCH);
+        let cells = self.from[plane].get(self.simd, (row + Self::LONGEST - 1) % Self::LONGEST);
+        let (first, last) = (row == 0, row > Self::LONGEST);
         if WORDS == 32 {
             let cells = rotated::<S, _>(cells, first, last);
             [cells << 1, cells, cells >> 1]

@@ -198,7 +198,7 @@ struct Lines<'a, S> {
 }
 
 impl<S: Simd> Strip<S> for Lines<'_, S> {
-    const BATCH: usize = 16;
+    const LONGEST: usize = usize::MAX;
 
     #[inline(always)]
     fn len(&self) -> usize {

@@ -1,28 +1,40 @@
 //! Any rule at all, as a list of gates made when the rule is loaded.
 //!
 //! Each gate runs across a batch of vectors before the next is looked at, so that the looking costs little.
+//! A gate's output stays in the processor's registers, and most are used by the next gate alone.
 
+mod inputs;
 mod signal;
 mod synthesis;
 
-use super::sums::{Neighbours, Sum};
 use super::woven::Woven;
-use super::{Logic, Scratch, Strip, Vector};
+use super::{Bits, Logic, Scratch, Strip, Vector};
 use crate::rule::Table;
 use fearless_simd::{Simd, SimdBase};
-use std::ops::{BitAnd, BitOr, BitXor, Not};
+use inputs::Inputs;
 
-/// One program for each parity. Its last gate gives the next state.
-pub(super) struct Circuit([Vec<Gate>; 2]);
+/// The vectors that a gate runs across: as many as fit the registers with some to spare.
+const BATCH: usize = 8;
 
-/// The first registers hold the nine cells from NW to SE, then the four bits of the count of neighbours.
-const INPUTS: usize = 9 + 4;
+/// One program for each parity.
+pub(super) struct Circuit([Program; 2]);
+
+#[derive(Clone)]
+struct Program {
+    /// They fill the first slots.
+    inputs: Inputs,
+    /// The last gives the next state.
+    gates: Vec<Gate>,
+}
 
 #[derive(Clone, Copy)]
 struct Gate {
+    /// The slot of its first operand, unless that is the output of the gate before.
+    first: Option<u8>,
     operation: Operation,
-    inputs: [u8; 3],
-    output: u8,
+    others: [u8; 2],
+    /// Where to keep its output, if that is needed after the next gate.
+    output: Option<u8>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,36 +44,33 @@ enum Operation {
     Or,
     OrNot,
     Xor,
-    /// The second input where the first is set, else the third.
-    Choose,
+    /// The first operand, but the third where the second is set.
+    Replace,
 }
 
 impl Operation {
     #[inline(always)]
-    fn apply<T>(self, a: T, b: T, c: T) -> T
-    where
-        T: Copy + BitAnd<Output = T> + BitOr<Output = T> + BitXor<Output = T> + Not<Output = T>,
-    {
+    fn apply<B: Bits>(self, a: B, b: B, c: B) -> B {
         match self {
             Self::And => a & b,
             Self::AndNot => a & !b,
             Self::Or => a | b,
             Self::OrNot => a | !b,
             Self::Xor => a ^ b,
-            Self::Choose => c ^ a & (b ^ c),
+            Self::Replace => a ^ b & (a ^ c),
         }
     }
 }
 
-type Register = Woven<128>;
+type Slot = Woven<{ 16 * BATCH }>;
 
-/// One register for every value of a byte, so that no index needs a check.
+/// One slot for every value of a byte, so that no index needs a check.
 #[derive(Default)]
-pub(super) struct Registers(Option<Box<[Register; 256]>>);
+pub(super) struct Slots(Option<Box<[Slot; 256]>>);
 
 #[cold]
-fn new_registers() -> Box<[Register; 256]> {
-    vec![Register::BLANK; 256].try_into().unwrap_or_else(|_| unreachable!("the length is that of the array"))
+fn new_slots() -> Box<[Slot; 256]> {
+    vec![Slot::BLANK; 256].try_into().unwrap_or_else(|_| unreachable!("the length is that of the array"))
 }
 
 impl Circuit {
@@ -70,75 +79,85 @@ impl Circuit {
         let odd = if tables[0] == tables[1] { even.clone() } else { synthesis::compile(&tables[1]) };
         Self([even, odd])
     }
+
+    /// Roughly how many times longer than Conway's rule it takes.
+    pub fn cost(&self) -> usize {
+        3 + self.0[0].gates.len() / 5
+    }
 }
 
 impl Logic for Circuit {
     #[inline(always)]
     fn step<S: Simd>(&self, simd: S, odd: bool, strip: &mut impl Strip<S>, scratch: &mut Scratch) {
-        step_batches(simd, &self.0[usize::from(odd)], strip, scratch.0.0.get_or_insert_with(new_registers));
+        self.0[usize::from(odd)].run(simd, strip, scratch.0.0.get_or_insert_with(new_slots));
     }
 }
 
-#[inline(always)]
-fn step_batches<S: Simd, T: Strip<S>>(
-    simd: S,
-    gates: &[Gate],
-    strip: &mut T,
-    registers: &mut [Register; 256],
-) {
-    let batch = T::BATCH.min(128 / Vector::<S>::LEN);
-    let answer = usize::from(gates.last().map_or(0, |gate| gate.output));
-    for first in (0..strip.len()).step_by(batch) {
-        let rows = batch.min(strip.len() - first);
-        let (mut up, mut mid) = (strip.row(0, first), strip.row(0, first + 1));
-        for at in 0..rows {
-            let down = strip.row(0, first + at + 2);
-            let [c1, c2, c4, c8] = Neighbours::<S> {
-                above: Sum::of_two(up[0], up[2]).plus(up[1]),
-                beside: Sum::of_two(mid[0], mid[2]),
-                below: Sum::of_two(down[0], down[2]).plus(down[1]),
-                centre: mid[1],
+impl Program {
+    #[inline(always)]
+    fn run<S: Simd, T: Strip<S>>(&self, simd: S, strip: &mut T, slots: &mut [Slot; 256]) {
+        let width = T::LONGEST.min(BATCH);
+        for first in (0..strip.len()).step_by(width) {
+            let rows = width.min(strip.len() - first);
+            match self.inputs {
+                Inputs::Cells => fill(Inputs::Cells, strip, first, rows, slots),
+                Inputs::Shapes => fill(Inputs::Shapes, strip, first, rows, slots),
             }
-            .count();
-            let inputs =
-                [up[0], up[1], up[2], mid[0], mid[1], mid[2], down[0], down[1], down[2], c1, c2, c4, c8];
-            for (register, input) in registers.iter_mut().zip(&inputs) {
-                register.set::<S>(at, *input);
+            let mut values = [Vector::<S>::splat(simd, 0); BATCH];
+            for gate in &self.gates {
+                gate.run(simd, &mut values[..width], slots);
             }
-            (up, mid) = (mid, down);
-        }
-        for gate in gates {
-            match gate.operation {
-                Operation::And => run_gate(simd, Operation::And, gate, batch, registers),
-                Operation::AndNot => run_gate(simd, Operation::AndNot, gate, batch, registers),
-                Operation::Or => run_gate(simd, Operation::Or, gate, batch, registers),
-                Operation::OrNot => run_gate(simd, Operation::OrNot, gate, batch, registers),
-                Operation::Xor => run_gate(simd, Operation::Xor, gate, batch, registers),
-                Operation::Choose => run_gate(simd, Operation::Choose, gate, batch, registers),
+            for (at, &value) in values[..width].iter().enumerate() {
+                slots[0].set::<S>(at, value);
             }
-        }
-        for at in 0..rows {
-            strip.put(0, first + at + 1, registers[answer].get(simd, at));
+            for at in 0..rows {
+                strip.put(0, first + at + 1, slots[0].get(simd, at));
+            }
         }
     }
 }
 
 #[inline(always)]
-fn run_gate<S: Simd>(
-    simd: S,
-    operation: Operation,
-    gate: &Gate,
-    batch: usize,
-    registers: &mut [Register; 256],
-) {
-    let [a, b, c] = [gate.inputs[0] as usize, gate.inputs[1] as usize, gate.inputs[2] as usize];
-    let output = usize::from(gate.output);
-    for at in 0..batch {
-        let value = operation.apply(
-            registers[a].get(simd, at),
-            registers[b].get(simd, at),
-            registers[c].get(simd, at),
-        );
-        registers[output].set::<S>(at, value);
+fn fill<S: Simd>(inputs: Inputs, strip: &impl Strip<S>, first: usize, rows: usize, slots: &mut [Slot; 256]) {
+    let (mut above, mut level) = (strip.row(0, first), strip.row(0, first + 1));
+    for at in 0..rows {
+        let below = strip.row(0, first + at + 2);
+        for (slot, &input) in slots.iter_mut().zip(&inputs.of([above, level, below])) {
+            slot.set::<S>(at, input);
+        }
+        (above, level) = (level, below);
+    }
+}
+
+impl Gate {
+    #[inline(always)]
+    fn run<S: Simd>(&self, simd: S, values: &mut [Vector<S>], slots: &mut [Slot; 256]) {
+        if let Some(first) = self.first {
+            for (at, value) in values.iter_mut().enumerate() {
+                *value = slots[usize::from(first)].get(simd, at);
+            }
+        }
+        let others = [&slots[usize::from(self.others[0])], &slots[usize::from(self.others[1])]];
+        match self.operation {
+            Operation::And => apply(simd, Operation::And, values, others),
+            Operation::AndNot => apply(simd, Operation::AndNot, values, others),
+            Operation::Or => apply(simd, Operation::Or, values, others),
+            Operation::OrNot => apply(simd, Operation::OrNot, values, others),
+            Operation::Xor => apply(simd, Operation::Xor, values, others),
+            Operation::Replace => apply(simd, Operation::Replace, values, others),
+        }
+        if let Some(output) = self.output {
+            for (at, &value) in values.iter().enumerate() {
+                slots[usize::from(output)].set::<S>(at, value);
+            }
+        }
+    }
+}
+
+/// Called with each operation as a constant, so that the loop has no branch.
+#[inline(always)]
+fn apply<S: Simd>(simd: S, operation: Operation, values: &mut [Vector<S>], [second, third]: [&Slot; 2]) {
+    for (at, value) in values.iter_mut().enumerate() {
+        *value = operation.apply(*value, second.get(simd, at), third.get(simd, at));
     }
 }

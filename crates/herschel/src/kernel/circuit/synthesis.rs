@@ -1,12 +1,16 @@
 //! Finds a short list of gates for a rule's table.
 //!
-//! Every signal is known by its own table. To make a signal that is right on some neighbourhoods, we look for
-//! one that we have, or for one gate on two that we have. Failing that we split the neighbourhoods by an input
-//! and make each side apart; each side cares about less, so more of what we have will fit it.
+//! To make a signal that is right on some neighbourhoods, we look for one that we have, or for one gate on two
+//! that we have. Failing that we split the neighbourhoods by an input and make each side apart; each side cares
+//! about less, so more of what we have will fit it.
 
+use super::inputs::{INPUTS, Inputs};
 use super::signal::Signal;
-use super::{Gate, INPUTS, Operation};
+use super::{Gate, Operation, Program};
 use crate::rule::Table;
+
+/// How many gates the shapes cost beyond the cells.
+const SHAPES_COST: usize = 8;
 
 /// The neighbourhoods on which a signal must be set, and those on which it must be clear.
 #[derive(Clone, Copy)]
@@ -31,89 +35,143 @@ impl Goal {
 }
 
 struct Netlist {
+    inputs: Inputs,
     /// The inputs, then the output of each gate.
     signals: Vec<Signal>,
     gates: Vec<(Operation, [usize; 3])>,
 }
 
-pub(super) fn compile(table: &Table) -> Vec<Gate> {
-    let cell = |at: usize| Signal::from_fn(|cells| cells >> (8 - at) & 1 == 1);
-    let count_bit =
-        |bit: usize| Signal::from_fn(|cells| (cells & !Table::CENTRE).count_ones() >> bit & 1 == 1);
-    let mut netlist =
-        Netlist { signals: (0..9).map(cell).chain((0..4).map(count_bit)).collect(), gates: Vec::new() };
+/// The cheapest circuit from either kind of inputs, with the cell and the low bits of its count tried as the first split.
+pub(super) fn compile(table: &Table) -> Program {
     let alive = Signal::from_fn(|cells| table.get(cells));
-    let answer = netlist.make(Goal { on: alive, off: !alive });
-    if answer < INPUTS || answer + 1 < netlist.signals.len() {
-        netlist.add(Operation::And, [answer; 3]);
-    }
-    netlist.allocate()
+    let cells = std::array::from_fn(|y| {
+        std::array::from_fn(|x| Signal::from_fn(|cells| cells >> (8 - 3 * y - x) & 1 == 1))
+    });
+    let attempt = |(inputs, first_split): (Inputs, usize)| {
+        let mut netlist = Netlist { inputs, signals: inputs.of(cells).to_vec(), gates: Vec::new() };
+        let answer = netlist.make(Goal { on: alive, off: !alive }, Some(first_split))?;
+        if answer < INPUTS {
+            netlist.add(Operation::And, [answer; 3]);
+        }
+        Some(netlist)
+    };
+    let attempts = [Inputs::Cells, Inputs::Shapes]
+        .into_iter()
+        .flat_map(|inputs| (0..3).map(move |split| (inputs, split)));
+    let cost = |netlist: &Netlist| {
+        netlist.gates.len() + SHAPES_COST * usize::from(matches!(netlist.inputs, Inputs::Shapes))
+    };
+    attempts
+        .filter_map(attempt)
+        .min_by_key(cost)
+        .expect("the cells tell all neighbourhoods apart")
+        .into_program()
 }
 
 impl Netlist {
-    fn add(&mut self, operation: Operation, inputs: [usize; 3]) -> usize {
-        let [a, b, c] = inputs.map(|input| self.signals[input]);
+    fn add(&mut self, operation: Operation, operands: [usize; 3]) -> usize {
+        let [a, b, c] = operands.map(|operand| self.signals[operand]);
         self.signals.push(operation.apply(a, b, c));
-        self.gates.push((operation, inputs));
+        self.gates.push((operation, operands));
         self.signals.len() - 1
     }
 
-    fn make(&mut self, goal: Goal) -> usize {
+    /// A signal that meets the goal, unless that needs a difference that the inputs do not show.
+    fn make(&mut self, goal: Goal, preferred_split: Option<usize>) -> Option<usize> {
         if let Some(signal) = self.signals.iter().position(|&signal| goal.is_met_by(signal)) {
-            return signal;
+            return Some(signal);
         }
         if let Some((operation, a, b)) = self.one_gate(goal) {
-            return self.add(operation, [a, b, b]);
+            return Some(self.add(operation, [a, b, b]));
         }
         let sides = |input: usize| [self.signals[input], !self.signals[input]].map(|part| goal.within(part));
         let splits =
-            (0..INPUTS).filter(|&input| sides(input).iter().all(|side| (side.on | side.off).count() > 0));
-        let disorder = |input: &usize| sides(*input).iter().map(Goal::disorder).sum::<f64>();
-        let split = splits
-            .min_by(|a, b| disorder(a).total_cmp(&disorder(b)))
-            .expect("two neighbourhoods differ in a cell");
+            (0..INPUTS).filter(|&input| sides(input).iter().all(|side| !(side.on | side.off).is_never_set()));
+        let disorder = |input: usize| {
+            if Some(input) == preferred_split { 0.0 } else { sides(input).iter().map(Goal::disorder).sum() }
+        };
+        let split = splits.min_by(|&a, &b| disorder(a).total_cmp(&disorder(b)))?;
         let [set, clear] = sides(split);
-        let (operation, side) = match [set.on, set.off, clear.on, clear.off].map(|part| part.count()) {
-            [0, ..] => (Operation::AndNot, clear),
-            [_, 0, ..] => (Operation::Or, clear),
-            [.., 0, _] => (Operation::And, set),
-            [.., 0] => (Operation::OrNot, set),
+        let (operation, side) = match [set.on, set.off, clear.on, clear.off].map(Signal::is_never_set) {
+            [true, ..] => (Operation::AndNot, clear),
+            [_, true, ..] => (Operation::Or, clear),
+            [.., true, _] => (Operation::And, set),
+            [.., true] => (Operation::OrNot, set),
             _ => {
-                let inputs = [split, self.make(set), self.make(clear)];
-                return self.add(Operation::Choose, inputs);
+                let where_set = self.make(set, None)?;
+                let elsewhere = self.make(clear, None)?;
+                return Some(self.add(Operation::Replace, [elsewhere, split, where_set]));
             }
         };
-        let rest = self.make(side);
-        self.add(operation, [rest, split, split])
+        let rest = self.make(side, None)?;
+        Some(self.add(operation, [rest, split, split]))
     }
 
     fn one_gate(&self, goal: Goal) -> Option<(Operation, usize, usize)> {
-        let operations = [Operation::And, Operation::AndNot, Operation::Or, Operation::OrNot, Operation::Xor];
-        let all = || self.signals.iter().copied().enumerate();
-        all().flat_map(|a| all().map(move |b| (a, b))).find_map(|((a, first), (b, second))| {
-            let fits = |operation: &Operation| goal.is_met_by(operation.apply(first, second, second));
-            Some((operations.into_iter().find(fits)?, a, b))
-        })
+        let all = || self.signals.iter().copied().enumerate().rev();
+        let can_be_first = |operation: Operation, signal: Signal| match operation {
+            Operation::And | Operation::AndNot => (goal.on & !signal).is_never_set(),
+            Operation::Or | Operation::OrNot => (goal.off & signal).is_never_set(),
+            // Nothing rules out an operand here, so only the inputs are tried.
+            _ => self.signals[..INPUTS].contains(&signal),
+        };
+        [Operation::And, Operation::AndNot, Operation::Or, Operation::OrNot, Operation::Xor]
+            .into_iter()
+            .find_map(|operation| {
+                let firsts = all().filter(|&(_, first)| can_be_first(operation, first));
+                let mut pairs = firsts.flat_map(|first| all().map(move |second| (first, second)));
+                let ((a, _), (b, _)) =
+                    pairs.find(|&((_, a), (_, b))| goal.is_met_by(operation.apply(a, b, b)))?;
+                Some((operation, a, b))
+            })
     }
 
-    /// Gives each signal a register, reusing those whose signal is no longer needed so that few fill the cache.
-    fn allocate(&self) -> Vec<Gate> {
-        let mut last_use = vec![0; self.signals.len()];
-        for (at, (_, inputs)) in self.gates.iter().enumerate() {
-            inputs.iter().for_each(|&input| last_use[input] = at);
+    /// Gives a slot to each signal that needs one, reusing those that are free so that few fill the cache.
+    fn into_program(self) -> Program {
+        let is_passed_on = |gate: usize, operand: usize| gate > 0 && operand + 1 == INPUTS + gate;
+        let mut last_read = vec![None; self.signals.len()];
+        for (gate, &(_, operands)) in self.gates.iter().enumerate() {
+            let from_slots = &operands[usize::from(is_passed_on(gate, operands[0]))..];
+            from_slots.iter().for_each(|&operand| last_read[operand] = Some(gate));
         }
-        let mut registers: Vec<u8> = (0..INPUTS as u8).collect();
-        let mut busy_until = [0; 256];
-        busy_until[..INPUTS].copy_from_slice(&last_use[..INPUTS]);
-        let gates = self.gates.iter().enumerate().map(|(at, &(operation, inputs))| {
-            let output = busy_until
+        let mut slots: Vec<u8> = (0..INPUTS as u8).collect();
+        let mut busy_until = [None; 256];
+        busy_until[..INPUTS].copy_from_slice(&last_read[..INPUTS]);
+        let gates = self.gates.iter().enumerate().map(|(gate, &(operation, [first, second, third]))| {
+            let free = busy_until
                 .iter()
-                .position(|&until| until <= at)
+                .position(|&until| until <= Some(gate))
                 .expect("nine cells need fewer signals at once");
-            busy_until[output] = last_use[INPUTS + at];
-            registers.push(output as u8);
-            Gate { operation, inputs: inputs.map(|input| registers[input]), output: output as u8 }
+            busy_until[free] = last_read[INPUTS + gate];
+            slots.push(free as u8);
+            let first = (!is_passed_on(gate, first)).then(|| slots[first]);
+            Gate {
+                first,
+                operation,
+                others: [slots[second], slots[third]],
+                output: busy_until[free].map(|_| free as u8),
+            }
         });
-        gates.collect()
+        Program { inputs: self.inputs, gates: gates.collect() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Rule;
+
+    #[test]
+    fn shapes_tell_all_102_isotropic_cases_apart() {
+        let shapes = |cells: usize| {
+            Inputs::Shapes.of(std::array::from_fn(|y| std::array::from_fn(|x| cells >> (3 * y + x) & 1 == 1)))
+        };
+        assert_eq!((0..=Table::FULL).map(shapes).collect::<std::collections::BTreeSet<_>>().len(), 102);
+    }
+
+    #[test]
+    fn a_rule_near_a_totalistic_one_needs_few_gates() {
+        let rule: Rule = "B3/S2-i34q".parse().unwrap();
+        assert!(compile(&rule.table_at(false)).gates.len() < 20);
     }
 }
