@@ -39,19 +39,22 @@ impl Crew {
 
     /// Calls `task` on every item at once, each on its own thread. There are no more than [`Self::hands_for`] gave.
     pub fn each<T: Send>(&self, items: &mut [T], task: impl Fn(&mut T) + Sync) {
-        let Some(pool) = (items.len() > 1).then(|| self.pool()).flatten() else {
-            return items.iter_mut().for_each(task);
-        };
-        let items: Vec<_> = items.iter_mut().map(std::sync::Mutex::new).collect();
-        pool.broadcast(|thread| {
-            if let Some(Ok(mut item)) = items.get(thread.index()).map(std::sync::Mutex::lock) {
-                task(&mut item);
+        match items {
+            [] => {}
+            [only] => task(only),
+            // The caller keeps its core and takes an item, so that no two helpers are woken on the same core.
+            [first, rest @ ..] => {
+                self.pool().expect("more than one hand was given").in_place_scope(|scope| {
+                    rest.iter_mut().for_each(|item| scope.spawn(|_| task(item)));
+                    task(first);
+                })
             }
-        });
+        }
     }
 }
 
 /// A barrier for threads that meet every few microseconds, which is too often to sleep.
+#[repr(align(128))]
 pub(super) struct Barrier {
     threads: usize,
     arrivals: AtomicUsize,

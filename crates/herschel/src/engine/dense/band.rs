@@ -1,6 +1,6 @@
 //! One thread's rows of the board.
 
-use super::ghosts::{Plan, Post};
+use super::ghosts::Route;
 use super::{BITS, LANES};
 use crate::engine::crew::Barrier;
 use crate::kernel::{Job, Logic, Scratch, Strip, Vector, load, store};
@@ -42,9 +42,10 @@ impl Cut {
     }
 }
 
+#[repr(align(128))]
 pub(super) struct Band {
+    number: usize,
     cut: Cut,
-    plan: Plan,
     planes: usize,
     /// The pieces' columns, between two of ghosts.
     columns: Vec<Column>,
@@ -84,10 +85,10 @@ impl<'a> Leaves<'a> {
 }
 
 impl Band {
-    pub fn new(cut: Cut, plan: Plan, planes: usize) -> Self {
+    pub fn new(number: usize, cut: Cut, planes: usize) -> Self {
         let column = vec![Line::BLANK; planes * cut.plane_len()];
         let columns = vec![column.clone(); cut.piece_width + 2];
-        Self { cut, plan, planes, columns, spare: [column.clone(), column], scratch: Scratch::default() }
+        Self { number, cut, planes, columns, spare: [column.clone(), column], scratch: Scratch::default() }
     }
 
     /// Up to 32 columns at a time from each lane: the lane, the pieces' columns, and the first on the board.
@@ -166,7 +167,7 @@ impl Band {
 /// Some generations of one band, in step with the others.
 pub(super) struct Run<'a> {
     pub band: &'a mut Band,
-    pub post: &'a Post,
+    pub routes: &'a [Route],
     pub barrier: &'a Barrier,
     pub generations: u64,
     pub odd: bool,
@@ -177,11 +178,16 @@ impl Job for Run<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S, logic: &impl Logic) {
-        let Self { band, post, barrier, generations, mut odd } = self;
+        let Self { band, routes, barrier, generations, mut odd } = self;
+        let (number, plane_len) = (band.number, band.cut.plane_len());
         for _ in 0..generations {
-            band.plan.send(&band.columns, logic.planes(), post, odd);
+            for route in routes.iter().filter(|route| route.from == number) {
+                route.send(simd, &band.columns, plane_len, odd);
+            }
             barrier.wait();
-            band.plan.receive(simd, &mut band.columns, logic.planes(), post, odd);
+            for route in routes.iter().filter(|route| route.to == number) {
+                route.receive(simd, &mut band.columns, plane_len, odd);
+            }
             band.sweep(simd, logic, odd);
             odd = !odd;
         }

@@ -11,13 +11,14 @@
 //! ```
 //!
 //! Before each generation a ring of ghost cells round every piece is copied from its neighbours, or across the
-//! board's edge as the topology says. The copies are worked out once: see [`ghosts`]. With threads the board is
+//! board's edge as the topology says. The copies are worked out once: see [`routes`]. With threads the board is
 //! first cut into bands, one for each, which trade ghost cells in the same way.
 //!
 //! A cell takes one bit for each plane: columns are updated in place.
 
 mod band;
 mod ghosts;
+mod routes;
 
 use super::crew::Barrier;
 use super::{Budget, Engine, Shortage, at_most};
@@ -25,7 +26,7 @@ use crate::geometry::Topology;
 use crate::kernel::Kernel;
 use crate::pattern::{Canvas, Pattern};
 use band::{Band, Cut};
-use ghosts::Post;
+use ghosts::Route;
 use num_bigint::BigUint;
 use std::time::Instant;
 
@@ -33,7 +34,7 @@ const LANES: usize = 16;
 const BITS: usize = 32;
 
 /// A band with fewer lines of Conway's rule than this takes less time than a meeting of threads.
-const LINES_PER_THREAD: usize = 1024;
+const LINES_PER_THREAD: usize = 2048;
 
 pub(super) struct Dense {
     kernel: Kernel,
@@ -41,7 +42,7 @@ pub(super) struct Dense {
     width: usize,
     height: usize,
     bands: Vec<Band>,
-    post: Post,
+    routes: Vec<Route>,
     odd: bool,
     /// How many generations to run between looks at the clock.
     batch: u64,
@@ -52,16 +53,7 @@ impl Dense {
     pub fn new(kernel: Kernel, topology: Topology) -> Self {
         let [width, height] =
             [topology.width(), topology.height()].map(|side| side.expect("a board") as usize);
-        Self {
-            kernel,
-            topology,
-            width,
-            height,
-            bands: Vec::new(),
-            post: Post::default(),
-            odd: false,
-            batch: 1,
-        }
+        Self { kernel, topology, width, height, bands: Vec::new(), routes: Vec::new(), odd: false, batch: 1 }
     }
 
     /// The number of lines that a generation computes.
@@ -80,12 +72,11 @@ impl Dense {
         let tops = (0..self.height).step_by(band_height);
         let cuts: Vec<Cut> =
             tops.map(|top| Cut::new(self.width, top..self.height.min(top + band_height))).collect();
-        let plans = ghosts::plan(&cuts, &self.topology);
-        self.post = Post::new(&plans, self.kernel.planes());
+        self.routes = routes::routes(&cuts, &self.topology, self.kernel.planes());
         self.bands = cuts
             .into_iter()
-            .zip(plans)
-            .map(|(cut, plan)| Band::new(cut, plan, self.kernel.planes()))
+            .enumerate()
+            .map(|(number, cut)| Band::new(number, cut, self.kernel.planes()))
             .collect();
     }
 }
@@ -109,7 +100,7 @@ impl Engine for Dense {
         budget.crew.each(&mut self.bands, |band| {
             self.kernel.run(band::Run {
                 band,
-                post: &self.post,
+                routes: &self.routes,
                 barrier: &barrier,
                 generations: count,
                 odd: self.odd,
