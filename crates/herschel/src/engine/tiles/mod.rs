@@ -47,8 +47,8 @@ type Place = (i64, i64);
 /// The steps to W, NW, NE, E, SE and SW. Opposite ones are three apart.
 const AROUND: [Place; 6] = [(-1, 0), (0, -1), (1, -1), (1, 0), (0, 1), (-1, 1)];
 
-/// A tile's neighbours in the order of [`AROUND`], then itself twice, which fills a vector.
-type Links = [Tile; 8];
+/// A tile's neighbours in the order of [`AROUND`], then itself.
+type Links = [Tile; 7];
 
 /// Flags are scanned this many at a time.
 const GROUP: usize = 64;
@@ -191,7 +191,7 @@ impl Tiles {
     /// Wakes a tile and its neighbours on these sides, which are made if they are missing.
     fn wake_around(&mut self, tile: Tile, sides: u8) {
         *self.woken[tile as usize].get_mut() = 1;
-        for side in crate::pattern::bitmap::ones(sides.into()).take_while(|&side| side < AROUND.len()) {
+        for side in crate::pattern::bitmap::ones(sides.into()) {
             let mut neighbour = self.links[tile as usize][side];
             if neighbour == NOWHERE {
                 neighbour = self.create(beside(self.places[tile as usize], side));
@@ -217,7 +217,7 @@ impl Tiles {
     }
 
     fn allocate(&mut self) -> Tile {
-        self.links.push([NOWHERE; 8]);
+        self.links.push([NOWHERE; 7]);
         self.places.push((0, 0));
         let count = self.links.len();
         self.cells.resize(count * self.kernel.planes(), Woven::BLANK);
@@ -231,7 +231,7 @@ impl Tiles {
 
     fn create(&mut self, place: Place) -> Tile {
         let tile = self.unused.pop().unwrap_or_else(|| self.allocate());
-        let mut links = [tile; 8];
+        let mut links = [tile; 7];
         for (side, link) in links[..AROUND.len()].iter_mut().enumerate() {
             *link = self.by_place.get(&beside(place, side)).copied().unwrap_or(NOWHERE);
             self.links[*link as usize][opposite(side)] = tile;

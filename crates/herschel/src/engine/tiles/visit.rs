@@ -4,21 +4,21 @@ use super::{GROUP, HALO, Hand, Links, NOWHERE, SIDE, Tile};
 use crate::kernel::woven::{self, Woven};
 use crate::kernel::{Job, Logic, Vector};
 use crate::pattern::{Bitmap, MAX_PLANES};
-use fearless_simd::{Select, Simd, SimdBase, SimdMask, u32x8};
+use fearless_simd::{Simd, SimdBase, SimdMask};
 use std::sync::atomic::{AtomicU8, Ordering};
 
 /// The columns that a tile owns.
 const OWN: u32 = ((1 << SIDE) - 1) << HALO;
 const HALF: u32 = SIDE as u32 / 2;
 
-/// For each of a tile's links, the columns of it that the linked tile sees.
-const SEEN_BY: [u32; 8] = {
+/// For each side, the columns of a tile that the neighbour there sees.
+const SEEN_BY: [u32; 6] = {
     let (west, east) = (OWN & OWN >> (SIDE - HALO), OWN & OWN << (SIDE - HALO));
     let (left, right) = (OWN & u32::MAX >> HALF, OWN & u32::MAX << HALF);
-    [west, left, right, east, right, left, OWN, OWN]
+    [west, left, right, east, right, left]
 };
 
-/// A tile that changed beside a place with no tile, and a bit for each such side.
+/// A tile that changed beside a place with no tile, and a bit for each side that must wake.
 pub(super) struct Growth {
     pub tile: Tile,
     pub sides: u8,
@@ -95,35 +95,45 @@ impl Job for (Visits<'_>, &mut Hand) {
                 square[..planes].copy_from_slice(&between[..planes]);
             }
 
-            let mut changed = Woven::<32>::BLANK;
-            let mut any = Vector::<S>::splat(simd, 0);
+            let mut changed = Vector::<S>::splat(simd, 0);
             for (plane, square) in square[..planes].iter().enumerate() {
                 let old = &from[tile as usize * planes + plane];
                 let new = &mut to[(tile - first) as usize * planes + plane];
                 for vector in 0..32 / lanes {
                     let cells = square.get(simd, vector) & own.get(simd, vector);
-                    let change = cells ^ old.get(simd, vector);
+                    changed |= cells ^ old.get(simd, vector);
                     new.set::<S>(vector, cells);
-                    changed.set::<S>(vector, changed.get(simd, vector) | change);
-                    any |= change;
                 }
             }
 
-            let any = any.as_slice().iter().fold(0, |any, row| any | row);
-            let top = changed.0[word(HALO)] | changed.0[word(HALO + 1)];
-            let bottom = changed.0[word(SIDE)] | changed.0[word(SIDE + 1)];
-            let facing = u32x8::from_slice(simd, &[any, top, top, any, bottom, bottom, any, any]);
-            let calm = (facing & u32x8::from_slice(simd, &SEEN_BY)).simd_eq(0);
-            let targets = calm.select(u32x8::splat(simd, spare_flag), u32x8::from_slice(simd, around));
-            for &target in &targets.as_slice()[..7] {
+            // The lanes that hold the top and bottom rows may hold others, which at worst wakes a tile in vain.
+            let (top, bottom) = (changed[word(HALO) % lanes], changed[word(SIDE) % lanes]);
+            let sees = [
+                any_in::<S>(changed, SEEN_BY[0]),
+                top & SEEN_BY[1] != 0,
+                top & SEEN_BY[2] != 0,
+                any_in::<S>(changed, SEEN_BY[3]),
+                bottom & SEEN_BY[4] != 0,
+                bottom & SEEN_BY[5] != 0,
+                any_in::<S>(changed, OWN),
+            ];
+            let mut lowest = Tile::MAX;
+            for (&sees, &link) in sees.iter().zip(around) {
+                let target = std::hint::select_unpredictable(sees, link, spare_flag);
                 woken[target as usize].store(1, Ordering::Relaxed);
+                lowest = lowest.min(target);
             }
-            let missing = targets.simd_eq(NOWHERE);
-            if missing.any_true() {
-                hand.growth.push(Growth { tile, sides: missing.to_bitmask() as u8 });
+            if lowest == NOWHERE {
+                let sides = (0..SEEN_BY.len()).map(|side| u8::from(sees[side]) << side).sum();
+                hand.growth.push(Growth { tile, sides });
             }
         }
     }
+}
+
+#[inline(always)]
+fn any_in<S: Simd>(rows: Vector<S>, columns: u32) -> bool {
+    !(rows & columns).simd_eq(0).all_true()
 }
 
 #[inline(always)]
