@@ -1,7 +1,8 @@
 //! One thread's rows of the board.
 
+use super::BITS;
 use super::ghosts::Route;
-use super::{BITS, LANES};
+use super::lines::Lines;
 use crate::engine::crew::Barrier;
 use crate::kernel::{Job, Logic, Scratch, Strip, Vector, load, store};
 use crate::pattern::bitmap::{self, BLANK};
@@ -9,21 +10,13 @@ use crate::pattern::{Bitmap, Canvas, Pattern};
 use fearless_simd::{Simd, SimdBase};
 use std::ops::Range;
 
-/// The same cell of all 512 pieces.
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C, align(64))]
-pub(super) struct Line(pub [u32; LANES]);
-
-impl Line {
-    pub const BLANK: Line = Line([0; LANES]);
-}
-
 /// A column of every piece with its two ghosts, from the top down, one plane after another.
-pub(super) type Column = Vec<Line>;
+pub(super) type Column = Lines;
 
 /// How a band is cut into pieces.
 #[derive(Clone)]
 pub(super) struct Cut {
+    pub lanes: usize,
     pub width: usize,
     /// The board's rows that it holds.
     pub rows: Range<usize>,
@@ -32,13 +25,24 @@ pub(super) struct Cut {
 }
 
 impl Cut {
-    pub fn new(width: usize, rows: Range<usize>) -> Self {
-        Self { piece_width: width.div_ceil(LANES), piece_height: rows.len().div_ceil(BITS), width, rows }
+    pub fn new(lanes: usize, width: usize, rows: Range<usize>) -> Self {
+        Self {
+            piece_width: width.div_ceil(lanes),
+            piece_height: rows.len().div_ceil(BITS),
+            lanes,
+            width,
+            rows,
+        }
     }
 
     /// The lines of a column that belong to one plane.
     pub fn plane_len(&self) -> usize {
         self.piece_height + 2
+    }
+
+    /// Where in a column one lane of a row of the pieces is.
+    fn word(&self, plane: usize, row: usize, lane: usize) -> usize {
+        (plane * self.plane_len() + row + 1) * self.lanes + lane
     }
 }
 
@@ -86,7 +90,7 @@ impl<'a> Leaves<'a> {
 
 impl Band {
     pub fn new(number: usize, cut: Cut, planes: usize) -> Self {
-        let column = vec![Line::BLANK; planes * cut.plane_len()];
+        let column = Lines::blank(planes * cut.plane_len(), cut.lanes);
         let columns = vec![column.clone(); cut.piece_width + 2];
         Self { number, cut, planes, columns, spare: [column.clone(), column], scratch: Scratch::default() }
     }
@@ -94,7 +98,7 @@ impl Band {
     /// Up to 32 columns at a time from each lane: the lane, the pieces' columns, and the first on the board.
     fn blocks(cut: &Cut) -> impl Iterator<Item = (usize, Range<usize>, usize)> {
         (0..cut.piece_width).step_by(32).flat_map(move |first| {
-            (0..LANES).filter_map(move |lane| {
+            (0..cut.lanes).filter_map(move |lane| {
                 let x = lane * cut.piece_width + first;
                 let count = (cut.piece_width - first).min(32).min(cut.width.saturating_sub(x));
                 (count > 0).then_some((lane, first + 1..first + 1 + count, x))
@@ -114,7 +118,7 @@ impl Band {
                     *run = leaves.run(plane, x, y);
                 }
                 for (column, word) in self.columns[columns.clone()].iter_mut().zip(bitmap::transpose(runs)) {
-                    column[plane * cut.plane_len() + row + 1].0[lane] = word;
+                    column[cut.word(plane, row, lane)] = word;
                 }
             }
         }
@@ -129,7 +133,7 @@ impl Band {
             for row in 0..cut.piece_height {
                 let mut words = BLANK;
                 for (word, column) in words.iter_mut().zip(&self.columns[columns.clone()]) {
-                    *word = column[plane * cut.plane_len() + row + 1].0[lane];
+                    *word = column[cut.word(plane, row, lane)];
                 }
                 for (bit, run) in bitmap::transpose(words).into_iter().enumerate() {
                     runs[bit * cut.piece_height + row] = run;
@@ -149,14 +153,10 @@ impl Band {
     fn sweep<S: Simd>(&mut self, simd: S, logic: &impl Logic, odd: bool) {
         let [new, waiting] = &mut self.spare;
         let len = self.cut.plane_len();
-        let size = len * logic.planes();
+        let size = len * logic.planes() * Vector::<S>::LEN;
         for x in 1..=self.cut.piece_width {
-            for part in 0..LANES / Vector::<S>::LEN {
-                let old =
-                    [&self.columns[x - 1][..size], &self.columns[x][..size], &self.columns[x + 1][..size]];
-                let mut strip = Lines { simd, old, new: &mut new[..size], len, part };
-                logic.step(simd, odd, &mut strip, &mut self.scratch);
-            }
+            let old = [&self.columns[x - 1][..size], &self.columns[x][..size], &self.columns[x + 1][..size]];
+            logic.step(simd, odd, &mut Columns { simd, old, new: &mut new[..size], len }, &mut self.scratch);
             std::mem::swap(&mut self.columns[x - 1], waiting);
             std::mem::swap(new, waiting);
         }
@@ -194,16 +194,15 @@ impl Job for Run<'_> {
     }
 }
 
-/// One vector's width of a column, with the columns on either side.
-struct Lines<'a, S> {
+/// A column with those on either side, and the place for its next generation.
+struct Columns<'a, S> {
     simd: S,
-    old: [&'a [Line]; 3],
-    new: &'a mut [Line],
+    old: [&'a [u32]; 3],
+    new: &'a mut [u32],
     len: usize,
-    part: usize,
 }
 
-impl<S: Simd> Strip<S> for Lines<'_, S> {
+impl<S: Simd> Strip<S> for Columns<'_, S> {
     const LONGEST: usize = usize::MAX;
 
     #[inline(always)]
@@ -214,12 +213,11 @@ impl<S: Simd> Strip<S> for Lines<'_, S> {
     #[inline(always)]
     fn row(&self, plane: usize, row: usize) -> [Vector<S>; 3] {
         let (at, [west, centre, east]) = (plane * self.len + row, self.old);
-        let (simd, part) = (self.simd, self.part);
-        [load(simd, &west[at].0, part), load(simd, &centre[at].0, part), load(simd, &east[at].0, part)]
+        [load(self.simd, west, at), load(self.simd, centre, at), load(self.simd, east, at)]
     }
 
     #[inline(always)]
     fn put(&mut self, plane: usize, row: usize, cells: Vector<S>) {
-        store::<S>(&mut self.new[plane * self.len + row].0, self.part, cells);
+        store::<S>(self.new, plane * self.len + row, cells);
     }
 }

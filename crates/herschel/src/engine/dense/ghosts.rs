@@ -4,13 +4,17 @@
 //! Another band needs only one bit in each word of a line, so 32 such lines are packed into one: memory that
 //! passes between cores is slow.
 
-use super::LANES;
-use super::band::{Column, Line};
-use fearless_simd::{Simd, SimdBase, u32x16};
+use super::band::Column;
+use super::lines::{Lines, MOST_LANES};
+use crate::kernel::{Vector, load, store};
+use fearless_simd::{Simd, SimdBase};
 use std::sync::{PoisonError, RwLock};
 
 /// A line's column and row, ghosts included.
 pub(super) type Spot = (u32, u32);
+
+/// Some bits of each lane of a line.
+pub(super) type Mask = [u32; MOST_LANES];
 
 /// A line as ghosts see it: turned over, if a twisted edge shows it backwards.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -28,7 +32,7 @@ pub(super) struct Letter {
     pub bits: u32,
 }
 
-/// Sets the bits of a mask in a line from the 16 posted words that start at `word`, rotated.
+/// Sets the bits of a mask in a line from the posted words that start at `word`, rotated.
 pub(super) struct Fill {
     pub to: Spot,
     pub word: u32,
@@ -43,43 +47,50 @@ pub(super) struct Route {
     pub to: usize,
     pub letters: Vec<Letter>,
     pub fills: Vec<Fill>,
-    pub masks: Vec<Line>,
+    pub masks: Vec<Mask>,
     /// The lines for each plane: a blank one for dead ghosts, the letters, and one of padding.
     pub lines: usize,
+    pub planes: usize,
     /// One for each parity, so that the next generation can be posted while the last is being read.
     pub boxes: [PostBox; 2],
 }
 
 #[repr(align(128))]
-pub(super) struct PostBox(pub RwLock<Vec<Line>>);
+pub(super) struct PostBox(pub RwLock<Lines>);
 
 #[inline(always)]
-fn blend<S: Simd>(simd: S, line: &mut Line, from: u32x16<S>, rotate: u32, mask: u32x16<S>) {
-    let (old, new) =
-        (u32x16::from_slice(simd, &line.0), from << rotate | from >> (rotate.wrapping_neg() % 32));
-    (old ^ (old ^ new) & mask).store_slice(&mut line.0);
+fn blend<S: Simd>(simd: S, lines: &mut [u32], line: usize, from: Vector<S>, rotate: u32, mask: Vector<S>) {
+    let (old, new) = (load(simd, lines, line), from << rotate | from >> (rotate.wrapping_neg() % 32));
+    store::<S>(lines, line, old ^ (old ^ new) & mask);
 }
 
 impl Route {
     #[inline(always)]
     pub fn send<S: Simd>(&self, simd: S, columns: &[Column], plane_len: usize, odd: bool) {
         let mut post = self.boxes[usize::from(odd)].0.write().unwrap_or_else(PoisonError::into_inner);
-        for (plane, lines) in post.chunks_exact_mut(self.lines).enumerate() {
+        let post = &mut post[..];
+        for plane in 0..self.planes {
+            let (first_line, first_row) = (plane * self.lines, plane * plane_len);
             for &Letter { view, line, rotate, bits } in &self.letters {
-                let mut words = columns[view.spot.0 as usize][plane * plane_len + view.spot.1 as usize].0;
+                let mut cells = load(simd, &columns[view.spot.0 as usize], first_row + view.spot.1 as usize);
                 if view.reverse_lanes {
-                    words.reverse();
+                    cells.as_mut_slice().reverse();
                 }
                 if view.reverse_bits {
-                    words.iter_mut().for_each(|word| *word = word.reverse_bits());
+                    cells.as_mut_slice().iter_mut().for_each(|word| *word = word.reverse_bits());
                 }
-                blend(
-                    simd,
-                    &mut lines[line as usize],
-                    u32x16::from_slice(simd, &words),
-                    rotate,
-                    u32x16::splat(simd, bits),
-                );
+                if bits == u32::MAX {
+                    store::<S>(post, first_line + line as usize, cells);
+                } else {
+                    blend(
+                        simd,
+                        post,
+                        first_line + line as usize,
+                        cells,
+                        rotate,
+                        Vector::<S>::splat(simd, bits),
+                    );
+                }
             }
         }
     }
@@ -88,12 +99,12 @@ impl Route {
     pub fn receive<S: Simd>(&self, simd: S, columns: &mut [Column], plane_len: usize, odd: bool) {
         let post = self.boxes[usize::from(odd)].0.read().unwrap_or_else(PoisonError::into_inner);
         let masks = &self.masks[..];
-        for (plane, lines) in post.chunks_exact(self.lines).enumerate() {
-            let words: &[u32] = bytemuck::cast_slice(lines);
+        for plane in 0..self.planes {
+            let (words, first_row) = (&post[plane * self.lines * Vector::<S>::LEN..], plane * plane_len);
             for &Fill { to, word, rotate, mask } in &self.fills {
-                let line = &mut columns[to.0 as usize][plane * plane_len + to.1 as usize];
-                let from = u32x16::from_slice(simd, &words[word as usize..][..LANES]);
-                blend(simd, line, from, rotate, u32x16::from_slice(simd, &masks[mask as usize].0));
+                let (from, mask) =
+                    (load(simd, &words[word as usize..], 0), load(simd, &masks[mask as usize], 0));
+                blend(simd, &mut columns[to.0 as usize], first_row + to.1 as usize, from, rotate, mask);
             }
         }
     }

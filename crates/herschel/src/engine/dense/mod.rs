@@ -1,10 +1,10 @@
 //! The engine for busy boards, which computes every cell and never shifts one.
 //!
 //! ```text
-//!   lane 0  lane 1   …  lane 15      The board is cut into 16 × 32 pieces, and each piece gets one bit of
-//! ┌───────┬───────┬───┬──────┬┐      a 512-bit line. Line (i, j) holds cell (i, j) of every piece, so a
-//! │ bit 0 │       │   │      ││      cell's neighbours are the same bit of the lines around its own, and a
-//! ├───────┼───────┼───┼──────┼┤      generation is plain logic on whole lines.
+//!   lane 0  lane 1   …               The board is cut into as many pieces as a vector has bits, and each
+//! ┌───────┬───────┬───┬──────┬┐      piece gets one bit. The vector, or *line*, at (i, j) holds cell (i, j)
+//! │ bit 0 │       │   │      ││      of every piece. So a cell's neighbours are the same bit of the lines
+//! ├───────┼───────┼───┼──────┼┤      around its own, and a generation is plain logic on whole lines.
 //! │ bit 1 │       │   │      ││
 //! ├───────┼───────┼───┼──────┼┤      The last pieces overhang a board of odd size. What grows there is
 //! │   ⋮   │       │   │      ││      never seen, because the cells just outside the board are rewritten.
@@ -18,6 +18,7 @@
 
 mod band;
 mod ghosts;
+mod lines;
 mod routes;
 
 use super::crew::Barrier;
@@ -30,7 +31,6 @@ use ghosts::Route;
 use num_bigint::BigUint;
 use std::time::Instant;
 
-const LANES: usize = 16;
 const BITS: usize = 32;
 
 /// A band with fewer lines of Conway's rule than this takes less time than a meeting of threads.
@@ -58,7 +58,7 @@ impl Dense {
 
     /// The number of lines that a generation computes.
     pub fn lines(&self) -> usize {
-        self.width.div_ceil(LANES).saturating_mul(self.height.div_ceil(BITS))
+        self.width.div_ceil(self.kernel.lanes()).saturating_mul(self.height.div_ceil(BITS))
     }
 
     fn corner(&self) -> (i64, i64) {
@@ -70,8 +70,9 @@ impl Dense {
         let bands = budget.crew.hands_for(work, LINES_PER_THREAD).min(self.height.div_ceil(BITS));
         let band_height = self.height.div_ceil(BITS * bands) * BITS;
         let tops = (0..self.height).step_by(band_height);
-        let cuts: Vec<Cut> =
-            tops.map(|top| Cut::new(self.width, top..self.height.min(top + band_height))).collect();
+        let cuts: Vec<Cut> = tops
+            .map(|top| Cut::new(self.kernel.lanes(), self.width, top..self.height.min(top + band_height)))
+            .collect();
         self.routes = routes::routes(&cuts, &self.topology, self.kernel.planes());
         self.bands = cuts
             .into_iter()

@@ -4,9 +4,10 @@
 //! That leaves about two copies a line on any grid whose edges meet edges of the same direction, so no topology
 //! needs code of its own.
 
-use super::band::{Cut, Line};
-use super::ghosts::{Fill, Letter, PostBox, Route, Spot, View};
-use super::{BITS, LANES};
+use super::BITS;
+use super::band::Cut;
+use super::ghosts::{Fill, Letter, Mask, PostBox, Route, Spot, View};
+use super::lines::Lines;
 use crate::geometry::Topology;
 use foldhash::HashMap;
 use std::collections::BTreeMap;
@@ -22,7 +23,7 @@ struct Source {
 }
 
 /// Some ghosts of a line, and their source unless they are dead.
-type Ghosts = (Spot, Option<Source>, Line);
+type Ghosts = (Spot, Option<Source>, Mask);
 
 pub(super) fn routes(cuts: &[Cut], topology: &Topology, planes: usize) -> Vec<Route> {
     let mut by_ends: BTreeMap<(usize, usize), Vec<Ghosts>> = BTreeMap::new();
@@ -36,10 +37,10 @@ pub(super) fn routes(cuts: &[Cut], topology: &Topology, planes: usize) -> Vec<Ro
             }
         }
     }
-    by_ends.into_iter().map(|((from, to), ghosts)| route(from, to, &ghosts, planes)).collect()
+    by_ends.into_iter().map(|((from, to), ghosts)| route(from, to, &ghosts, planes, cuts[to].lanes)).collect()
 }
 
-fn route(from: usize, to: usize, ghosts: &[Ghosts], planes: usize) -> Route {
+fn route(from: usize, to: usize, ghosts: &[Ghosts], planes: usize, lanes: usize) -> Route {
     let mut letters: Vec<Letter> = Vec::new();
     let mut letter_of: HashMap<View, usize> = HashMap::default();
     for (Source { view, bits_away, .. }, mask) in
@@ -48,7 +49,7 @@ fn route(from: usize, to: usize, ghosts: &[Ghosts], planes: usize) -> Route {
         let letter = *letter_of
             .entry(view)
             .or_insert_with(|| push(&mut letters, Letter { view, line: 0, rotate: 0, bits: 0 }));
-        letters[letter].bits |= mask.0.iter().fold(0, |any, word| any | word).rotate_right(bits_away);
+        letters[letter].bits |= mask.iter().fold(0, |any, word| any | word).rotate_right(bits_away);
     }
     let (mut line, mut taken) = (0, u32::MAX);
     for letter in &mut letters {
@@ -63,17 +64,17 @@ fn route(from: usize, to: usize, ghosts: &[Ghosts], planes: usize) -> Route {
 
     let (mut masks, mut mask_of) = (Vec::new(), HashMap::default());
     let fills = ghosts.iter().map(|&(to, source, mask)| {
-        let mask = *mask_of.entry(mask.0).or_insert_with(|| push(&mut masks, mask)) as u32;
+        let mask = *mask_of.entry(mask).or_insert_with(|| push(&mut masks, mask)) as u32;
         let (word, rotate) = source.map_or((0, 0), |source| {
             let letter = &letters[letter_of[&source.view]];
-            let word = (letter.line as usize * LANES).wrapping_add_signed(source.lanes_away);
+            let word = (letter.line as usize * lanes).wrapping_add_signed(source.lanes_away);
             (word as u32, source.bits_away.wrapping_sub(letter.rotate) % 32)
         });
         Fill { to, word, rotate, mask }
     });
     let (fills, lines) = (fills.collect(), line as usize + 2);
-    let boxes = [(); 2].map(|()| PostBox(RwLock::new(vec![Line::BLANK; planes * lines])));
-    Route { from, to, letters, fills, masks, lines, boxes }
+    let boxes = [(); 2].map(|()| PostBox(RwLock::new(Lines::blank(planes * lines, lanes))));
+    Route { from, to, letters, fills, masks, lines, planes, boxes }
 }
 
 fn push<T>(items: &mut Vec<T>, item: T) -> usize {
@@ -94,13 +95,13 @@ fn lines_with_ghosts(cut: &Cut) -> impl Iterator<Item = Spot> {
 }
 
 /// The ghosts of one line, grouped by their source.
-fn sources(cuts: &[Cut], cut: &Cut, (column, row): Spot, topology: &Topology) -> Vec<(Option<Source>, Line)> {
+fn sources(cuts: &[Cut], cut: &Cut, (column, row): Spot, topology: &Topology) -> Vec<(Option<Source>, Mask)> {
     let (width, top, bottom) = (cut.width as i64, cut.rows.start as i64, cut.rows.end as i64);
     let height = cuts[cuts.len() - 1].rows.end as i64;
     let in_ring =
         column == 0 || column as usize > cut.piece_width || row == 0 || row as usize > cut.piece_height;
-    let mut groups: Vec<(Option<Source>, Line)> = Vec::new();
-    let xs = (0..LANES).map(|lane| (lane, (lane * cut.piece_width) as i64 + i64::from(column) - 1));
+    let mut groups: Vec<(Option<Source>, Mask)> = Vec::new();
+    let xs = (0..cut.lanes).map(|lane| (lane, (lane * cut.piece_width) as i64 + i64::from(column) - 1));
     for (lane, x) in xs.take_while(|&(_, x)| x <= width) {
         let ys = (0..BITS).map(|bit| (bit, top + (bit * cut.piece_height) as i64 + i64::from(row) - 1));
         for (bit, y) in
@@ -117,8 +118,8 @@ fn sources(cuts: &[Cut], cut: &Cut, (column, row): Spot, topology: &Topology) ->
                     locate(cuts, (from_x as u32, from_y as u32), (lane, bit), reverse_lanes, reverse_bits)
                 });
             let group = groups.iter().rposition(|group| group.0 == source);
-            let group = group.unwrap_or_else(|| push(&mut groups, (source, Line::BLANK)));
-            groups[group].1.0[lane] |= 1 << bit;
+            let group = group.unwrap_or_else(|| push(&mut groups, (source, Mask::default())));
+            groups[group].1[lane] |= 1 << bit;
         }
     }
     groups
@@ -135,7 +136,7 @@ fn locate(
     let band = cuts.partition_point(|cut| cut.rows.end <= y as usize);
     let (y, width, height) =
         (y - cuts[band].rows.start as u32, cuts[band].piece_width as u32, cuts[band].piece_height as u32);
-    let from_lane = if reverse_lanes { LANES as u32 - 1 - x / width } else { x / width };
+    let from_lane = if reverse_lanes { cuts[band].lanes as u32 - 1 - x / width } else { x / width };
     let from_bit = if reverse_bits { BITS as u32 - 1 - y / height } else { y / height };
     Source {
         band,
