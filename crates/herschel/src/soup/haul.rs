@@ -216,12 +216,4 @@ impl Tally {
         self.samples.truncate(most_samples);
         Ok(())
     }
-
-    /// Counts one more from a soup, where soups come in rising order.
-    pub(super) fn note(&mut self, seed: &str, most_samples: usize) {
-        self.count += 1;
-        if self.samples.len() < most_samples && self.samples.last().is_none_or(|last| last != seed) {
-            self.samples.push(seed.into());
-        }
-    }
 }

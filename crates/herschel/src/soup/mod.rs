@@ -3,8 +3,10 @@
 //! A [`Symmetry`] makes a soup from a seed, a `pot` runs it to its end, a `search` shares soups among threads,
 //! and a [`Haul`] adds up what they found.
 
+mod course;
 mod haul;
 mod json;
+mod lifting;
 mod pot;
 mod search;
 mod seeds;

@@ -3,13 +3,13 @@
 //! A search goes in batches. Each thread takes the next number until the batch's time is up and finishes every
 //! soup that it takes, so a batch is a range with no holes, and the haul between batches is one that can be saved.
 
+use super::course::Ending;
 use super::haul::{LONGEST_LIVED, SAMPLES, UNDECIDED_SAMPLES};
-use super::pot::{Ending, Pot};
+use super::pot::{Ended, Pot};
 use super::{Grower, Haul, HaulError, LongLived, SeedRange, Tally};
 use crate::kernel::Kernel;
 use crate::simulation::Options;
 use foldhash::HashMap;
-use std::fmt::Write;
 use std::ops::ControlFlow;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
@@ -69,6 +69,7 @@ impl Haul {
             })
             .ok()
         };
+        let seed = |number: u64| format!("{}{number}", range.seed);
         let mut due = began;
         let mut supervise = || {
             let now = Instant::now();
@@ -82,10 +83,11 @@ impl Haul {
         };
         let shares = on_each(pots, &mut supervise, |pot, between_soups| {
             let mut share = Share::default();
-            while let Some(number) = take() {
-                share.run(self, pot, &range.seed, number);
+            let soups = std::iter::from_fn(take).map(|number| (number, self.symmetry.bitmap(&seed(number))));
+            pot.run(soups, |soup| {
+                share.add(soup, self.lifespan_to_match());
                 between_soups();
-            }
+            });
             share
         });
 
@@ -93,13 +95,13 @@ impl Haul {
         batch.ranges.push(SeedRange::new(&range.seed, range.first..next.into_inner()));
         let mut contenders = Vec::new();
         for share in shares {
-            for (apgcode, tally) in share.census {
-                batch.census.entry(apgcode).or_default().add(&tally, SAMPLES)?;
+            for (apgcode, count) in share.census {
+                batch.census.entry(apgcode).or_default().add(&count.tally(seed), SAMPLES)?;
             }
-            for (grower, tally) in share.growing {
-                batch.growing.entry(grower).or_default().add(&tally, SAMPLES)?;
+            for (grower, count) in share.growing {
+                batch.growing.entry(grower).or_default().add(&count.tally(seed), SAMPLES)?;
             }
-            batch.undecided.add(&share.undecided, UNDECIDED_SAMPLES)?;
+            batch.undecided.add(&share.undecided.tally(seed), UNDECIDED_SAMPLES)?;
             contenders.extend(share.contenders);
         }
         batch.longest_lived = self.time_contenders(contenders, &range.seed, pots);
@@ -126,9 +128,9 @@ impl Haul {
             contenders.pop_if(|(at_most, _)| *at_most >= ranking.lifespan_to_match())
         };
         on_each(pots, &mut || {}, |pot, _| {
-            while let Some((_, number)) = take() {
+            while let Some((at_most, number)) = take() {
                 let seed = format!("{root}{number}");
-                if let Some(lifespan) = pot.lifespan(&self.symmetry.bitmap(&seed)) {
+                if let Some(lifespan) = pot.lifespan(self.symmetry.bitmap(&seed), at_most.cast_signed()) {
                     lock().1.rank(LongLived { seed, lifespan });
                 }
             }
@@ -160,26 +162,23 @@ fn on_each<T: Send>(
 /// What one thread finds in a batch.
 #[derive(Default)]
 struct Share {
-    census: HashMap<String, Tally>,
-    growing: HashMap<Grower, Tally>,
-    undecided: Tally,
+    census: HashMap<String, Count>,
+    growing: HashMap<Grower, Count>,
+    undecided: Count,
     /// The soups that may be among the longest-lived: the most that each can have lasted, and its number.
     contenders: Vec<(u64, u64)>,
-    seed: String,
 }
 
 impl Share {
-    fn run(&mut self, haul: &Haul, pot: &mut Pot, root: &str, number: u64) {
-        let Share { census, seed, .. } = self;
-        seed.clear();
-        let _ = write!(seed, "{root}{number}");
-        match pot.run(&haul.symmetry.bitmap(seed)) {
+    fn add(&mut self, mut soup: Ended, lifespan_to_match: u64) {
+        let (census, number) = (&mut self.census, soup.number);
+        match soup.ending {
             Ending::Settled(time) => {
-                pot.objects(|apgcode| match census.get_mut(apgcode) {
-                    Some(tally) => tally.note(seed, SAMPLES),
-                    None => census.entry(apgcode.into()).or_default().note(seed, SAMPLES),
+                soup.objects(|apgcode| match census.get_mut(apgcode) {
+                    Some(count) => count.note(number, SAMPLES),
+                    None => census.entry(apgcode.into()).or_default().note(number, SAMPLES),
                 });
-                if time.unsigned_abs() >= haul.lifespan_to_match() {
+                if time.unsigned_abs() >= lifespan_to_match {
                     self.contenders.push((time.unsigned_abs(), number));
                 }
             }
@@ -190,9 +189,32 @@ impl Share {
                     dx: across.max(down),
                     dy: across.min(down),
                 };
-                self.growing.entry(grower).or_default().note(seed, SAMPLES);
+                self.growing.entry(grower).or_default().note(number, SAMPLES);
             }
-            Ending::Undecided => self.undecided.note(seed, UNDECIDED_SAMPLES),
+            Ending::Undecided => self.undecided.note(number, UNDECIDED_SAMPLES),
         }
+    }
+}
+
+/// A tally that knows its samples by their numbers.
+#[derive(Default)]
+struct Count {
+    count: u64,
+    lowest: Vec<u64>,
+}
+
+impl Count {
+    fn note(&mut self, number: u64, most_samples: usize) {
+        self.count += 1;
+        if self.lowest.get(most_samples - 1).is_none_or(|&last| number < last)
+            && let Err(place) = self.lowest.binary_search(&number)
+        {
+            self.lowest.insert(place, number);
+            self.lowest.truncate(most_samples);
+        }
+    }
+
+    fn tally(self, seed: impl Fn(u64) -> String) -> Tally {
+        Tally { count: self.count, samples: self.lowest.into_iter().map(seed).collect() }
     }
 }

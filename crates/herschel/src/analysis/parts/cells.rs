@@ -1,8 +1,8 @@
-//! Lists of cells in machine integers, and their clusters.
+//! Lists of cells in machine integers.
 
 use crate::engine::tiles::{SIDE, Tile, Tiles};
 use crate::pattern::bitmap::{self, BLANK, ones};
-use crate::pattern::{Canvas, MAX_PLANES, Pattern, State};
+use crate::pattern::{Canvas, Pattern, State};
 
 /// Cells this many columns and rows apart, or fewer, have a neighbour in common.
 pub(crate) const REACH: i64 = 2;
@@ -19,6 +19,11 @@ pub(crate) struct Cell {
 }
 
 impl Cell {
+    /// A number that orders cells as they order themselves, but with no branch.
+    pub fn place(&self) -> i128 {
+        (i128::from(self.y) << 64) + i128::from(self.x)
+    }
+
     pub fn moved(self, dx: i64, dy: i64) -> Cell {
         Cell { x: self.x + dx, y: self.y + dy, ..self }
     }
@@ -126,7 +131,7 @@ pub(crate) fn flip(tiles: &mut Tiles, cells: impl IntoIterator<Item = Cell>) {
     cells.sort_unstable_by_key(corner);
     for square in cells.chunk_by(|a, b| corner(a) == corner(b)) {
         let (x, y) = corner(&square[0]);
-        for plane in 0..tiles.planes().min(MAX_PLANES) {
+        for plane in 0..tiles.planes() {
             let mut rows = BLANK;
             for cell in square {
                 rows[(cell.y - y) as usize] |= u32::from(cell.state >> plane & 1) << (cell.x - x);
@@ -134,79 +139,4 @@ pub(crate) fn flip(tiles: &mut Tiles, cells: impl IntoIterator<Item = Cell>) {
             tiles.flip(plane, left + x, top + y, &rows);
         }
     }
-}
-
-/// Sets of numbers that can be joined. Each is known by its lowest member.
-#[derive(Default)]
-pub(super) struct Sets(Vec<usize>);
-
-impl Sets {
-    pub fn new(count: usize) -> Sets {
-        Sets((0..count).collect())
-    }
-
-    pub fn find(&mut self, mut member: usize) -> usize {
-        while self.0[member] != member {
-            self.0[member] = self.0[self.0[member]];
-            member = self.0[member];
-        }
-        member
-    }
-
-    /// Returns whether they were apart.
-    pub fn join(&mut self, a: usize, b: usize) -> bool {
-        let (a, b) = (self.find(a), self.find(b));
-        self.0[a.max(b)] = a.min(b);
-        a != b
-    }
-}
-
-/// Finds clusters, and keeps its memory from one list to the next.
-#[derive(Default)]
-pub(crate) struct Clusters {
-    sets: Sets,
-    /// Where each cluster ends in `grouped`, at the index of its first cell.
-    ends: Vec<usize>,
-    grouped: Vec<Cell>,
-}
-
-impl Clusters {
-    /// The groups of ordered cells that are linked by steps of at most `reach` columns and rows, each in order.
-    pub fn of(&mut self, cells: &[Cell], reach: i64) -> impl Iterator<Item = &[Cell]> {
-        let Clusters { sets, ends, grouped } = self;
-        sets.0.clear();
-        sets.0.extend(0..cells.len());
-        for rise in 0..=reach {
-            let mut first = 0;
-            for (index, cell) in cells.iter().enumerate() {
-                let y = cell.y - rise;
-                while (cells[first].y, cells[first].x) < (y, cell.x - reach) {
-                    first += 1;
-                }
-                for other in
-                    (first..index).take_while(|&at| (cells[at].y, cells[at].x) <= (y, cell.x + reach))
-                {
-                    sets.join(other, index);
-                }
-            }
-        }
-
-        ends.clear();
-        ends.resize(cells.len(), 0);
-        (0..cells.len()).for_each(|index| ends[sets.find(index)] += 1);
-        let mut total = 0;
-        ends.iter_mut().for_each(|count| total += std::mem::replace(count, total));
-        cells.clone_into(grouped);
-        for (index, &cell) in cells.iter().enumerate() {
-            let end = &mut ends[sets.find(index)];
-            grouped[*end] = cell;
-            *end += 1;
-        }
-        ends.dedup();
-        ends.iter().scan(0, |start, &end| Some(&grouped[std::mem::replace(start, end)..end]))
-    }
-}
-
-pub(crate) fn clusters(cells: &[Cell], reach: i64) -> Vec<Vec<Cell>> {
-    Clusters::default().of(cells, reach).map(<[Cell]>::to_vec).collect()
 }

@@ -1,6 +1,7 @@
 //! Cuts cells into parts.
 
-use super::cells::{Cell, Extent, REACH, Sets, clusters};
+use super::cells::{Cell, Extent, REACH};
+use super::clusters::{Sets, clusters};
 use super::{Part, Recogniser};
 
 /// Cells that are meant to become one part.

@@ -11,13 +11,15 @@
 //! A *time* counts generations from any even generation, so its parity tells a B0 rule's table.
 
 mod cells;
+mod clusters;
 mod cycle;
 mod divide;
 mod meeting;
 mod recogniser;
 mod separate;
 
-pub(crate) use cells::{Cell, Clusters, Extent, REACH, cells_of, clusters, flip, pattern_of, read_tile};
+pub(crate) use cells::{Cell, Extent, REACH, cells_of, flip, pattern_of, read_tile};
+pub(crate) use clusters::{Clusters, clusters};
 pub(crate) use cycle::{Identity, Part, Velocity};
 pub(crate) use divide::divide;
 pub(crate) use meeting::{last_meeting, near_times};

@@ -4,7 +4,8 @@
 //! other only through the dead cells that two of them border, where one may prevent a birth that another would
 //! cause. So a group of islands stands alone exactly when it causes no birth in any such *gap*.
 
-use super::cells::{Cell, Sets};
+use super::cells::Cell;
+use super::clusters::Sets;
 use super::cycle::Cycle;
 use crate::rule::{Rule, Table};
 use foldhash::HashMap;

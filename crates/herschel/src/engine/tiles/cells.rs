@@ -1,6 +1,6 @@
 //! Reading and writing the cells of tiles. Coordinates stay within 2^61 of the origin.
 
-use super::{HALO, NOWHERE, Place, SIDE, Tile, Tiles, visit};
+use super::{HALO, Place, SIDE, Tile, Tiles, visit};
 use crate::kernel::woven::Woven;
 use crate::pattern::bitmap::{self, BLANK};
 use crate::pattern::{Bitmap, Canvas, Pattern};
@@ -72,19 +72,6 @@ impl Tiles {
                 self.wake_around(tile, visit::sides_touched(&change));
             }
         }
-    }
-
-    /// One plane of the square whose top-left cell is (`x`, `y`).
-    pub fn window(&self, plane: usize, x: i64, y: i64) -> Bitmap {
-        let mut window = BLANK;
-        for Overlap { place, rows, first_row, offset } in overlaps(x, y, bitmap::SIDE) {
-            let tile = self.by_place.get(&place).copied().unwrap_or(NOWHERE);
-            let cells = self.cells[self.index(tile, plane)].to_rows(self.lanes);
-            for (row, cells) in window[rows].iter_mut().zip(&cells[first_row..]) {
-                *row |= moved(cells >> HALO, -offset);
-            }
-        }
-        window
     }
 
     /// Each tile, with its top-left cell. Some are empty.

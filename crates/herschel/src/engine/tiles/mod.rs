@@ -47,8 +47,8 @@ type Place = (i64, i64);
 /// The steps to W, NW, NE, E, SE and SW. Opposite ones are three apart.
 const AROUND: [Place; 6] = [(-1, 0), (0, -1), (1, -1), (1, 0), (0, 1), (-1, 1)];
 
-/// A tile's neighbours in the order of [`AROUND`], then itself.
-type Links = [Tile; 7];
+/// A tile's neighbours in the order of [`AROUND`], then itself twice, which fills a vector.
+type Links = [Tile; 8];
 
 /// Flags are scanned this many at a time.
 const GROUP: usize = 64;
@@ -82,6 +82,9 @@ pub(crate) struct Tiles {
 struct Hand {
     scratch: Scratch,
     growth: Vec<Growth>,
+    /// A batch of tiles with their halos, before and after a generation, and the flags that each sets.
+    squares: [Vec<Woven<32>>; 2],
+    targets: [Links; visit::BATCH],
 }
 
 impl Tiles {
@@ -191,7 +194,7 @@ impl Tiles {
     /// Wakes a tile and its neighbours on these sides, which are made if they are missing.
     fn wake_around(&mut self, tile: Tile, sides: u8) {
         *self.woken[tile as usize].get_mut() = 1;
-        for side in crate::pattern::bitmap::ones(sides.into()) {
+        for side in crate::pattern::bitmap::ones(sides.into()).take_while(|&side| side < AROUND.len()) {
             let mut neighbour = self.links[tile as usize][side];
             if neighbour == NOWHERE {
                 neighbour = self.create(beside(self.places[tile as usize], side));
@@ -217,7 +220,7 @@ impl Tiles {
     }
 
     fn allocate(&mut self) -> Tile {
-        self.links.push([NOWHERE; 7]);
+        self.links.push([NOWHERE; 8]);
         self.places.push((0, 0));
         let count = self.links.len();
         self.cells.resize(count * self.kernel.planes(), Woven::BLANK);
@@ -231,7 +234,7 @@ impl Tiles {
 
     fn create(&mut self, place: Place) -> Tile {
         let tile = self.unused.pop().unwrap_or_else(|| self.allocate());
-        let mut links = [tile; 7];
+        let mut links = [tile; 8];
         for (side, link) in links[..AROUND.len()].iter_mut().enumerate() {
             *link = self.by_place.get(&beside(place, side)).copied().unwrap_or(NOWHERE);
             self.links[*link as usize][opposite(side)] = tile;
@@ -248,15 +251,19 @@ impl Tiles {
             let idle = *self.woken[tile as usize].get_mut() == 0
                 && planes.iter().all(|plane| *plane == Woven::BLANK);
             if idle && self.is_in_use(tile) {
-                let links = std::mem::take(&mut self.links[tile as usize]);
-                for (side, &link) in links[..AROUND.len()].iter().enumerate() {
-                    self.links[link as usize][opposite(side)] = NOWHERE;
-                }
-                self.by_place.remove(&self.places[tile as usize]);
-                self.unused.push(tile);
+                self.release(tile);
             }
         }
         self.sweep_at = (self.by_place.len() * 3 / 2 + GROUP).max(self.links.len() - 1);
+    }
+
+    fn release(&mut self, tile: Tile) {
+        let links = std::mem::take(&mut self.links[tile as usize]);
+        for (side, &link) in links[..AROUND.len()].iter().enumerate() {
+            self.links[link as usize][opposite(side)] = NOWHERE;
+        }
+        self.by_place.remove(&self.places[tile as usize]);
+        self.unused.push(tile);
     }
 
     fn is_in_use(&self, tile: Tile) -> bool {

@@ -3,22 +3,26 @@
 use super::{GROUP, HALO, Hand, Links, NOWHERE, SIDE, Tile};
 use crate::kernel::woven::{self, Woven};
 use crate::kernel::{Job, Logic, Vector};
-use crate::pattern::{Bitmap, MAX_PLANES};
-use fearless_simd::{Simd, SimdBase, SimdMask};
+use crate::pattern::Bitmap;
+use fearless_simd::{Select, Simd, SimdBase, SimdMask, u32x8};
 use std::sync::atomic::{AtomicU8, Ordering};
 
 /// The columns that a tile owns.
 const OWN: u32 = ((1 << SIDE) - 1) << HALO;
 const HALF: u32 = SIDE as u32 / 2;
 
-/// For each side, the columns of a tile that the neighbour there sees.
-const SEEN_BY: [u32; 6] = {
+/// A visit is one long chain of dependent instructions, of which a processor overlaps hardly two. So each stage
+/// is done for this many tiles before the next.
+pub(super) const BATCH: usize = 16;
+
+/// For each of a tile's links, the columns of it that the linked tile sees.
+const SEEN_BY: [u32; 8] = {
     let (west, east) = (OWN & OWN >> (SIDE - HALO), OWN & OWN << (SIDE - HALO));
     let (left, right) = (OWN & u32::MAX >> HALF, OWN & u32::MAX << HALF);
-    [west, left, right, east, right, left]
+    [west, left, right, east, right, left, OWN, OWN]
 };
 
-/// A tile that changed beside a place with no tile, and a bit for each side that must wake.
+/// A tile that changed beside a place with no tile, and a bit for each such side.
 pub(super) struct Growth {
     pub tile: Tile,
     pub sides: u8,
@@ -81,59 +85,80 @@ impl Job for (Visits<'_>, &mut Hand) {
         for row in [0, 1, 30, 31] {
             own.0[word(row)] = 0;
         }
-        let (mut square, mut between) = ([Woven::BLANK; MAX_PLANES], [Woven::BLANK; MAX_PLANES]);
+        let Hand { scratch, growth, squares, targets } = hand;
+        squares.iter_mut().for_each(|squares| squares.resize(BATCH * planes, Woven::BLANK));
+        let [mut square, mut next] = squares.each_mut().map(|squares| &mut squares[..]);
 
-        for &tile in tiles {
-            let around = &links[tile as usize];
-            for (plane, square) in square[..planes].iter_mut().enumerate() {
-                *square = with_halo(simd, around, |tile| &from[tile as usize * planes + plane]);
-            }
-            woven::step(simd, logic, odd, &square, &mut between, &mut hand.scratch);
-            if twice {
-                woven::step(simd, logic, !odd, &between, &mut square, &mut hand.scratch);
-            } else {
-                square[..planes].copy_from_slice(&between[..planes]);
-            }
-
-            let mut changed = Vector::<S>::splat(simd, 0);
-            for (plane, square) in square[..planes].iter().enumerate() {
-                let old = &from[tile as usize * planes + plane];
-                let new = &mut to[(tile - first) as usize * planes + plane];
-                for vector in 0..32 / lanes {
-                    let cells = square.get(simd, vector) & own.get(simd, vector);
-                    changed |= cells ^ old.get(simd, vector);
-                    new.set::<S>(vector, cells);
+        for batch in tiles.chunks(BATCH) {
+            for (&tile, square) in batch.iter().zip(square.chunks_exact_mut(planes)) {
+                for (plane, square) in square.iter_mut().enumerate() {
+                    *square =
+                        with_halo(simd, &links[tile as usize], |tile| &from[tile as usize * planes + plane]);
                 }
             }
-
-            // The lanes that hold the top and bottom rows may hold others, which at worst wakes a tile in vain.
-            let (top, bottom) = (changed[word(HALO) % lanes], changed[word(SIDE) % lanes]);
-            let sees = [
-                any_in::<S>(changed, SEEN_BY[0]),
-                top & SEEN_BY[1] != 0,
-                top & SEEN_BY[2] != 0,
-                any_in::<S>(changed, SEEN_BY[3]),
-                bottom & SEEN_BY[4] != 0,
-                bottom & SEEN_BY[5] != 0,
-                any_in::<S>(changed, OWN),
-            ];
-            let mut lowest = Tile::MAX;
-            for (&sees, &link) in sees.iter().zip(around) {
-                let target = std::hint::select_unpredictable(sees, link, spare_flag);
-                woken[target as usize].store(1, Ordering::Relaxed);
-                lowest = lowest.min(target);
+            for generation in 0..1 + usize::from(twice) {
+                for (square, next) in
+                    square.chunks_exact(planes).zip(next.chunks_exact_mut(planes)).take(batch.len())
+                {
+                    woven::step(simd, logic, odd ^ (generation == 1), square, next, scratch);
+                }
+                std::mem::swap(&mut square, &mut next);
             }
-            if lowest == NOWHERE {
-                let sides = (0..SEEN_BY.len()).map(|side| u8::from(sees[side]) << side).sum();
-                hand.growth.push(Growth { tile, sides });
+
+            for ((&tile, square), targets) in batch.iter().zip(square.chunks_exact(planes)).zip(&mut *targets)
+            {
+                let mut changed = Woven::<32>::BLANK;
+                let mut any = Vector::<S>::splat(simd, 0);
+                for (plane, square) in square.iter().enumerate() {
+                    let old = &from[tile as usize * planes + plane];
+                    let new = &mut to[(tile - first) as usize * planes + plane];
+                    for vector in 0..32 / lanes {
+                        let cells = square.get(simd, vector) & own.get(simd, vector);
+                        let change = cells ^ old.get(simd, vector);
+                        new.set::<S>(vector, cells);
+                        changed.set::<S>(vector, changed.get(simd, vector) | change);
+                        any |= change;
+                    }
+                }
+                let top = changed.0[word(HALO)] | changed.0[word(HALO + 1)];
+                let bottom = changed.0[word(SIDE)] | changed.0[word(SIDE + 1)];
+                let seen = seen_from(simd, union_of_lanes::<S>(any), [0, 3, 6, 7])
+                    | seen_from(simd, top, [1, 2])
+                    | seen_from(simd, bottom, [4, 5]);
+                let around = u32x8::from_slice(simd, &links[tile as usize]);
+                let chosen = seen.simd_eq(0).select(u32x8::splat(simd, spare_flag), around);
+                chosen.store_slice(targets);
+                let missing = chosen.simd_eq(NOWHERE);
+                if missing.any_true() {
+                    growth.push(Growth { tile, sides: missing.to_bitmask() as u8 });
+                }
+            }
+            for targets in &targets[..batch.len()] {
+                targets[..7].iter().for_each(|&target| woken[target as usize].store(1, Ordering::Relaxed));
             }
         }
     }
 }
 
+/// For each of these links, the columns of a row that the linked tile sees.
 #[inline(always)]
-fn any_in<S: Simd>(rows: Vector<S>, columns: u32) -> bool {
-    !(rows & columns).simd_eq(0).all_true()
+fn seen_from<S: Simd, const N: usize>(simd: S, row: u32, sides: [usize; N]) -> u32x8<S> {
+    let mut columns = [0; 8];
+    sides.into_iter().for_each(|side| columns[side] = SEEN_BY[side]);
+    u32x8::splat(simd, row) & u32x8::from_slice(simd, &columns)
+}
+
+/// Left to itself, the compiler takes the lanes out one at a time.
+#[inline(always)]
+fn union_of_lanes<S: Simd>(mut rows: Vector<S>) -> u32 {
+    if Vector::<S>::LEN > 8 {
+        rows |= rows.slide::<8>(rows);
+    }
+    if Vector::<S>::LEN > 4 {
+        rows |= rows.slide::<4>(rows);
+    }
+    rows |= rows.slide::<2>(rows);
+    (rows | rows.slide::<1>(rows)).as_slice()[0]
 }
 
 #[inline(always)]
