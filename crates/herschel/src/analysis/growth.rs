@@ -33,25 +33,23 @@ impl Growth {
     }
 }
 
-/// The period of a population that rises by the same amount in each, if it has done so three times.
+/// The least period in which the population rises by the same again and again, if it has done so three times. The
+/// rise may differ from phase to phase, since a lightweight spaceship has 9 cells or 12.
 pub(super) fn beat(populations: &[i64]) -> Option<i64> {
-    let changes: Vec<i64> = populations.windows(2).map(|pair| pair[1].wrapping_sub(pair[0])).collect();
-    // For each prefix, the longest shorter one that also ends it, as Knuth, Morris and Pratt find it.
-    let mut borders = vec![0; changes.len()];
-    for end in 1..changes.len() {
-        let mut border = borders[end - 1];
-        while border > 0 && changes[end] != changes[border] {
-            border = borders[border - 1];
-        }
-        borders[end] = border + usize::from(changes[end] == changes[border]);
-    }
-    let period = changes.len() - borders.last()?;
-    (3 * period <= changes.len() && populations[period] > populations[0]).then_some(period as i64)
+    let rises = |period: usize| populations.iter().zip(&populations[period..]).map(|(then, now)| now - then);
+    let period = (1..=populations.len() / 3)
+        .find(|&period| rises(period).zip(rises(period).skip(period)).all(|(a, b)| a == b))?;
+    (populations[period] > populations[0]).then_some(period as i64)
 }
 
-pub(super) fn explain(inquiry: &mut Inquiry, now: &Moment, beat: i64) -> Result<Option<Growth>, Cutoff> {
-    let age = now.time - inquiry.timeline.start;
-    let span = (age / 2 / (BEATS * beat) + 1) * BEATS * beat;
+/// Looks two spans ahead of a moment, by which the population has had this beat.
+pub(super) fn explain(
+    inquiry: &mut Inquiry,
+    now: &Moment,
+    beat: i64,
+    least_span: i64,
+) -> Result<Option<Growth>, Cutoff> {
+    let span = (least_span / (BEATS * beat) + 1) * BEATS * beat;
     if now.time + 2 * span > inquiry.horizon {
         return Ok(None);
     }

@@ -52,6 +52,8 @@ struct Watcher {
     run: Run,
     /// When the current round ends.
     until: i64,
+    /// How long it is, not counting a leap to a meeting. It doubles each time.
+    length: i64,
     /// A scout watches only briefly, and so gets as far as HashLife can carry it.
     is_scout: bool,
 }
@@ -98,18 +100,15 @@ impl Inquiry<'_, '_> {
 
     fn watcher(&self, moment: usize, is_scout: bool) -> Result<Watcher, Cutoff> {
         let moment = &self.moments[moment];
-        Ok(Watcher { run: self.timeline.enter(moment)?, until: self.round_after(moment.time), is_scout })
-    }
-
-    fn round_after(&self, time: i64) -> i64 {
-        time + (time - self.timeline.start).max(FIRST_ROUND)
+        let length = FIRST_ROUND.max(moment.time - self.timeline.start);
+        Ok(Watcher { run: self.timeline.enter(moment)?, until: moment.time + length, length, is_scout })
     }
 
     /// Leaps, watches the last generations of the round, and tries to explain what it sees.
     fn round(&mut self, watcher: &mut Watcher) -> Result<Option<Finding>, Cutoff> {
-        let Watcher { run, until, is_scout } = watcher;
+        let Watcher { run, until, length, is_scout } = watcher;
         let end = self.horizon.min(*until).max(run.time());
-        let window = if *is_scout { FIRST_ROUND } else { FIRST_ROUND.max((end - self.timeline.start) / 4) };
+        let window = if *is_scout { FIRST_ROUND } else { FIRST_ROUND.max(*length / 4) };
         run.go_to(end - window, self.clock)?;
         let population = run.population();
         if self.most_cells.is_some_and(|most| population > most.into()) {
@@ -125,7 +124,8 @@ impl Inquiry<'_, '_> {
             run.go_to(end, self.clock)?;
         }
         self.populations.insert(end, run.population());
-        *until = self.round_after(end);
+        *length = (end - self.timeline.start).min(2 * *length).max(FIRST_ROUND);
+        *until = end + *length;
         if !populations.is_empty() {
             let now = run.moment();
             self.keep(&now);
@@ -144,7 +144,7 @@ impl Inquiry<'_, '_> {
         populations: &mut Vec<i64>,
     ) -> Result<Option<Finding>, Cutoff> {
         let (from, first) = (run.moment(), run.population());
-        let small = |population: &Population| u64::try_from(population).map_or(i64::MAX, u64::cast_signed);
+        let small = |population: &Population| i64::try_from(&population.0).unwrap_or(i64::MAX);
         populations.push(small(&first));
         for period in 1..=end - from.time {
             run.go_to(from.time + period, self.clock)?;
@@ -188,7 +188,7 @@ impl Inquiry<'_, '_> {
             return Ok(None);
         }
         if let Some(beat) = growth::beat(populations)
-            && let Some(growth) = growth::explain(self, now, beat)?
+            && let Some(growth) = growth::explain(self, now, beat, 4 * window)?
         {
             return Ok(Some(Finding::Grows(growth)));
         }
