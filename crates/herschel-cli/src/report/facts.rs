@@ -2,7 +2,7 @@
 
 use crate::terminal::Screen;
 use crate::terminal::picture::{Picture, is_readable};
-use herschel::{Builtin, Document, Rect, Rulestring};
+use herschel::{Builtin, Document, Rect, Rulestring, Speed};
 use serde_json::{Value, json};
 use std::fmt::Display;
 
@@ -60,30 +60,13 @@ pub fn picture(document: &Document, screen: Screen) -> Option<Picture> {
     Some(Picture::for_screen(&document.pattern, &board.or(cells)?, bordered, screen))
 }
 
-/// `c/4 diagonal`, `2c/5 orthogonal` or `(2,1)c/6`
-pub fn speed(dx: u64, dy: u64, period: u64) -> String {
-    let (far, near) = (dx.max(dy), dx.min(dy));
-    let direction = match near {
-        0 => "orthogonal",
-        _ if near == far => "diagonal",
-        _ => return format!("({far},{near})c/{period}"),
-    };
-    let (mut common, mut rest) = (period.max(1), far);
-    while rest != 0 {
-        (common, rest) = (rest, common % rest);
-    }
-    let cells = if far == common { String::new() } else { (far / common).to_string() };
-    let generations = if period == common { String::new() } else { format!("/{}", period / common) };
-    format!("{cells}c{generations} {direction}")
-}
-
 /// `spaceship, period 4, c/4 diagonal` or `methuselah, settles at generation 1103`
 pub fn kind(builtin: Builtin) -> String {
     let kind = builtin.kind();
     match (builtin.period(), builtin.shift(), builtin.lifespan()) {
         (Some(period @ 2..), None, _) => format!("{kind}, period {period}"),
         (Some(period), Some((dx, dy)), _) => {
-            let speed = speed(dx.unsigned_abs().into(), dy.unsigned_abs().into(), period.into());
+            let speed = Speed::new(dx.into(), dy.into(), period.into());
             format!("{kind}, period {period}, {speed}")
         }
         (.., Some(lifespan @ 1..)) => {
@@ -103,15 +86,4 @@ pub fn discovery(builtin: Builtin) -> Option<String> {
         .chain(builtin.year().map(|year| year.to_string()))
         .collect();
     (!facts.is_empty()).then(|| facts.join(", "))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn speeds_are_in_lowest_terms() {
-        let speeds = [(1, 1, 4), (0, 2, 4), (2, 0, 5), (1, 2, 6), (3, 0, 3)].map(|(x, y, p)| speed(x, y, p));
-        assert_eq!(speeds, ["c/4 diagonal", "c/2 orthogonal", "2c/5 orthogonal", "(2,1)c/6", "c orthogonal"]);
-    }
 }

@@ -1,12 +1,14 @@
 //! Tests that drive the real command. They make one program, so that it is linked once.
 
 mod bad_input;
+mod fate;
 mod files;
 mod harness;
 mod manual;
 mod patterns;
 mod pictures;
 mod run;
+mod soup;
 #[cfg(unix)]
 mod stopping;
 #[cfg(unix)]

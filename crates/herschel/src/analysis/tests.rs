@@ -1,1 +1,262 @@
+use super::*;
+use crate::oracle::{self, Cells};
+use crate::{Document, Generation, Options, Pattern, Rulestring, Simulation, Transform};
+use proptest::prelude::*;
+use std::ops::ControlFlow;
 
+fn document(pattern: &str, rule: &str) -> Document {
+    let Rulestring { rule, topology } = rule.parse().unwrap();
+    Document { rule, topology: topology.unwrap_or_default(), ..Document::resolve(pattern).unwrap() }
+}
+
+/// A budget with no clock in it, so that a slow machine gets the same answer.
+fn fate_within(document: &Document, generations: u64) -> Fate {
+    let budget = Budget::default().generations(generations).time(None);
+    Fate::within(document, &budget, &Options::default().threads(1), |_| ControlFlow::Continue(())).unwrap()
+}
+
+fn fate(pattern: &str, rule: &str) -> Fate {
+    fate_within(&document(pattern, rule), 1 << 40)
+}
+
+fn small(generation: &Option<Generation>) -> u64 {
+    generation.as_ref().unwrap().try_into().unwrap()
+}
+
+fn counts(objects: &Option<Vec<Object>>) -> Vec<String> {
+    let count = |object: &Object| format!("{}:{}", object.apgcode.as_ref().unwrap(), object.count);
+    objects.iter().flatten().map(count).collect()
+}
+
+fn after(document: &Document, generations: u64) -> Pattern {
+    let mut simulation = Simulation::new(document).unwrap();
+    simulation.advance(generations).unwrap();
+    simulation.pattern()
+}
+
+#[test]
+fn gives_the_fates_that_other_programs_computed() {
+    for line in include_str!("../../tests/fixtures/fate.tsv").lines().skip(1) {
+        let wanted: Vec<&str> = line.split('\t').collect();
+        let found = fate(wanted[8], "Life");
+        let text = |fact: Option<String>| fact.unwrap_or_default();
+        let shift =
+            found.shift.as_ref().map(|(dx, dy)| [dx, dy].map(|shift| i64::try_from(shift).unwrap().abs()));
+        let facts = [
+            found.verdict.name().into(),
+            text(found.lifespan.as_ref().map(ToString::to_string)),
+            text(found.final_population.as_ref().map(ToString::to_string)),
+            text(found.period.as_ref().map(ToString::to_string)),
+            text(shift.map(|[dx, dy]| format!("{},{}", dx.max(dy), dx.min(dy)))),
+            text(found.apgcode.clone()),
+            counts(&found.census).join(" "),
+        ];
+        for (fact, &known) in facts.iter().zip(&wanted[1..]).filter(|(_, known)| **known != "-") {
+            assert_eq!(fact, known, "{}", wanted[0]);
+        }
+        assert_eq!(found.proved, !["gun", "puffer"].contains(&wanted[1]), "{}", wanted[0]);
+    }
+}
+
+#[test]
+fn says_it_in_words() {
+    assert_eq!(
+        fate("r-pentomino", "Life").to_string(),
+        "It settles at generation 1103 into 116 cells: 8 blocks, 6 gliders, 4 beehives, 4 blinkers, a boat, a loaf \
+         and a ship.\nThe gliders escape, and what stays cycles with period 2."
+    );
+    assert!(
+        fate("gosper glider gun", "Life").to_string().contains("period 30. Each period it emits a glider.")
+    );
+    assert!(fate("sir robin", "Life").to_string().contains("(2,1)c/6"));
+    assert_eq!(fate("empty", "Life").to_string(), "It has no cells.");
+}
+
+#[test]
+fn measures_what_repeats() {
+    let pulsar = fate("pulsar", "Life").portrait.unwrap();
+    assert_eq!((pulsar.rotor.clone(), pulsar.stator.clone()), (Some(64u32.into()), Some(24u32.into())));
+    assert_eq!(format!("{:.1} {:.2}", pulsar.heat, pulsar.volatility().unwrap()), "42.7 0.73");
+    assert_eq!((pulsar.width, pulsar.greatest_population), (15.into(), 72u32.into()));
+    let glider = fate("glider", "Life").portrait.unwrap();
+    assert_eq!((glider.modulus, glider.heat, glider.rotor), (2, 4.0, None));
+}
+
+#[test]
+fn separates_objects_as_catagolue_does() {
+    for (pattern, objects) in [
+        ("xs8_rr", "xs4_33:2"),
+        ("2b3o2$o5bo$o5bo$o5bo2$2b3o!", "xp2_7:4"),
+        // An aircraft carrier's halves are apart, and need each other.
+        ("xs6_39c", "xs6_39c:1"),
+        ("2b2o$2b2o2$4o$o2bo!", "xs10_32qr:1"),
+        ("lwss", "xq4_6frc:1"),
+    ] {
+        assert_eq!(counts(&fate(pattern, "Life").census).join(" "), objects);
+    }
+    // Gabriel Nivasch's still life cannot be cut in two, yet each of its five islands stands alone.
+    let triple = fate("6b2o$2bobo2bo$bob2obo$bo4b2o$2ob2o$3b2ob2o$2o4bo$bob2obo$o2bobo$2o!", "Life");
+    assert_eq!(counts(&triple.census), ["xs6_bd:2", "xs8_32qk:2", "xs4_33:1"]);
+}
+
+#[test]
+fn a_far_meeting_is_waited_for() {
+    let (glider, block) = (document("glider", "Life"), document("block", "Life").pattern);
+    let beside = |near: &Document, x: i64, y: i64| near.pattern.union(&block.shifted(x, y)).into();
+    let far = 1_000_000_000;
+    assert_eq!(fate_within(&beside(&glider, far + 1, far), 1 << 20).verdict, Verdict::Undecided);
+    let hit = fate_within(&beside(&glider, far + 1, far), 1 << 40);
+    assert_eq!((hit.verdict, small(&hit.lifespan)), (Verdict::Dies, 4 * far as u64 - 7));
+    let missed = fate_within(&beside(&glider, far + 20, far), 1000);
+    assert_eq!((missed.verdict, small(&missed.lifespan), missed.escaping()), (Verdict::Settles, 0, Some(1)));
+
+    // A gun whose gliders are bound to hit something is not yet known to be a gun.
+    let gun = document("gosper glider gun", "Life");
+    let lane = after(&gun, 4000).bounds().unwrap();
+    let [x, y] = [lane.right(), lane.bottom()].map(|end| i64::try_from(&end).unwrap() + 100_000);
+    assert_eq!(fate_within(&beside(&gun, x, y), 10_000).verdict, Verdict::Undecided);
+    assert_eq!(fate_within(&beside(&gun, x + 50, y), 10_000).verdict, Verdict::Gun);
+}
+
+#[test]
+fn the_place_and_generation_of_a_document_change_nothing() {
+    let mut far = document("r-pentomino", "Life");
+    far.pattern = far.pattern.shifted("1e40".parse::<crate::Coord>().unwrap(), -7);
+    far.generation = "3^99".parse().unwrap();
+    let found = fate_within(&far, 2000);
+    assert_eq!(small(&found.lifespan), 1103);
+    let blocks = &found.census.unwrap()[0];
+    assert_eq!(blocks.cells_at(1103).difference(&after(&far, 1103)), Pattern::empty());
+    assert_eq!(blocks.places_at(1103).len(), 8);
+}
+
+#[test]
+fn a_glider_on_a_torus_is_a_cycle() {
+    for (grid, period) in
+        [("T10,10", 40), ("T12,18", 144), ("T1000000000,999999999", 3_999_999_996_000_000_000)]
+    {
+        let found = fate("glider", &format!("Life:{grid}"));
+        assert_eq!((found.verdict, small(&found.period), found.apgcode), (Verdict::Oscillator, period, None));
+    }
+    let mut pair = document("glider", "Life:T20,20");
+    pair.pattern = pair.pattern.union(&pair.pattern.shifted(-10, -10));
+    assert_eq!(small(&fate_within(&pair, 1000).period), 40);
+    assert_eq!(counts(&fate("glider", "Life:P10,10").census), ["xs4_33:1"]);
+}
+
+#[test]
+fn a_stream_of_ships_whose_population_varies_is_a_gun_s() {
+    let growth = growth::beat(&(0..100).map(|time| time / 10 * (9 + 3 * (time % 2))).collect::<Vec<_>>());
+    assert_eq!(growth, Some(10));
+}
+
+#[test]
+fn undecided_says_how_far_it_looked() {
+    let seen = fate_within(&document("r-pentomino", "Life"), 1000).observation.unwrap();
+    assert_eq!((seen.cutoff, seen.generations), (Cutoff::Generations, 1000u32.into()));
+    let seen = fate_within(&document("2o!", "B12345678/S012345678"), 512).observation.unwrap();
+    assert_eq!(seen.trend(), Trend::Quadratic);
+
+    let stopped = Fate::within(&document("acorn", "Life"), &Budget::default(), &Options::default(), |_| {
+        ControlFlow::Break(())
+    });
+    assert_eq!(stopped.unwrap().observation.unwrap().cutoff, Cutoff::Stopped);
+}
+
+const RULES: [&str; 10] = [
+    "B3/S23",
+    "B3/S23",
+    "B36/S125",
+    "B2-a/S12",
+    "B3-j4a/S2-i34q",
+    "B2/S34H",
+    "23/3/3",
+    "345/3/6",
+    "B013468/S02",
+    "B0123478/S01234678",
+];
+const GRIDS: [&str; 10] = ["", "", "", "", ":P13,12", ":T12,14", ":K12*,13", ":S12", ":T12+3,12", ":T0,12"];
+
+/// Holds a proved fate to what the pattern then does.
+fn check(document: &Document, found: &Fate) {
+    let (lifespan, is_plane) = (small(&found.lifespan), document.topology.is_plane());
+    assert_eq!(Some(after(document, lifespan).population()), found.final_population);
+    if found.verdict == Verdict::Dies {
+        return assert!(lifespan == 0 || !after(document, lifespan - 1).is_empty());
+    }
+    let (period, (dx, dy)) = (small(&found.period), found.shift.clone().unwrap());
+    if found.verdict != Verdict::Settles || !is_plane {
+        let repeats =
+            |from, period| after(document, from).shifted(&dx, &dy) == after(document, from + period);
+        assert!(repeats(lifespan, period) && (lifespan == 0 || !repeats(lifespan - 1, period)));
+        let stride = 1 + u64::from(document.rule.strobes());
+        assert!(
+            !(1..period.min(200))
+                .any(|less| period % less == 0 && less % stride == 0 && repeats(lifespan, less))
+        );
+        assert_eq!(lifespan == 0, found.verdict != Verdict::Settles);
+    }
+    if !is_plane {
+        return;
+    }
+    let census = found.census.as_ref().unwrap();
+    let objects = |generation| Pattern::union_of(census.iter().map(|object| object.cells_at(generation)));
+    let mut simulation = Simulation::new(document).unwrap();
+    simulation.advance(lifespan).unwrap();
+    let mut generation = lifespan;
+    for stride in [1; 30].into_iter().chain([101, 1001, 20_001, 1 << 30]) {
+        assert_eq!(simulation.pattern(), objects(generation), "at {generation}");
+        simulation.advance(stride).unwrap();
+        generation += stride;
+    }
+    assert_eq!(simulation.pattern(), objects(generation));
+    if lifespan > 0 {
+        // A generation sooner, the objects are not there or would lie on each other.
+        let apart: u64 =
+            census.iter().map(|object| object.cells_at(lifespan - 1).cells().count() as u64).sum();
+        let before = after(document, lifespan - 1);
+        assert!(before != objects(lifespan - 1) || before.population() != apart.into());
+    }
+}
+
+proptest! {
+    #![proptest_config(oracle::config(250))]
+
+    #[test]
+    fn what_is_proved_comes_true(
+        rule in prop::sample::select(&RULES[..]),
+        grid in prop::sample::select(&GRIDS[..]),
+        places in prop::collection::vec((-3..3i64, -3..3i64), 3..25),
+        first in 0..2u32,
+    ) {
+        let cells: Cells = places.into_iter().map(|place| (place, 1)).collect();
+        let document = Document { pattern: oracle::pattern_of(&cells), generation: first.into(), ..document("o!", &format!("{rule}{grid}")) };
+        prop_assume!(after(&document, 200).population() < 1000u32.into());
+        let found = fate_within(&document, 1500);
+        if found.proved {
+            check(&document, &found);
+        }
+    }
+
+    /// Near misses are where a proof by distance alone would give the wrong lifespan.
+    #[test]
+    fn ships_that_graze_things_are_followed_exactly(
+        things in prop::collection::vec((0..7usize, 0..8usize, -14..14, -14..14, 0..4u64), 2..5),
+    ) {
+        let names = ["glider", "glider", "lwss", "block", "blinker", "beehive", "pentadecathlon"];
+        let place = |(name, turn, x, y, phase): (usize, usize, i32, i32, u64)| {
+            after(&document(names[name], "Life"), phase).transformed(Transform::ALL[turn]).shifted(x, y)
+        };
+        let document: Document = Pattern::union_of(things.into_iter().map(place)).into();
+        let found = fate_within(&document, 1 << 15);
+        prop_assert!(found.proved);
+        check(&document, &found);
+    }
+}
+
+#[test]
+fn speeds_are_in_lowest_terms() {
+    let speeds = [(1, 1, 4), (0, -2, 4), (2, 0, 5), (1, 2, 6), (3, 0, 3)]
+        .map(|(x, y, p)| Speed::new(x, y, p).to_string());
+    assert_eq!(speeds, ["c/4 diagonal", "c/2 orthogonal", "2c/5 orthogonal", "(2,1)c/6", "c orthogonal"]);
+}

@@ -1,1 +1,165 @@
+use super::*;
+use crate::{Budget, Document, Fate, Options, Pattern, Rule, Transform, Verdict};
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::{ControlFlow, Range};
 
+fn searched(rule: &str, symmetry: &str, root: &str, numbers: Range<u64>, threads: usize) -> Haul {
+    let mut haul = Haul::new(&rule.parse().unwrap(), symmetry.parse().unwrap()).unwrap();
+    let options = Options::default().threads(threads);
+    haul.search_with(&SeedRange::new(root, numbers), &options, |_, _| ControlFlow::Continue(())).unwrap();
+    haul
+}
+
+fn life(root: &str, numbers: Range<u64>) -> Haul {
+    searched("Life", "C1", root, numbers, 1)
+}
+
+fn counts(haul: &Haul) -> BTreeMap<String, u64> {
+    haul.census().into_iter().map(|(apgcode, tally)| (apgcode.into(), tally.count)).collect()
+}
+
+#[test]
+fn soups_are_catagolue_s() {
+    let at_origin =
+        |pattern: Pattern| pattern.bounds().map(|bounds| pattern.shifted(-bounds.left, -bounds.top));
+    for line in include_str!("../../tests/fixtures/soups.tsv").lines().skip(1) {
+        let [symmetry, seed, cells] = line.split('\t').collect::<Vec<_>>()[..] else { panic!("{line}") };
+        let soup = symmetry.parse::<Symmetry>().unwrap().soup(seed);
+        let wanted = at_origin(Document::resolve(cells).unwrap().pattern);
+        assert!(
+            Transform::ALL.iter().any(|&turn| at_origin(soup.transformed(turn)) == wanted),
+            "{symmetry} {seed}"
+        );
+    }
+}
+
+#[test]
+fn a_census_is_lifelib_s() {
+    let rows = include_str!("../../tests/fixtures/census.tsv")
+        .lines()
+        .skip(1)
+        .filter_map(|line| line.split_once('\t'));
+    let wanted = rows.map(|(apgcode, count)| (apgcode.into(), count.parse().unwrap())).collect();
+    assert_eq!(counts(&searched("Life", "C1", "check_", 0..20_000, 2)), wanted);
+}
+
+/// The search lifts ships and trusts sleeping tiles. A fate does neither.
+#[test]
+fn shortcuts_agree_with_the_fate_of_each_soup() {
+    for (rule, symmetry) in
+        [("Life", "C1"), ("Life", "D4_+1"), ("B36/S125", "C2_2"), ("B2-a/S12", "C1"), ("B013468/S02", "D8_1")]
+    {
+        let haul = searched(rule, symmetry, "agree_", 0..20, 1);
+        let (mut census, mut lifespans) = (BTreeMap::new(), Vec::new());
+        for seed in (0..20)
+            .map(|number| format!("agree_{number}"))
+            .filter(|seed| !haul.undecided().samples.contains(seed))
+        {
+            let soup = Document { rule: haul.rule().clone(), ..haul.symmetry().soup(&seed).into() };
+            let budget = Budget::default().generations(1u32 << 18).time(None);
+            let fate =
+                Fate::within(&soup, &budget, &Options::default(), |_| ControlFlow::Continue(())).unwrap();
+            lifespans.extend(fate.lifespan.map(|lifespan| u64::try_from(&lifespan).unwrap()));
+            for object in fate.census.into_iter().flatten() {
+                *census.entry(object.apgcode.unwrap()).or_default() += object.count;
+            }
+        }
+        lifespans.sort_by(|a, b| b.cmp(a));
+        assert_eq!(counts(&haul), census, "{rule} {symmetry}");
+        assert_eq!(
+            haul.longest_lived().iter().map(|soup| soup.lifespan).collect::<Vec<_>>(),
+            lifespans[..10],
+            "{rule}"
+        );
+    }
+}
+
+#[test]
+fn a_haul_depends_only_on_its_soups() {
+    let whole = life("same_", 0..600);
+    assert_eq!(searched("Life", "C1", "same_", 0..600, 3), whole);
+    let mut merged = life("same_", 450..600);
+    merged.merge(&life("same_", 0..7)).unwrap();
+    assert_eq!(merged.ranges().len(), 2);
+    merged.search(&SeedRange::new("same_", 0..600)).unwrap();
+    assert_eq!(merged.to_json(), whole.to_json());
+
+    let mut stopped = Haul::new(&Rule::LIFE, Symmetry::default()).unwrap();
+    let range = SeedRange::new("same_", 0..600);
+    stopped.search_with(&range, &Options::default().threads(1), |_, _| ControlFlow::Break(())).unwrap();
+    assert!((1..600).contains(&stopped.soups()));
+    let mut resumed = Haul::from_json(&stopped.to_json()).unwrap();
+    resumed.search(&range).unwrap();
+    assert_eq!(resumed, whole);
+}
+
+#[test]
+fn merging_refuses_what_would_be_wrong() {
+    let mut haul = life("a1", 8..12);
+    let before = haul.clone();
+    assert_eq!(haul.merge(&life("a1", 11..13)), Err(HaulError::SharedSoup("a111".into())));
+    assert_eq!(haul.merge(&life("a11", 0..1)), Err(HaulError::SharedSoup("a110".into())));
+    assert_eq!(haul.search(&SeedRange::new("a", 19..20)), Err(HaulError::SharedSoup("a19".into())));
+    assert!(matches!(
+        haul.merge(&searched("B38/S23", "C1", "b", 0..1, 1)),
+        Err(HaulError::DifferentRules(..))
+    ));
+    assert!(matches!(
+        haul.merge(&searched("Life", "C2_1", "b", 0..1, 1)),
+        Err(HaulError::DifferentSymmetries(..))
+    ));
+    assert_eq!(haul, before);
+    for rule in ["345/2/4", "B2/S34H"] {
+        assert!(matches!(
+            Haul::new(&rule.parse().unwrap(), Symmetry::default()),
+            Err(HaulError::UnsuitableRule(_))
+        ));
+    }
+}
+
+#[test]
+fn ranges_share_a_soup_exactly_when_their_seeds_do() {
+    let roots = ["", "1", "a", "a0", "a1", "a10", "a11", "ab"];
+    let ranges: Vec<_> = roots
+        .iter()
+        .flat_map(|&root| [0..3, 9..12, 95..113].map(|numbers| SeedRange::new(root, numbers)))
+        .collect();
+    let seeds = |range: &SeedRange| {
+        (range.first..range.end()).map(|at| format!("{}{at}", range.seed)).collect::<BTreeSet<_>>()
+    };
+    for (a, b) in ranges.iter().flat_map(|a| ranges.iter().map(move |b| (a, b))) {
+        match seeds::coalesced(vec![a.clone(), b.clone()]) {
+            Ok(_) => assert!(seeds(a).is_disjoint(&seeds(b)), "{a:?} {b:?}"),
+            Err(seed) => assert!(seeds(a).contains(&seed) && seeds(b).contains(&seed), "{a:?} {b:?}"),
+        }
+    }
+}
+
+#[test]
+fn soups_that_grow_or_explode_add_no_objects() {
+    let haul = life("race_", 5612..5613);
+    let [(grower, tally)] = haul.growing()[..] else { panic!("{haul:?}") };
+    assert_eq!((grower.verdict(), grower.period, grower.dx, grower.dy), (Verdict::Puffer, 384, 32, 32));
+    assert_eq!((&tally.samples[..], haul.census().len()), (&["race_5612".to_string()][..], 0));
+    for rule in ["B2/S", "B1/S1"] {
+        let haul = searched(rule, "C1", "boom_", 0..3, 2);
+        assert_eq!((haul.soups(), haul.undecided().count, haul.census().len()), (3, 3, 0));
+    }
+}
+
+#[test]
+fn a_damaged_file_is_refused() {
+    let json = life("file_", 0..3).to_json();
+    assert_eq!(
+        Haul::from_json(&json.replace("\"version\":1", "\"version\":2")),
+        Err(HaulError::UnknownVersion(2))
+    );
+    for damaged in [
+        &json[..json.len() / 2],
+        "[]",
+        &json.replacen("\"soups\":3", "\"soups\":4", 1),
+        &json.replace("xs4_33", "\\u001b"),
+    ] {
+        assert!(matches!(Haul::from_json(damaged), Err(HaulError::Malformed(_))), "{damaged}");
+    }
+}

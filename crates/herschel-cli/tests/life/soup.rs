@@ -1,0 +1,79 @@
+//! `life soup`
+
+use crate::harness::{Folder, life};
+
+#[test]
+#[cfg(unix)]
+fn a_search_goes_on_after_a_kill_and_after_ctrl_c() {
+    use rustix::process::{Pid, Signal, kill_process};
+    let folder = Folder::new();
+    let saved = || {
+        std::fs::read_to_string(folder.path("haul.json"))
+            .map_or(0, |text| text.parse::<serde_json::Value>().unwrap()["soups"].as_u64().unwrap())
+    };
+    for (signal, status) in [(Signal::KILL, None), (Signal::INT, Some(130))] {
+        let before = saved();
+        let child =
+            folder.command("soup --seed k_ --symmetry D2_+1 --threads 1 -o haul.json").spawn().unwrap();
+        while saved() == before {
+            std::thread::sleep(std::time::Duration::from_millis(10));
+        }
+        kill_process(Pid::from_child(&child), signal).unwrap();
+        assert_eq!(child.wait_with_output().unwrap().status.code(), status);
+    }
+    let soups = saved() + 50;
+    let resumed = folder.life(&format!("soup --soups {soups} -o haul.json --json")).text();
+    assert_eq!(resumed, life(&format!("soup --seed k_ --symmetry D2_+1 --soups {soups} --json")).text());
+    assert_eq!(resumed, folder.read("haul.json"));
+}
+
+#[test]
+fn hauls_merge_unless_they_clash() {
+    let folder = Folder::new();
+    folder.life("soup --seed m_ --soups 30 -o a.json").text();
+    folder.life("soup --seed m_ --first 30 --soups 20 -o b.json").text();
+    folder.life("soup --seed n_ --soups 1 --rule B38/S23 -o other.json").text();
+    let whole = life("soup --seed m_ --soups 50 --json").text();
+    for command in
+        ["soup --merge b.json a.json -o sum.json --json", "soup --merge a.json b.json -o sum.json --json"]
+    {
+        assert_eq!(folder.life(command).text(), whole);
+    }
+    folder.life("soup --merge a.json sum.json").says(1, "the soup \"m_0\" would be counted twice");
+    folder.life("soup --merge a.json other.json").says(1, "the rules differ");
+    // The output's own soups are kept.
+    assert_eq!(folder.life("soup --merge a.json -o b.json --json").text(), whole);
+}
+
+#[test]
+fn a_file_that_does_not_fit_is_left_alone() {
+    let folder = Folder::new().with("notes.txt", "my notes");
+    folder.life("soup --seed m_ --soups 3 -o a.json").text();
+    let before = folder.read("a.json");
+    for (flag, cause) in
+        [("--seed x_", "seeds"), ("--rule HighLife", "rules"), ("--symmetry D8_1", "symmetries")]
+    {
+        folder.life(&format!("soup {flag} --soups 5 -o a.json")).says(1, &format!("the {cause} differ"));
+    }
+    folder.life("soup --soups 1 -o notes.txt").says(1, "not a haul");
+    assert_eq!((folder.read("a.json"), folder.read("notes.txt")), (before, "my notes".into()));
+    folder.life("soup --seed m_ -o no/such/folder.json").says(1, "cannot write");
+}
+
+#[test]
+fn bad_arguments_are_named() {
+    life("soup --symmetry C3").says(1, "choose one of C1, C2_1");
+    life("soup --rule 345/2/4").says(1, "two states");
+    life("soup --rule B3/S23:T20,20").says(1, "on the plane");
+    life("soup --seed a_ --first 18446744073709551615 --soups 2").says(1, "2^64");
+    life("soup --seed a1 --soups 1").says(0, "ends in a digit");
+}
+
+#[test]
+fn the_commands_that_it_prints_open_their_soups() {
+    let text = life(r#"soup --seed "it's_" --soups 10 --rule B38/S23"#).text();
+    let mut lines = text.lines().skip_while(|line| *line != "Longest-lived").skip(1).map(str::trim);
+    let lifespan = lines.next().unwrap().replace(',', "");
+    let fate = life(&format!("{} --json", lines.next().unwrap().strip_prefix("life ").unwrap())).json();
+    assert_eq!(format!("{} generations", fate["lifespan"]), lifespan);
+}
