@@ -8,6 +8,7 @@ mod report;
 mod runner;
 mod session;
 mod terminal;
+mod web;
 
 use clap::{CommandFactory, Parser};
 use commands::Command;

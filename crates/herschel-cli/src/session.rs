@@ -29,13 +29,17 @@ pub fn watch(restore: fn(), tell: impl Fn(End) + Send + Sync + 'static) -> Outco
         let tell = tell.clone();
         std::thread::spawn(move || signals.forever().for_each(|_| tell(End::Signal)));
     }
+    watch_panics(restore, tell);
+    Ok(())
+}
+
+fn watch_panics(restore: fn(), tell: Arc<impl Fn(End) + Send + Sync + 'static>) {
     let print = panic::take_hook();
     panic::set_hook(Box::new(move |info| {
         restore();
         print(info);
         tell(End::Panic);
     }));
-    Ok(())
 }
 
 /// Sleeps until there is news or the deadline comes, and gives what has gathered. A flood is given in parts, so
@@ -80,4 +84,18 @@ fn rescue(editor: &Editor) -> io::Result<PathBuf> {
         Ok(path)
     };
     save(PathBuf::new()).or_else(|_: io::Error| save(std::env::temp_dir()))
+}
+
+#[test]
+fn a_panic_on_any_thread_restores_the_terminal_and_ends_the_viewer() {
+    use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+    static IS_RESTORED: AtomicBool = AtomicBool::new(false);
+    let (sender, told) = std::sync::mpsc::channel();
+    watch_panics(
+        || IS_RESTORED.store(true, SeqCst),
+        Arc::new(move |end| _ = sender.send((end, IS_RESTORED.load(SeqCst)))),
+    );
+    assert!(std::thread::spawn(|| panic!("in the engine")).join().is_err());
+    assert_eq!(told.try_recv(), Ok((End::Panic, true)));
+    assert_eq!(guarded(|| panic!("in drawing")), End::Panic);
 }

@@ -20,7 +20,7 @@ pub enum Command {
     Fate(fate::Args),
     /// Run random soups and count the objects they leave
     Soup(soup::Args),
-    /// Watch a pattern and draw in it
+    /// Watch a pattern and draw in it, in the terminal or the browser
     View(view::Args),
     /// Draw a pattern as a PNG, an SVG or an animated GIF
     Render(render::Args),

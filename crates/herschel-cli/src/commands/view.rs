@@ -1,9 +1,10 @@
 //! `life view`
 
-use crate::args::{Machine, Setting};
+use crate::args::{Machine, Setting, theme};
 use crate::editor::Setup;
 use crate::report::{Failure, Outcome};
 use crate::terminal::{Screen, viewer};
+use crate::web;
 use herschel::{Format, Generation, ReadOptions, Theme};
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
@@ -15,9 +16,18 @@ pub struct Args {
     /// Advance this many generations first
     #[arg(long, value_name = "N", allow_hyphen_values = true)]
     from: Option<Generation>,
-    /// dark, light, age or go
-    #[arg(long)]
+    /// The colours; age adds trails, and go has stones
+    #[arg(long, value_parser = theme(), ignore_case = true)]
     theme: Option<Theme>,
+    /// Show it in the browser
+    #[arg(long, conflicts_with = "graphics")]
+    web: bool,
+    /// The port to serve the page on [default: any that is free]
+    #[arg(long, value_name = "P", requires = "web")]
+    port: Option<u16>,
+    /// Only print the page's address
+    #[arg(long, requires = "web")]
+    no_open: bool,
     /// How a terminal draws small cells
     #[arg(long, value_enum, default_value = "auto")]
     graphics: viewer::Graphics,
@@ -29,9 +39,13 @@ pub struct Args {
 
 impl Args {
     pub fn execute(self) -> Outcome {
+        if self.web {
+            return web::run(self.setup()?, self.port.unwrap_or(0), !self.no_open, self.theme.is_some());
+        }
         if !Screen::of_stdout().is_terminal() || std::env::var_os("TERM").is_some_and(|term| term == "dumb") {
             let failure = Failure::new("`life view` needs a terminal");
-            return Err(failure.hint("`life run` prints generations into a pipe or a file"));
+            return Err(failure
+                .hint("`life run` prints generations into a pipe or a file, and --web uses the browser"));
         }
         viewer::run(self.setup()?, self.graphics)
     }

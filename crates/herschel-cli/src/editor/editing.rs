@@ -245,12 +245,10 @@ impl Editor {
         let Rulestring { rule, topology: new } = text.parse().map_err(|error| format!("{error}"))?;
         let new = new.unwrap_or(Topology::PLANE);
         let mut cells = pattern.map_states(|state| if u16::from(state) < rule.states() { state } else { 0 });
-        if let Some(bounds) = cells.bounds() {
-            // A pattern that lies off the new grid goes to its middle.
-            let mut clip = Clip::of(&cells, bounds.clone());
-            if !new.extent_along(&bounds).encloses(&bounds) {
-                clip.centre_on(&Point::default());
-            }
+        // A pattern that lies off the new grid goes to its middle.
+        if let Some(bounds) = cells.bounds().filter(|bounds| !new.extent_along(bounds).encloses(bounds)) {
+            let mut clip = Clip::of(&cells, bounds);
+            clip.centre_on(&Point::default());
             cells = clip.placed().cropped(&new.extent_along(&clip.frame));
         }
         let (is_new_grid, before) = (new != *topology, self.version.now.population.clone());

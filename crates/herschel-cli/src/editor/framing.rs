@@ -1,6 +1,6 @@
 //! Moving the camera.
 
-use super::{Editor, Refusal};
+use super::{Editor, Refusal, Surface};
 use herschel::Rect;
 
 /// The largest surface, in dots.
@@ -14,6 +14,17 @@ impl Editor {
         let was_whole = self.subject().is_some_and(|subject| self.camera.view().encloses(&subject));
         (self.camera.surface.width, self.camera.surface.height) = (width.max(1), height.max(1));
         if was_whole && self.subject().is_some_and(|subject| !self.camera.view().encloses(&subject)) {
+            self.fit();
+        }
+        Ok(())
+    }
+
+    /// Moves to another surface, with the view as it was unless `fits`.
+    pub fn set_surface(&mut self, surface: Surface, fits: bool) -> Result<(), Refusal> {
+        self.resize(surface.width, surface.height)?;
+        self.camera.surface =
+            Surface { width: surface.width.max(1), height: surface.height.max(1), ..surface };
+        if fits {
             self.fit();
         }
         Ok(())

@@ -57,7 +57,7 @@ impl Editor {
         let (mut document, selection) = (self.document().clone(), self.version.selection.clone());
         let pointed = self.pointed().filter(|_| self.camera.zoom() >= -2.0);
         let slack = i32::try_from(&self.camera.cells_in(4.0)).unwrap_or(1);
-        let (slot, options, wake) = (answer.clone(), self.inquiry_options.clone(), self.wake.clone());
+        let (slot, options, wake) = (answer.clone(), self.spare_options.clone(), self.wake.clone());
         std::thread::spawn(move || {
             let (subject, cells) = match selection {
                 Some(selection) => (Subject::Selection, document.pattern.cropped(&selection)),
@@ -89,15 +89,21 @@ impl Editor {
         news.map(|inquiry| inquiry.is_heard = true).is_some()
     }
 
-    /// Goes on to where the objects exist, if they don't yet.
+    /// Goes on to when the objects exist, if they don't yet, and brings them into view.
     pub(super) fn highlight(&mut self, row: usize) -> Result<(), Refusal> {
         let inquiry = self.inquiry.as_mut().ok_or("ask what this is first: w")?;
         if inquiry.highlight.take().is_some_and(|(old, _)| old == row) {
             return Ok(());
         }
         let (object, settled) = inquiry.row(row).ok_or("the census has no such row")?;
-        inquiry.highlight = Some((row, (!object.moves()).then(|| inquiry.places(object, &settled))));
-        if *self.generation() < settled { self.go_to(settled) } else { Ok(()) }
+        let generation = settled.max(self.version.now.document.generation.clone());
+        let places = inquiry.places(object, &generation);
+        let all = places.iter().map(|place| place.grown(2)).reduce(|all, place| all.union(&place));
+        inquiry.highlight = Some((row, (!object.moves()).then_some(places)));
+        if let Some(all) = all.filter(|all| !self.camera.view().encloses(all)) {
+            self.camera.fit(&all);
+        }
+        if *self.generation() < generation { self.go_to(generation) } else { Ok(()) }
     }
 
     pub(super) fn highlight_next(&mut self) -> Result<(), Refusal> {

@@ -27,8 +27,11 @@ pub enum Dialog {
 /// A line of help: the keys as shown, their meaning, and what each does. Keys have the names that browsers give.
 type Line = (&'static str, &'static str, &'static [(&'static str, Action)]);
 
+/// Lines under a heading.
+pub type Section = (&'static str, &'static [Line]);
+
 #[rustfmt::skip]
-pub const KEYS: &[(&str, &[Line])] = &[
+pub const KEYS: &[Section] = &[
     ("Run", &[
         ("Enter", "run or pause", &[("Enter", Do(Enter))]),
         ("Space Tab", "one generation, one step", &[(" ", Do(Space)), ("Tab", Do(Step))]),

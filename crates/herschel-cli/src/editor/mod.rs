@@ -25,12 +25,15 @@ mod words;
 
 pub use camera::Surface;
 pub use command::{Button, Command, Tool, Turn};
+pub use opening::gallery;
 pub use sight::{Outline, Sight};
 pub use status::{Answer, Notice, Status};
 
 use camera::Camera;
 use editing::Clip;
-use herschel::{Diagnostic, Document, Generation, Options, ReadOptions, Reading, State, Theme, printable};
+use herschel::{
+    Diagnostic, Document, Generation, Options, ReadOptions, Reading, Rect, State, Theme, printable,
+};
 use history::{History, Version};
 use inquiry::Inquiry;
 use opening::Question;
@@ -92,7 +95,7 @@ pub struct Editor {
     clipboard: Option<(Clip, String)>,
 
     inquiry: Option<Inquiry>,
-    inquiry_options: Options,
+    spare_options: Options,
     question: Option<Question>,
     notice: Option<Notice>,
     effects: Vec<Effect>,
@@ -124,7 +127,7 @@ impl Editor {
             floating: None,
             clipboard: None,
             inquiry: None,
-            inquiry_options: setup.options.memory(eighth),
+            spare_options: setup.options.memory(eighth),
             question: None,
             notice: None,
             effects: Vec::new(),
@@ -150,6 +153,28 @@ impl Editor {
 
     pub fn first_generation(&self) -> &Generation {
         &self.version.origins[0].generation
+    }
+
+    pub fn theme(&self) -> Theme {
+        self.theme
+    }
+
+    pub fn selected(&self) -> Option<&Rect> {
+        self.version.selection.as_ref()
+    }
+
+    /// Starts as the user's system prefers. One who wants calm finds the pattern paused.
+    pub fn suit(&mut self, theme: Option<Theme>, wants_calm: bool) {
+        self.theme = theme.unwrap_or(self.theme);
+        self.playback.speed.calm = wants_calm;
+        if wants_calm && self.playback.is_running() {
+            self.playback.pause();
+        }
+    }
+
+    /// For work beside the show.
+    pub fn spare_options(&self) -> &Options {
+        &self.spare_options
     }
 
     pub fn read_options(&self) -> &ReadOptions {

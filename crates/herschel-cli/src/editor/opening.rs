@@ -12,6 +12,20 @@ pub enum Question {
     Quit,
 }
 
+/// The built-in patterns that match. With no words they are all there, and the best known of each kind lead.
+pub fn gallery(words: &str) -> Vec<Builtin> {
+    let mut found = Builtin::search(words);
+    if words.trim().is_empty() {
+        let kin = |builtin: &Builtin| {
+            Builtin::all().filter(|other| other.kind() == builtin.kind()).position(|other| other == *builtin)
+        };
+        found.sort_by_cached_key(|builtin| {
+            kin(builtin).is_none_or(|rank| rank >= 3 || builtin.pattern().is_empty())
+        });
+    }
+    found
+}
+
 impl Editor {
     pub fn is_unsaved(&self) -> bool {
         self.version.revision != 0 && self.version.revision != self.saved

@@ -362,7 +362,7 @@ fn what_is_this_answers_for_the_whole_a_selection_or_an_object() {
     let answer = user.asks();
     assert!(answer.title.contains("whole") && answer.lines.concat().contains("generation 1103"));
     assert_eq!(answer.census[0], ("8".into(), "block".into()));
-    assert_eq!(user.types("W,f").editor.status().generation, "1,103");
+    assert_eq!(user.types("W").editor.status().generation, "1,103");
     assert_eq!(user.editor.sight(0).marks.len(), 8);
     let gliders = answer.census.iter().position(|(_, name)| name == "glider").unwrap();
     assert_eq!(

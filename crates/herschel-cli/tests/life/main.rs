@@ -15,3 +15,4 @@ mod stopping;
 mod terminal;
 #[cfg(unix)]
 mod view;
+mod web;

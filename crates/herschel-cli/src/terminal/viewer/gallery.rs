@@ -4,7 +4,7 @@ use super::canvas::{Canvas, Look};
 use super::dialog::{lines_moved, path_of};
 use super::field::Field;
 use super::panels::{Panel, wrap};
-use crate::editor::{Editor, Refusal};
+use crate::editor::{Editor, Refusal, gallery};
 use crate::report::facts;
 use crate::terminal::Screen;
 use crate::terminal::picture::Picture;
@@ -185,7 +185,7 @@ fn entries(query: &str) -> Vec<Entry> {
         paths.insert(0, format!("{query}/"));
     }
     let builtins = if folder.is_empty() && (paths.is_empty() || !query.contains('.')) {
-        Builtin::search(query)
+        gallery(query)
     } else {
         Vec::new()
     };

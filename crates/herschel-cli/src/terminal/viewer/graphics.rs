@@ -130,7 +130,7 @@ impl Image {
         self.pixels.len() / self.width
     }
 
-    /// It lies under text, replaces the last one, and asks for no reply.
+    /// It replaces the last one, and asks for no reply.
     fn write_kitty(&self, out: &mut impl Write, columns: u16, rows: u16) -> io::Result<()> {
         let mut packer = ZlibEncoder::new(Vec::new(), Compression::fast());
         packer.write_all(

@@ -1,0 +1,237 @@
+//! The editor's side of the protocol: packets in, packets out, and no transport.
+
+use super::protocol::{Entry, Export, Frame, Inks, MOST_BYTES, Packet, Reply, Request};
+use crate::editor::keys::KEYS;
+use crate::editor::{Command, Editor, Effect, Refusal, Setup, Surface, Wake, gallery};
+use crate::report::facts;
+use herschel::{Builtin, Dots, Format, Picture, PictureFormat, PictureOptions, Theme};
+use std::ops::ControlFlow;
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+/// Frames that the page has not yet seen. With two, one travels while the other is drawn.
+const MOST_UNSEEN: u32 = 2;
+const SHORTEST_FRAME: Duration = Duration::from_millis(6);
+const THUMBNAIL_DOTS: u16 = 64;
+
+/// A file's name and bytes.
+type Download = Result<(String, Vec<u8>), String>;
+
+pub struct Host {
+    pub editor: Editor,
+    outbox: Vec<Packet>,
+    page: Page,
+    /// Until a page has told of its surface, whether the theme must be left alone.
+    first: Option<bool>,
+    /// A picture being made. Its thread gives up when it is the last to hold this.
+    picture: Option<Arc<OnceLock<Download>>>,
+    has_quit: bool,
+    wake: Wake,
+}
+
+/// What is known of the page that is connected.
+#[derive(Default)]
+struct Page {
+    has_surface: bool,
+    is_stale: bool,
+    unseen: u32,
+    last_frame: Option<(Instant, Arc<Dots>)>,
+}
+
+fn surface(width: u16, height: u16, density: f64) -> Surface {
+    let comfortable = (20.0 * density).round().log2();
+    Surface { width, height, is_smooth: true, comfortable, closest: comfortable.ceil() + 2.0 }
+}
+
+impl Host {
+    pub fn new(setup: Setup, keeps_theme: bool, wake: Wake) -> Host {
+        let editor = Editor::new(setup, surface(1000, 1000, 1.0), wake.clone());
+        Host {
+            editor,
+            outbox: Vec::new(),
+            page: Page::default(),
+            first: Some(keeps_theme),
+            picture: None,
+            has_quit: false,
+            wake,
+        }
+    }
+
+    /// Starts with a new page, which finds everything as the last one left it.
+    pub fn greet(&mut self) {
+        self.outbox = vec![Reply::Hello { keys: KEYS, most_bytes: MOST_BYTES }.packet()];
+        self.page = Page::default();
+        [Command::Release, Command::Leave].into_iter().for_each(|command| self.editor.obey(command));
+    }
+
+    pub fn hear(&mut self, packet: &[u8]) {
+        match Request::of(packet) {
+            Err(why) => self.outbox.push(Reply::Error(why).packet()),
+            Ok((request, bytes)) => {
+                self.page.is_stale |= !matches!(request, Request::Seen);
+                if let Err(Refusal(why)) = self.answer(request, bytes) {
+                    self.editor.complain(why);
+                }
+            }
+        }
+    }
+
+    fn answer(&mut self, request: Request, bytes: &[u8]) -> Result<(), Refusal> {
+        match request {
+            Request::Do(command) => self.editor.apply(command)?,
+            Request::Surface { width, height, density, is_dark, is_calm } => {
+                self.editor
+                    .set_surface(surface(width, height, density.clamp(0.25, 8.0)), self.first.is_some())?;
+                self.page.has_surface = true;
+                if let Some(keeps_theme) = self.first.take() {
+                    self.editor.suit((!keeps_theme && !is_dark).then_some(Theme::Light), is_calm);
+                }
+            }
+            Request::Seen => self.page.unseen = self.page.unseen.saturating_sub(1),
+            Request::Search(words) => {
+                let entries = gallery(&format!("{words:.200}")).into_iter().map(entry).collect();
+                self.outbox.push(Reply::Gallery { words, entries }.packet());
+            }
+            Request::Notes => self.outbox.push(Reply::Notes(self.editor.notes()).packet()),
+            Request::File { name, is_stamp } => {
+                let label: String =
+                    name.rsplit(['/', '\\']).next().unwrap_or_default().chars().take(200).collect();
+                let mut reading = self.editor.read_options().read(&label, bytes)?;
+                reading
+                    .document
+                    .name
+                    .get_or_insert_with(|| label.split('.').next().unwrap_or_default().into());
+                if is_stamp { self.editor.stamp(&reading) } else { self.editor.open(reading, None) }?;
+            }
+            Request::Export(Export::Rle) => self.write(Format::Rle, "rle")?,
+            Request::Export(Export::Mc) => self.write(Format::Macrocell, "mc")?,
+            Request::Export(Export::Png) => self.draw(PictureFormat::Png, "png"),
+            Request::Export(Export::Gif) => self.draw(PictureFormat::Gif, "gif"),
+        }
+        Ok(())
+    }
+
+    fn write(&mut self, format: Format, extension: &str) -> Result<(), Refusal> {
+        let mut bytes = Vec::new();
+        self.editor.document().write(&mut bytes, format).map_err(|error| error.to_string())?;
+        self.editor.mark_saved(None);
+        self.deliver(Ok((format!("{}.{extension}", self.editor.stem()), bytes)));
+        Ok(())
+    }
+
+    /// Makes what `life render` would, of the selection if there is one, while the show goes on.
+    fn draw(&mut self, format: PictureFormat, extension: &str) {
+        let mut options = PictureOptions::default();
+        (options.format, options.theme, options.region) =
+            (format, self.editor.theme(), self.editor.selected().cloned());
+        let (document, machine) = (self.editor.document().clone(), self.editor.spare_options().clone());
+        let name = format!("{}.{extension}", self.editor.stem());
+        self.editor.say(format!("making {name}…"));
+        let (slot, wake) = (self.picture.insert(Arc::default()).clone(), self.wake.clone());
+        std::thread::spawn(move || {
+            let watch = |_: &_| {
+                if Arc::strong_count(&slot) > 1 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            };
+            let download = match Picture::within(&document, &options, &machine, watch) {
+                Ok(picture) => {
+                    picture.stopped.map_or(Ok((name, picture.bytes)), |error| Err(error.to_string()))
+                }
+                Err(error) => Err(error.to_string()),
+            };
+            slot.get_or_init(|| download);
+            wake();
+        });
+    }
+
+    fn deliver(&mut self, download: Download) {
+        self.page.is_stale = true;
+        match download {
+            Ok((name, bytes)) => {
+                self.editor.say(format!("downloaded {name}"));
+                self.outbox.push(Reply::Download(name).packet_with(&[&bytes]));
+            }
+            Err(why) => self.editor.complain(why),
+        }
+    }
+
+    /// What there is to send. A page that is behind gets no frame, and later gets only the newest.
+    pub fn packets(&mut self, now: Instant) -> Vec<Packet> {
+        self.page.is_stale |= self.page.has_surface && self.editor.tick(now);
+        if let Some(download) =
+            self.picture.take_if(|slot| slot.get().is_some()).and_then(|slot| slot.get().cloned())
+        {
+            self.deliver(download);
+        }
+        for effect in self.editor.take_effects() {
+            self.has_quit |= effect == Effect::Quit;
+            let reply =
+                if let Effect::Clipboard(text) = effect { Reply::Clipboard(text) } else { Reply::Quit };
+            self.outbox.push(reply.packet());
+        }
+        if self.frame_due(now).is_some_and(|due| due <= now) {
+            let frame = self.frame(now);
+            self.outbox.push(frame);
+        }
+        std::mem::take(&mut self.outbox)
+    }
+
+    pub fn has_quit(&self) -> bool {
+        self.has_quit
+    }
+
+    /// When to ask for packets if nothing else happens first.
+    pub fn deadline(&self) -> Option<Instant> {
+        let step = self.editor.deadline().filter(|_| self.page.has_surface);
+        step.into_iter().chain(self.frame_due(Instant::now())).min()
+    }
+
+    fn frame_due(&self, now: Instant) -> Option<Instant> {
+        let Page { has_surface, is_stale, unseen, last_frame } = &self.page;
+        let due = last_frame.as_ref().map_or(now, |(then, _)| *then + SHORTEST_FRAME);
+        (*has_surface && *is_stale && *unseen < MOST_UNSEEN).then_some(due)
+    }
+
+    fn frame(&mut self, now: Instant) -> Packet {
+        let (sight, status) = (self.editor.sight(0), self.editor.status());
+        let last = self.page.last_frame.replace((now, sight.squares.clone()));
+        let is_known = last.is_some_and(|(_, last)| Arc::ptr_eq(&last, &sight.squares));
+        (self.page.is_stale, self.page.unseen) = (false, self.page.unseen + 1);
+
+        let (palette, viewport) = (&sight.palette, sight.squares.viewport());
+        let [grid, outside, text, floating, mark] =
+            [palette.grid, palette.outside, palette.text, palette.born, palette.died]
+                .map(|colour| colour.to_string());
+        let states = (0..status.states).map(|state| palette.state(state as u8).to_string()).collect();
+        let frame = Frame {
+            status,
+            theme: self.editor.theme().name(),
+            counts: [viewport.columns(), viewport.rows()],
+            size: sight.size,
+            start: sight.start,
+            has_grid: sight.has_grid,
+            has_stones: palette.has_stones,
+            inks: Inks { grid, outside, text, floating, mark, states },
+            board: sight.board,
+            selection: sight.selection,
+            floating: sight.floating,
+            cursor: sight.cursor,
+            marks: sight.marks,
+        };
+        let squares = if is_known { &[] } else { sight.squares.as_bytes() };
+        Reply::Frame(frame.into())
+            .packet_with(&[sight.colours.map(|colour| colour.0).as_flattened(), squares])
+    }
+}
+
+fn entry(builtin: Builtin) -> Entry {
+    let pattern = builtin.pattern();
+    let dots = pattern.bounds().map(|bounds| pattern.thumbnail(&bounds, THUMBNAIL_DOTS, THUMBNAIL_DOTS));
+    let row = |row: &[u8]| row.iter().map(|&dot| if dot == 0 { '.' } else { 'O' }).collect();
+    let discovery = facts::discovery(builtin).map(|discovery| format!(" ({discovery})")).unwrap_or_default();
+    Entry {
+        name: builtin.name(),
+        kind: facts::kind(builtin),
+        description: format!("{}{discovery}", builtin.description()),
+        thumbnail: dots.iter().flat_map(Dots::rows).map(row).collect(),
+    }
+}

@@ -1,0 +1,166 @@
+// Draws frames on the canvas, one dot to a pixel of the screen.
+
+/** @import { Bytes, Frame, Outline } from "./link.js" */
+import { find } from "./dom.js";
+import { on, order, send } from "./link.js";
+
+/** On a larger screen a dot is several pixels. */
+const MOST_DOTS = 4.5e6;
+const PALETTE_BYTES = 3 * 256;
+/** The CSS pixels that a cell needs before it has grid lines or is a stone. */
+const SMALLEST_DETAIL = 6;
+const SELECTION = "#2f9fff";
+
+export const canvas = find("board", HTMLCanvasElement);
+const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
+const sheet = new OffscreenCanvas(1, 1);
+const sheetContext = /** @type {OffscreenCanvasRenderingContext2D} */ (sheet.getContext("2d"));
+const darkMode = matchMedia("(prefers-color-scheme: dark)");
+const lessMotion = matchMedia("(prefers-reduced-motion: reduce)");
+
+/** @type {Frame | undefined} */
+let frame;
+let [palette, squares] = [new Uint8Array(), new Uint8Array()];
+let image = new ImageData(1, 1);
+let isSheetStale = true;
+let unseen = 0;
+/** The canvas in dots, and the dots to a CSS pixel. */
+const surface = { width: 0, height: 0, density: 1 };
+
+/**
+ * The dot under a pointer.
+ * @param {{clientX: number, clientY: number}} pointer
+ */
+export function dotOf({ clientX, clientY }) {
+  const box = canvas.getBoundingClientRect();
+  return [(clientX - box.left) * surface.density, (clientY - box.top) * surface.density];
+}
+
+/** @param {(frame: Frame) => void} showStatus */
+export function startBoard(showStatus) {
+  const tell = () => surface.width && send({ surface: { ...surface, isDark: darkMode.matches, isCalm: lessMotion.matches } });
+  const observer = new ResizeObserver(([{ contentRect, devicePixelContentBoxSize }]) => {
+    const [width, height] = [contentRect.width, contentRect.height].map((side) => side * devicePixelRatio);
+    const exact = devicePixelContentBoxSize?.[0];
+    const pixels = exact && Math.abs(exact.inlineSize - width) < 2 ? [exact.inlineSize, exact.blockSize] : [width, height];
+    const coarseness = Math.ceil(Math.sqrt((width * height) / MOST_DOTS)) || 1;
+    [surface.width, surface.height] = pixels.map((side) => Math.max(1, Math.round(side / coarseness)));
+    surface.density = devicePixelRatio / coarseness;
+    tell();
+  });
+  try {
+    observer.observe(canvas, { box: "device-pixel-content-box" });
+  } catch {
+    // Safari lacks that box.
+    observer.observe(canvas);
+  }
+  on("hello", tell);
+  darkMode.onchange = ({ matches }) => {
+    if (frame?.theme === (matches ? "light" : "dark")) order({ theme: matches ? "dark" : "light" });
+  };
+  lessMotion.onchange = ({ matches }) => frame?.status.isCalm !== matches && order("calm");
+
+  on("frame", (newest, bytes) => {
+    keep(newest, bytes);
+    // The host holds back until it hears that these were seen, so a slow or hidden page gathers no queue.
+    if (unseen++ > 0) return;
+    requestAnimationFrame(() => {
+      for (; unseen > 0; unseen--) send("seen");
+      draw(frame ?? newest);
+      showStatus(frame ?? newest);
+    });
+  });
+}
+
+/** @type {(newest: Frame, bytes: Bytes) => void} */
+function keep(newest, bytes) {
+  const hasSquares = bytes.length > PALETTE_BYTES;
+  isSheetStale ||= hasSquares || palette.some((channel, at) => channel !== bytes[at]);
+  [frame, palette] = [newest, bytes.subarray(0, PALETTE_BYTES)];
+  if (hasSquares) squares = bytes.subarray(PALETTE_BYTES);
+}
+
+/** @param {Frame} frame */
+function draw(frame) {
+  if (canvas.width !== surface.width || canvas.height !== surface.height) {
+    [canvas.width, canvas.height] = [surface.width, surface.height];
+  }
+  const { inks, size, start, counts } = frame;
+  const isDetailed = size >= SMALLEST_DETAIL * surface.density;
+  context.fillStyle = inks.states[0];
+  context.fillRect(0, 0, canvas.width, canvas.height);
+  if (frame.hasStones && isDetailed) {
+    if (frame.hasGrid) drawGrid(frame, 0.5);
+    drawStones(frame);
+  } else {
+    if (isSheetStale) paintSheet(frame);
+    context.imageSmoothingEnabled = false;
+    context.drawImage(sheet, start[0], start[1], counts[0] * size, counts[1] * size);
+    if (frame.hasGrid && isDetailed) drawGrid(frame, 0);
+  }
+  drawOutside(frame);
+  for (const mark of frame.marks) drawOutline(mark, inks.mark);
+  drawOutline(frame.selection, SELECTION);
+  drawOutline(frame.floating, inks.floating);
+  drawOutline(frame.cursor, inks.mark);
+}
+
+/**
+ * Gives each square one pixel of the sheet.
+ * @param {Frame} frame
+ */
+function paintSheet({ counts: [width, height] }) {
+  if (image.width !== width || image.height !== height) {
+    [sheet.width, sheet.height, image] = [width, height, new ImageData(width, height)];
+  }
+  const channels = Uint8Array.from({ length: 4 * 256 }, (_, at) => (at % 4 === 3 ? 255 : palette[at - (at >> 2)]));
+  const [colours, pixels, bytes] = [new Uint32Array(channels.buffer), new Uint32Array(image.data.buffer), squares];
+  for (let at = 0; at < pixels.length; at++) pixels[at] = colours[bytes[at]];
+  sheetContext.putImageData(image, 0, 0);
+  isSheetStale = false;
+}
+
+/**
+ * Lines that lie a share of the way across each cell.
+ * @type {(frame: Frame, share: number) => void}
+ */
+function drawGrid({ inks, size, start, counts }, share) {
+  const thickness = Math.max(1, Math.floor(surface.density));
+  const place = (/** @type {number} */ axis, /** @type {number} */ line) => Math.round(start[axis] + (line + share) * size);
+  context.fillStyle = inks.grid;
+  for (let column = 0; column <= counts[0]; column++) context.fillRect(place(0, column), 0, thickness, canvas.height);
+  for (let row = 0; row <= counts[1]; row++) context.fillRect(0, place(1, row), canvas.width, thickness);
+}
+
+/** @param {Frame} frame */
+function drawStones({ inks, size, start, counts: [width] }) {
+  squares.forEach((state, at) => {
+    if (state === 0) return;
+    const [x, y] = [at % width, Math.floor(at / width)].map((square, axis) => start[axis] + (square + 0.5) * size + 0.5);
+    context.fillStyle = inks.states[state];
+    context.beginPath();
+    context.arc(x, y, size * 0.47, 0, 2 * Math.PI);
+    context.fill();
+  });
+}
+
+/** @param {Frame} frame */
+function drawOutside({ inks, board }) {
+  const [left, top, right, bottom] = board.map(Math.round);
+  const [width, height] = [canvas.width, canvas.height];
+  context.fillStyle = inks.outside;
+  context.fillRect(0, 0, Math.max(0, left), height);
+  context.fillRect(0, 0, width, Math.max(0, top));
+  context.fillRect(right, 0, width - right, height);
+  context.fillRect(0, bottom, width, height - bottom);
+}
+
+/** @type {(outline: Outline | null, ink: string) => void} */
+function drawOutline(outline, ink) {
+  if (!outline) return;
+  const [left, top, right, bottom] = outline.map(Math.round);
+  context.fillStyle = `${ink}30`;
+  context.fillRect(left, top, right - left, bottom - top);
+  [context.strokeStyle, context.lineWidth] = [ink, 2 * Math.ceil(surface.density / 2)];
+  context.strokeRect(left, top, right - left, bottom - top);
+}

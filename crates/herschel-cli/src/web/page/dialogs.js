@@ -1,0 +1,73 @@
+// The dialogs, but for the gallery's content.
+
+import { find, get, write } from "./dom.js";
+import { on, order, send } from "./link.js";
+
+/**
+ * For each command that takes text: its label, an example, and what to suggest.
+ * @type {Record<string, [string, string, () => string]>}
+ */
+const PROMPTS = {
+  goTo: ["Go to generation", "Forwards or back, such as 5206, 1e9 or 2^100.", () => ""],
+  fill: ["Fill at random", "The percentage of live cells, for the selection, the board or the middle of the view.", () => "50"],
+  rule: ["Rule and grid", "Such as B36/S23, HighLife, or B3/S23:T40,30 for a torus.", () => get("rule").textContent],
+};
+
+/** @param {string} id */
+const dialog = (id) => find(id, HTMLDialogElement);
+
+/** @param {string} kind */
+export function show(kind) {
+  if (kind === "notes") return send("notes");
+  if (kind === "open") send({ search: (find("search", HTMLInputElement).value = "") });
+  if (!(kind in PROMPTS)) return dialog(kind).showModal();
+
+  const [[label, example, suggest], typed] = [PROMPTS[kind], find("typed", HTMLInputElement)];
+  write("label", label);
+  write("example", example);
+  typed.value = suggest();
+  get("typing").onsubmit = () => order({ [kind]: typed.value });
+  dialog("prompt").showModal();
+  typed.select();
+}
+
+/** @type {string | null} */
+let asked = null;
+
+/**
+ * Shows the editor's question for as long as it has one.
+ * @param {string | null} question
+ */
+export function ask(question) {
+  if (question === asked) return;
+  write("asked", (asked = question) ?? "");
+  if (question) dialog("question").showModal();
+  else dialog("question").close();
+}
+
+/** @param {string} words */
+function end(words) {
+  write("ending", words);
+  dialog("ended").showModal();
+}
+
+export function startDialogs() {
+  for (const each of document.querySelectorAll("dialog:not([role])")) {
+    each.setAttribute("closedby", "any");
+  }
+  for (const button of dialog("save").querySelectorAll("button")) {
+    if (button.dataset.export) button.onclick = () => send({ export: button.dataset.export });
+  }
+  dialog("question").onclose = () => asked && order("cancel");
+  get("rescue").onclick = () => {
+    dialog("question").close();
+    show("save");
+  };
+  dialog("ended").onclose = () => dialog("ended").showModal();
+  on("notes", (lines) => {
+    write("written", lines.join("\n"));
+    dialog("notes").showModal();
+  });
+  on("replaced", () => end("The viewer is now open in another tab. Reload to bring it back here."));
+  on("quit", () => end("The viewer has stopped. You can close this tab."));
+}

@@ -1,0 +1,79 @@
+// Opening patterns: from the gallery, or from a file that is chosen, dropped or pasted.
+
+/** @import { Entry } from "./link.js" */
+import { drawing, find, get, make } from "./dom.js";
+import { on, order, send, sendFile } from "./link.js";
+
+/** Small patterns are not blown up beyond this many cells a side. */
+const LEAST_SIDE = 9;
+
+const [search, stamp, chooser] = ["search", "stamp", "file"].map((id) => find(id, HTMLInputElement));
+const dialog = find("open", HTMLDialogElement);
+/** Enter opens the first that matches, so it may have to wait for the answer to the last search. */
+let [searched, isEntered] = [/** @type {string | null} */ (null), false];
+
+/** @param {string[]} rows */
+function thumbnail(rows) {
+  const runs = rows.flatMap((row, y) => [...row.matchAll(/O+/g)].map((run) => `M${run.index} ${y}h${run[0].length}v1H${run.index}z`));
+  const svg = drawing("path", "d", runs.join(""));
+  const [width, height] = [rows[0]?.length ?? 0, rows.length];
+  const [across, down] = [width, height].map((side) => Math.max(LEAST_SIDE, side * 1.2));
+  svg.setAttribute("viewBox", `${(width - across) / 2} ${(height - down) / 2} ${across} ${down}`);
+  return svg;
+}
+
+/** @param {Entry} entry */
+function card(entry) {
+  const button = make("button", thumbnail(entry.thumbnail), make("b", entry.name), " ", make("small", entry.kind));
+  [button.title, button.dataset.close] = [entry.description, ""];
+  button.onclick = () => order({ [stamp.checked ? "stamp" : "open"]: entry.name });
+  return button;
+}
+
+function openFirst() {
+  if (!isEntered || searched !== search.value) return;
+  isEntered = false;
+  const first = get("gallery").querySelector("button");
+  if (first) return first.click();
+  dialog.close();
+  order({ pasteText: search.value });
+}
+
+/** @param {DataTransfer | null} data */
+function receive(data) {
+  if (data?.files.length) sendFile(data.files[0], false);
+  else order({ pasteText: data?.getData("text/plain") ?? "" });
+}
+
+export function startGallery() {
+  search.oninput = () => send({ search: search.value });
+  on("gallery", ({ words, entries }) => {
+    const none = make("p", "No name matches. Enter reads it as RLE or an apgcode.");
+    get("gallery").replaceChildren(...(entries.length ? entries.map(card) : [none]));
+    get("gallery").scrollTop = 0;
+    searched = words;
+    openFirst();
+  });
+  get("find").onsubmit = (event) => {
+    event.preventDefault();
+    isEntered = true;
+    openFirst();
+  };
+  get("browse").onclick = () => chooser.click();
+  chooser.onchange = () => {
+    if (chooser.files?.length) sendFile(chooser.files[0], stamp.checked);
+    chooser.value = "";
+    dialog.close();
+  };
+
+  document.addEventListener("paste", (event) => document.querySelector("dialog[open]") || receive(event.clipboardData));
+  for (const kind of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
+    document.addEventListener(kind, (event) => {
+      event.preventDefault();
+      document.body.classList.toggle("dropping", kind === "dragover");
+      if (kind !== "drop") return;
+      dialog.close();
+      receive(event.dataTransfer);
+    });
+  }
+}

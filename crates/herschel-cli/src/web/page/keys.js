@@ -1,0 +1,84 @@
+// Keys and buttons. The host says what each key does, so they are the terminal's keys.
+
+/** @import { Action, Section } from "./link.js" */
+import { canvas } from "./board.js";
+import { show } from "./dialogs.js";
+import { drawing, get, make } from "./dom.js";
+import { on, order } from "./link.js";
+
+/** Ctrl+V is among them because it comes back as a `paste` event. */
+const BROWSERS_OWN = ["F5", "F6", "Ctrl+v"];
+
+/** @type {Map<string, Action>} */
+let actions = new Map();
+
+/** @param {Action | undefined} action */
+function perform(action) {
+  if (action && "do" in action) order(action.do);
+  else if (action) show(action.show);
+}
+
+/** @param {KeyboardEvent} event */
+function nameOf({ key, ctrlKey, metaKey, shiftKey, altKey }) {
+  // With Alt, these make the AltGr that some keyboards need for [ and ].
+  if (ctrlKey && altKey) return key;
+  if (altKey) return `Alt+${key}`;
+  if (ctrlKey || metaKey) return shiftKey && key.toLowerCase() === "z" ? "Ctrl+y" : `Ctrl+${key}`;
+  return shiftKey && key.length > 1 ? `Shift+${key}` : key;
+}
+
+/** @param {KeyboardEvent} event */
+function press(event) {
+  const [name, { target }] = [nameOf(event), event];
+  canvas.classList.toggle("tabbed", target !== canvas);
+  const isSpokenFor =
+    document.querySelector("dialog[open]") ||
+    BROWSERS_OWN.includes(name) ||
+    (name === "Tab" && target !== canvas) ||
+    (name === "Ctrl+c" && !getSelection()?.isCollapsed) ||
+    ((name === "Enter" || name === " ") && target instanceof HTMLButtonElement) ||
+    (name.startsWith("Arrow") && target instanceof HTMLInputElement);
+  if (isSpokenFor || !actions.has(name)) return;
+  event.preventDefault();
+  perform(actions.get(name));
+  if (name === "Escape") canvas.blur();
+}
+
+/** @param {MouseEvent} event */
+function click({ target, detail }) {
+  const button = target instanceof Element && target.closest("button");
+  if (!button) return;
+  const { key, close, do: command } = button.dataset;
+  if (close !== undefined) button.closest("dialog")?.close();
+  // After a click of the mouse, Space and Enter should work the board and not press the button again.
+  if (detail > 0 && !document.querySelector("dialog[open]")) canvas.focus();
+  perform(command ? { do: command } : actions.get(key ?? ""));
+}
+
+/** @param {HTMLButtonElement} button */
+export function addTooltip(button) {
+  const key = button.dataset.key?.replace(" ", "Space");
+  const words = button.dataset.tip ?? button.ariaLabel;
+  if (words) button.title = key ? `${words} (${key})` : words;
+}
+
+/** @param {Section} section */
+function helpOf([title, lines]) {
+  const rows = lines.flatMap(([keys, meaning]) => [make("dt", keys), make("dd", meaning)]);
+  return make("section", make("h3", title), make("dl", ...rows));
+}
+
+export function startKeys() {
+  for (const button of document.querySelectorAll("button")) {
+    addTooltip(button);
+    if (button.dataset.icon) button.prepend(drawing("use", "href", `icons.svg#${button.dataset.icon}`));
+  }
+  on("hello", ({ keys }) => {
+    actions = new Map(keys.flatMap(([, lines]) => lines).flatMap(([, , bindings]) => bindings));
+    get("keys").replaceChildren(...keys.map(helpOf));
+  });
+  document.addEventListener("keydown", press);
+  document.addEventListener("click", click);
+  document.addEventListener("pointerdown", () => canvas.classList.remove("tabbed"));
+  canvas.focus();
+}

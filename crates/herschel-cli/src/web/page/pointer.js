@@ -1,0 +1,65 @@
+// The mouse, the wheel and fingers on the canvas.
+
+import { canvas, dotOf } from "./board.js";
+import { order } from "./link.js";
+
+/** The wheel's travel for one doubling, in each `deltaMode`: pixels, lines and pages. */
+const WHEEL_TRAVEL = [300, 8, 1];
+/** A touchpad's pinch comes as a wheel with Ctrl held, in far smaller steps. */
+const PINCH_GAIN = 4;
+
+/** @type {Map<number, number[]>} */
+const held = new Map();
+/** It lasts until every finger has lifted, so that the last one does not draw. */
+let isPinching = false;
+
+function pinch() {
+  const [[ax, ay], [bx, by]] = held.values();
+  return { x: (ax + bx) / 2, y: (ay + by) / 2, spread: Math.max(1, Math.hypot(ax - bx, ay - by)) };
+}
+
+/** @param {PointerEvent} event */
+function press(event) {
+  canvas.setPointerCapture(event.pointerId);
+  held.set(event.pointerId, dotOf(event));
+  isPinching = held.size > 1;
+  if (isPinching) return order("abort");
+  order({ hover: dotOf(event) });
+  order({ press: event.button === 0 ? "main" : "other" });
+}
+
+/** @param {PointerEvent} event */
+function move(event) {
+  const before = held.size > 1 && pinch();
+  if (held.has(event.pointerId)) held.set(event.pointerId, dotOf(event));
+  if (!isPinching) return order({ hover: dotOf(event) });
+  if (!before) return;
+  const after = pinch();
+  order({ drag: [after.x - before.x, after.y - before.y] });
+  order({ hover: [after.x, after.y] });
+  order({ magnify: Math.log2(after.spread / before.spread) });
+}
+
+/** @param {PointerEvent} event */
+function release(event) {
+  held.delete(event.pointerId);
+  isPinching &&= held.size > 0;
+  order("release");
+}
+
+/** @param {WheelEvent} event */
+function wheel(event) {
+  event.preventDefault();
+  const doublings = (-event.deltaY / WHEEL_TRAVEL[event.deltaMode]) * (event.ctrlKey ? PINCH_GAIN : 1);
+  order({ hover: dotOf(event) });
+  order({ magnify: Math.max(-1, Math.min(1, doublings)) });
+}
+
+export function startPointer() {
+  canvas.onpointerdown = press;
+  canvas.onpointermove = move;
+  canvas.onpointerup = canvas.onpointercancel = release;
+  canvas.onpointerleave = () => order("leave");
+  canvas.oncontextmenu = (event) => event.preventDefault();
+  canvas.addEventListener("wheel", wheel, { passive: false });
+}

@@ -1,0 +1,114 @@
+//! HTTP: the page's files, and a WebSocket whose messages are packets.
+
+use super::News;
+use super::gate::{Gate, Verdict};
+use super::protocol::{MOST_BYTES, Reply};
+use crate::session::End;
+use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
+use axum::extract::{FromRequestParts, Request};
+use axum::http::{HeaderValue, StatusCode, header};
+use axum::response::{IntoResponse, Redirect, Response};
+use axum::serve::ListenerExt;
+use std::sync::Arc;
+use std::sync::mpsc::Sender;
+
+macro_rules! files {
+    ($($name:literal),*) => { &[$(($name, include_str!(concat!("page/", $name)))),*] };
+}
+
+const FILES: &[(&str, &str)] = files![
+    "index.html",
+    "style.css",
+    "icons.svg",
+    "icon.svg",
+    "main.js",
+    "link.js",
+    "board.js",
+    "pointer.js",
+    "keys.js",
+    "dialogs.js",
+    "gallery.js",
+    "status.js",
+    "dom.js"
+];
+
+const HEADERS: [(header::HeaderName, &str); 4] = [
+    (header::CONTENT_SECURITY_POLICY, "default-src 'self'; frame-ancestors 'none'; base-uri 'none'"),
+    (header::REFERRER_POLICY, "no-referrer"),
+    (header::CACHE_CONTROL, "no-store"),
+    (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+];
+
+/// Serves on a thread of its own.
+pub fn start(listener: std::net::TcpListener, gate: Gate, news: Sender<News>) -> std::io::Result<()> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    listener.set_nonblocking(true)?;
+    let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
+    let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
+    let (gate, ends) = (Arc::new(gate), news.clone());
+    let site = axum::Router::new().fallback(move |request| async move {
+        let mut response = answer(request, &gate, news).await;
+        response.headers_mut().extend(HEADERS.map(|(name, value)| (name, HeaderValue::from_static(value))));
+        response
+    });
+    std::thread::spawn(move || {
+        let _ = runtime.block_on(async { axum::serve(listener, site).await });
+        ends.send(News::End(End::Lost))
+    });
+    Ok(())
+}
+
+async fn answer(request: Request, gate: &Gate, news: Sender<News>) -> Response {
+    let (mut parts, _) = request.into_parts();
+    let [host, origin] =
+        [header::HOST, header::ORIGIN].map(|name| parts.headers.get(name).map(HeaderValue::as_bytes));
+    match gate.judge(host.unwrap_or_default(), origin, parts.uri.path()) {
+        Verdict::Refuse(why) => (StatusCode::FORBIDDEN, why).into_response(),
+        Verdict::Redirect => Redirect::to(&gate.path()).into_response(),
+        Verdict::Admit("socket") => match WebSocketUpgrade::from_request_parts(&mut parts, &()).await {
+            Ok(upgrade) => upgrade
+                .max_message_size(MOST_BYTES)
+                .max_frame_size(MOST_BYTES)
+                .on_upgrade(|socket| carry(socket, news)),
+            Err(rejection) => rejection.into_response(),
+        },
+        Verdict::Admit(name) => file(if name.is_empty() { "index.html" } else { name }),
+    }
+}
+
+fn file(name: &str) -> Response {
+    let Some((_, text)) = FILES.iter().find(|(known, _)| *known == name) else {
+        return StatusCode::NOT_FOUND.into_response();
+    };
+    let kind = match name.rsplit('.').next() {
+        Some("html") => "text/html",
+        Some("css") => "text/css",
+        Some("svg") => "image/svg+xml",
+        _ => "text/javascript",
+    };
+    ([(header::CONTENT_TYPE, format!("{kind}; charset=utf-8"))], *text).into_response()
+}
+
+async fn carry(mut socket: WebSocket, news: Sender<News>) {
+    let (line, mut packets) = tokio::sync::mpsc::unbounded_channel();
+    let tell = |news_item| drop(news.send(news_item));
+    tell(News::Joined(line.clone()));
+    loop {
+        tokio::select! {
+            Some(packet) = packets.recv() => if socket.send(Message::Binary(packet.into())).await.is_err() {
+                break;
+            },
+            message = socket.recv() => match message {
+                Some(Ok(message @ (Message::Text(_) | Message::Binary(_)))) => tell(News::Heard(line.clone(), message.into_data().into())),
+                Some(Ok(_)) => {}
+                Some(Err(error)) => {
+                    let reply = Reply::Error(format!("a message was refused, and they end at {} MiB: {error}", MOST_BYTES >> 20));
+                    let _ = socket.send(Message::Binary(reply.packet().into())).await;
+                    break;
+                }
+                None => break,
+            },
+        }
+    }
+    tell(News::Left(line));
+}

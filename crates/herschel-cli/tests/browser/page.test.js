@@ -1,0 +1,152 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { click, download, drop, extent, open, shows } from "./harness.js";
+
+const ALIVE = 0x9be3ff;
+const MARK = 0xe8703a;
+const PHONE = { viewport: { width: 360, height: 700 }, deviceScaleFactor: 3, hasTouch: true, isMobile: true };
+
+async function drawBlinker(page) {
+  await page.mouse.move(500, 300);
+  await page.mouse.down();
+  await page.mouse.move(540, 300);
+  await page.mouse.up();
+  await shows(page, "population", "3");
+}
+
+test("a blinker is drawn and stepped, and survives a reload with its history", async (t) => {
+  const page = await open(t, ["empty"]);
+  await drawBlinker(page);
+  assert.deepEqual(await extent(page, ALIVE), [59, 19]);
+  await click(page, "Next generation");
+  await shows(page, "generation", "1");
+  assert.deepEqual(await extent(page, ALIVE), [19, 59]);
+  await page.reload();
+  await shows(page, "generation", "1");
+  assert.deepEqual(await extent(page, ALIVE), [19, 59]);
+  await click(page, "Undo");
+  await shows(page, "population", "0");
+});
+
+test("the gun opens from the gallery, and goes to generation 10^9 and back", async (t) => {
+  const page = await open(t, ["empty"]);
+  await click(page, "Open");
+  await page.getByRole("searchbox").fill("gosper");
+  await click(page, /^Gosper glider gun/);
+  await shows(page, "population", "36");
+  await page.keyboard.type("g1e9\n");
+  await shows(page, "generation", "1,000,000,000");
+  await shows(page, "population", "166,666,713");
+  await page.keyboard.press("b");
+  await shows(page, "generation", "999,999,999");
+  await page.getByRole("slider").fill("0.5");
+  await shows(page, "generation", "500,000,000");
+  await click(page, "Reset");
+  await shows(page, "population", "36");
+});
+
+test("a fate is read, and a row of its census highlights those objects", async (t) => {
+  const page = await open(t, ["r-pentomino"]);
+  await click(page, "What is this?");
+  await shows(page, "fate", /settles at generation 1103/);
+  assert.deepEqual(await extent(page, MARK), [0, 0]);
+  await click(page, "8 block");
+  await shows(page, "generation", "1,103");
+  assert.ok((await extent(page, MARK))[0] > 0);
+});
+
+test("a dropped file opens with its text as text, and a faulty one changes nothing", async (t) => {
+  const page = await open(t, ["block"]);
+  await drop(page, "bad.rle", "x = 3, y = 1\n3o$0o!");
+  await shows(page, "notice", /bad.rle:2:4/i);
+  await shows(page, "population", "4");
+  await drop(page, "ship.rle", "#N <img src=x>\n#C <script>alert(1)</script>\nbo$2bo$3o!");
+  await shows(page, "name", "<img src=x>");
+  await click(page, "Notes");
+  await shows(page, "written", /<script>alert/);
+});
+
+test("what is downloaded opens again", async (t) => {
+  const page = await open(t, ["acorn", "--from", "100"]);
+  await shows(page, "generation", "100");
+  const population = await page.textContent("#population");
+  for (const [format, name] of [["RLE", "acorn.rle"], ["macrocell", "acorn.mc"]]) {
+    const file = await download(page, format);
+    assert.equal(file.suggestedFilename(), name);
+    await click(page, "New");
+    await shows(page, "population", "0");
+    await page.setInputFiles("#file", await file.path());
+    await shows(page, "population", population);
+    await shows(page, "generation", "100");
+  }
+  await page.keyboard.type("oglider\n");
+  await shows(page, "population", "5");
+  for (const format of ["PNG", "GIF"]) {
+    assert.ok(readFileSync(await (await download(page, format)).path()).subarray(0, 4).includes(format));
+  }
+});
+
+test("the clipboard works both ways, and unsaved edits are asked about", async (t) => {
+  const page = await open(t, ["empty"]);
+  await drawBlinker(page);
+  await page.keyboard.press("Control+c");
+  await shows(page, "notice", /Copied/);
+  assert.match(await page.evaluate(() => navigator.clipboard.readText()), /^3o!$/m);
+  await page.mouse.move(700, 400);
+  await page.keyboard.press("Control+v");
+  await click(page, "Place it");
+  await shows(page, "population", "6");
+  await page.evaluate(() => navigator.clipboard.writeText("bo$2bo$3o!"));
+  await page.keyboard.press("Control+v");
+  await click(page, "Keep editing");
+  await page.getByRole("alertdialog").waitFor({ state: "hidden" });
+  await page.keyboard.press("Control+v");
+  await click(page, "Discard them");
+  await shows(page, "population", "5");
+});
+
+test("the keyboard alone draws, and can leave the canvas for labelled controls", async (t) => {
+  const page = await open(t, ["empty", "--rule", "B2/S/C3"]);
+  for (const key of ["k", " ", "ArrowRight", ".", " ", "Tab"]) await page.keyboard.press(key);
+  await shows(page, "generation", "1");
+  assert.equal(await page.getByRole("button", { name: "Draw state 2" }).getAttribute("aria-pressed"), "true");
+  for (const key of ["Escape", "Tab"]) await page.keyboard.press(key);
+  assert.equal(await page.evaluate(() => document.activeElement.ariaLabel), "Draw and erase");
+  const unnamed = (buttons) => buttons.filter((button) => !button.textContent.trim() && !(button.ariaLabel && button.title)).length;
+  assert.equal(await page.locator("button").evaluateAll(unnamed), 0);
+});
+
+test("a dropped connection comes back", async (t) => {
+  const sockets = [];
+  const page = await open(t, ["empty"], {}, (page) => page.routeWebSocket(/socket/, (socket) => sockets.push(socket.connectToServer())));
+  await drawBlinker(page);
+  await sockets[0].close();
+  await shows(page, "notice", /connection is lost/);
+  await shows(page, "notice", "");
+  await click(page, "Undo");
+  await shows(page, "population", "0");
+});
+
+test("a phone has every pixel, taps draw and a pinch zooms", async (t) => {
+  const page = await open(t, ["empty"], PHONE);
+  assert.deepEqual(await page.evaluate(() => [document.documentElement.scrollWidth, document.querySelector("canvas").width]), [360, 1080]);
+  await page.touchscreen.tap(180, 280);
+  await shows(page, "population", "1");
+  const session = await page.context().newCDPSession(page);
+  const touch = (type, ...columns) => session.send("Input.dispatchTouchEvent", { type, touchPoints: columns.map((x, id) => ({ x, y: 280, id })) });
+  await touch("touchStart", 130);
+  await touch("touchStart", 130, 230);
+  await touch("touchMove", 80, 280);
+  await touch("touchEnd");
+  await page.waitForFunction(() => document.querySelector("#place").textContent.startsWith("120:1"));
+  await shows(page, "population", "1");
+});
+
+test("the system's light mode and reduced motion are honoured", async (t) => {
+  const page = await open(t, [], { colorScheme: "light", reducedMotion: "reduce" });
+  assert.deepEqual(await extent(page, ALIVE), [0, 0]);
+  assert.ok((await extent(page, 0xffffff))[0] > 1000);
+  assert.equal(await page.getAttribute("#run", "aria-label"), "Run");
+  assert.equal(await page.getAttribute("#calm", "aria-pressed"), "true");
+});
