@@ -57,7 +57,7 @@ pub use geometry::{Point, Rect, Topology, TopologyError, Transform};
 pub use num::{Coord, Generation, NumberError, Population};
 pub use pattern::{Pattern, State};
 pub use picture::{Picture, PictureError, PictureFormat, PictureOptions};
-pub use render::{Chart, Size, Colour, Dots, Palette, Theme, ThemeError, Viewport};
+pub use render::{Chart, Colour, Dots, Palette, Size, Theme, ThemeError, Viewport};
 pub use rule::{Rule, RuleError, Rulestring};
 pub use simulation::{EngineChoice, Options, RunError, Simulation};
 pub use soup::{Grower, Haul, HaulError, LongLived, SeedRange, Symmetry, SymmetryError, Tally};

@@ -22,6 +22,7 @@ pub enum Dialog {
     Save,
     Fill,
     Rule,
+    States,
 }
 
 /// A line of help: the keys as shown, their meaning, and what each does. Keys have the names that browsers give.
@@ -67,7 +68,9 @@ pub const KEYS: &[Section] = &[
         ("v m", "select, pan (F4 F5)", &[
             ("v", Do(Tool(Select))), ("F4", Do(Tool(Select))), ("m", Do(Tool(Pan))), ("F5", Do(Tool(Pan))),
         ]),
-        (", .", "previous, next state", &[(",", Do(NextState(-1))), (".", Do(NextState(1)))]),
+        ("P , .", "states: list, back, next", &[
+            ("P", Show(Dialog::States)), (",", Do(NextState(-1))), (".", Do(NextState(1))),
+        ]),
         ("k", "cursor; Space flips a cell", &[("k", Do(Cursor))]),
         ("Shift+arrow", "select with the cursor", &[
             ("Shift+ArrowLeft", Do(Extend(-1, 0))), ("Shift+ArrowRight", Do(Extend(1, 0))),

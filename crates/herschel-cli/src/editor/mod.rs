@@ -27,7 +27,7 @@ pub use camera::Surface;
 pub use command::{Button, Command, Tool, Turn};
 pub use opening::gallery;
 pub use sight::{Outline, Sight};
-pub use status::{Answer, Notice, Status};
+pub use status::{Answer, Notice, Status, Swatch};
 
 use camera::Camera;
 use editing::Clip;
@@ -247,7 +247,9 @@ impl Editor {
             Theme(name) => self.theme = name.parse().map_err(|error| format!("{error}"))?,
 
             Tool(tool) => self.tool = tool,
-            State(state) if u16::from(state) < self.document().rule.states() => self.state = state,
+            State(state) if u16::from(state) < self.document().rule.states() => {
+                (self.state, self.tool) = (state, command::Tool::Draw)
+            }
             State(state) => return Err(format!("this rule has no state {state}").into()),
             NextState(by) => {
                 let states = i32::from(self.document().rule.states());

@@ -5,8 +5,8 @@ use super::opening::Question;
 use super::words::count;
 use super::{Editor, Tool};
 use crate::report::facts;
-use herschel::{Fate, Object, State, Verdict, printable};
-use serde::Serialize;
+use herschel::{Colour, Fate, Object, Point, State, Verdict, printable};
+use serde::{Serialize, Serializer};
 
 /// The rows of a census that are listed.
 const MOST_ROWS: usize = 100;
@@ -31,9 +31,10 @@ pub struct Status {
     /// Recent populations, the present's last.
     pub graph: Vec<f64>,
     pub tool: Tool,
+    /// The state to draw with.
     pub state: State,
-    pub states: u16,
-    /// The cell that is pointed at.
+    pub states: Vec<Swatch>,
+    /// The cell that is pointed at, and its state if there are many.
     pub place: Option<String>,
     /// The size of the selection.
     pub selection: Option<String>,
@@ -44,6 +45,19 @@ pub struct Status {
     /// It is answered by `Discard` or `Cancel`.
     pub question: Option<&'static str>,
     pub answer: Option<Answer>,
+}
+
+/// One of the rule's states.
+#[derive(Serialize)]
+pub struct Swatch {
+    /// Its number, and its name if it has one.
+    pub label: String,
+    #[serde(serialize_with = "as_css")]
+    pub colour: Colour,
+}
+
+fn as_css<S: Serializer>(colour: &Colour, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(colour)
 }
 
 #[derive(Clone, Serialize)]
@@ -70,6 +84,13 @@ impl Editor {
         let [done, span] =
             [self.generation(), &playback.furthest].map(|end| end.since(first).unwrap_or_default().to_f64());
         let file = self.path().and_then(|path| Some(path.file_name()?.to_string_lossy().into_owned()));
+        let states = self.swatches();
+        let place = |cell: Point| {
+            let state =
+                states.get(usize::from(document.pattern.get(cell.clone()))).filter(|_| states.len() > 2);
+            let state = state.map(|state| format!(": {}", state.label)).unwrap_or_default();
+            format!("x {} y {}{state}", count(cell.x), count(cell.y))
+        };
         Status {
             name: printable(&file.or(document.name.clone()).unwrap_or("untitled".into())),
             is_unsaved: self.is_unsaved(),
@@ -90,8 +111,8 @@ impl Editor {
             graph: playback.graph.iter().map(|(_, population)| population.min(f64::MAX)).collect(),
             tool: self.tool,
             state: self.state,
-            states: document.rule.states(),
-            place: self.pointed().map(|cell| format!("x {} y {}", count(cell.x), count(cell.y))),
+            place: self.pointed().map(place),
+            states,
             selection: self
                 .version
                 .selection
@@ -107,6 +128,17 @@ impl Editor {
             }),
             answer: self.inquiry.as_ref().map(Answer::of),
         }
+    }
+
+    fn swatches(&self) -> Vec<Swatch> {
+        let (rule, palette) = (&self.document().rule, self.theme.palette(&self.document().rule));
+        let swatch = |state| Swatch {
+            label: palette
+                .name(state)
+                .map_or(state.to_string(), |name| printable(&format!("{state} {name:.40}"))),
+            colour: palette.state(state),
+        };
+        (0..=State::MAX).take(rule.states().into()).map(swatch).collect()
     }
 
     /// The pattern's name, author and comments, and its facts in full.

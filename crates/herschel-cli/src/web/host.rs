@@ -201,7 +201,6 @@ impl Host {
         let [grid, outside, text, floating, mark] =
             [palette.grid, palette.outside, palette.text, palette.born, palette.died]
                 .map(|colour| colour.to_string());
-        let states = (0..status.states).map(|state| palette.state(state as u8).to_string()).collect();
         let frame = Frame {
             status,
             theme: self.editor.theme().name(),
@@ -210,7 +209,7 @@ impl Host {
             start: sight.start,
             has_grid: sight.has_grid,
             has_stones: palette.has_stones,
-            inks: Inks { grid, outside, text, floating, mark, states },
+            inks: Inks { grid, outside, text, floating, mark },
             board: sight.board,
             selection: sight.selection,
             floating: sight.floating,

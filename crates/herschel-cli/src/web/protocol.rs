@@ -96,7 +96,6 @@ pub struct Inks {
     pub text: String,
     pub floating: String,
     pub mark: String,
-    pub states: Vec<String>,
 }
 
 /// A built-in pattern.

@@ -110,11 +110,20 @@ test("the keyboard alone draws, and can leave the canvas for labelled controls",
   const page = await open(t, ["empty", "--rule", "B2/S/C3"]);
   for (const key of ["k", " ", "ArrowRight", ".", " ", "Tab"]) await page.keyboard.press(key);
   await shows(page, "generation", "1");
-  assert.equal(await page.getByRole("button", { name: "Draw state 2" }).getAttribute("aria-pressed"), "true");
+  assert.equal(await page.getByRole("button", { name: "Draw state 2 dying" }).getAttribute("aria-pressed"), "true");
   for (const key of ["Escape", "Tab"]) await page.keyboard.press(key);
   assert.equal(await page.evaluate(() => document.activeElement.ariaLabel), "Draw and erase");
   const unnamed = (buttons) => buttons.filter((button) => !button.textContent.trim() && !(button.ariaLabel && button.title)).length;
   assert.equal(await page.locator("button").evaluateAll(unnamed), 0);
+});
+
+test("any of 256 states is chosen from the palette and drawn", async (t) => {
+  const page = await open(t, ["empty", "--rule", "B2/S/C256"]);
+  await click(page, "1 alive");
+  await click(page, "Draw state 255 dying");
+  await drawBlinker(page);
+  await shows(page, "place", /: 255 dying$/);
+  assert.match(readFileSync(await (await download(page, "RLE")).path(), "utf8"), /^3yO!$/m);
 });
 
 test("a dropped connection comes back", async (t) => {

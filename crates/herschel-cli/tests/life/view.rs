@@ -198,6 +198,21 @@ fn the_gallery_previews_opens_and_stamps() {
 }
 
 #[test]
+fn any_of_256_states_is_chosen_from_the_palette_and_drawn() {
+    let mut viewer = Viewer::of("new.rle --rule B2/S/C256");
+    viewer.shows("P palette").types("P").shows("0 dead").types("256\r\x7f5").shows(">██ 255 dying");
+    viewer.types("\r").shows("draw 255").drags((21, 8), (21, 8)).shows("pop 1");
+    viewer.types("Pali\x1b[C").shows(">██ 2 dying").types("\r").shows("draw 2 ").drags((23, 8), (23, 8));
+    let screen = viewer.shows("pop 2").types("P").shows(" 7 dying").text();
+    let mut places =
+        (1..).zip(screen.lines()).filter_map(|(y, row)| Some((row.split_once(" 7 dying")?.0, y)));
+    let place = places.next().map(|(before, y)| (before.chars().count() as u16, y)).unwrap();
+    viewer.drags(place, place).shows("draw 7").drags((25, 8), (25, 8)).shows(": 7 dying");
+    viewer.types("s\r").shows("saved");
+    assert!(viewer.folder.read("new.rle").ends_with("yOBG!\n"));
+}
+
+#[test]
 fn text_is_pasted_in_and_copied_out() {
     let mut viewer = Viewer::of("block");
     viewer.types("\x1b[200~x = 3, y = 1\r3o$0o!\x1b[201~").shows("the pasted text:2:").shows("pop 4");

@@ -49,6 +49,7 @@ pub struct Palette {
     /// Whether cells are round, and stand where the grid's lines cross.
     pub has_stones: bool,
     states: [Colour; 256],
+    rule: Rule,
 }
 
 /// The density that gets a live cell's own colour. Life is rarely fuller than this, which is about 0.4.
@@ -96,11 +97,13 @@ impl Theme {
         let (born, died) = (Colour::hex(born), Colour::hex(died));
         let states = state_colours(rule, background, Colour::hex(alive), &later);
         let (shows_age, has_stones) = (self == Theme::Age && rule.states() == 2, self == Theme::Go);
-        Palette { background, grid, outside, text, born, died, shows_age, has_stones, states }
+        let rule = rule.clone();
+        Palette { background, grid, outside, text, born, died, shows_age, has_stones, states, rule }
     }
 }
 
-/// The colour of each of a rule's states, no two alike. This is all that a theme knows of rules.
+/// The colour of each of a rule's states, no two alike. This and [`state_name`] are all that pictures and viewers
+/// know of what states mean.
 fn state_colours(rule: &Rule, dead: Colour, alive: Colour, later: &[Colour]) -> [Colour; 256] {
     let mut states = [alive; 256];
     states[0] = dead;
@@ -115,10 +118,19 @@ fn state_colours(rule: &Rule, dead: Colour, alive: Colour, later: &[Colour]) -> 
     states
 }
 
+fn state_name(_rule: &Rule, state: State) -> Option<&str> {
+    Some(["dead", "alive", "dying"][usize::from(state.min(2))])
+}
+
 impl Palette {
     /// The colour of a cell in this state.
     pub fn state(&self, state: State) -> Colour {
         self.states[usize::from(state)]
+    }
+
+    /// What the rule calls this state, if anything. It may come from a file.
+    pub fn name(&self, state: State) -> Option<&str> {
+        state_name(&self.rule, state)
     }
 
     /// The colour of each byte that these dots can hold.

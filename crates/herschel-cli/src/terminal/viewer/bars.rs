@@ -3,13 +3,12 @@
 use super::canvas::{Canvas, Ink, Look};
 use super::panels::wrap;
 use crate::editor::{Notice, Status, Tool};
-use herschel::Palette;
 use unicode_width::UnicodeWidthStr;
 
 const GRAPH_COLUMNS: usize = 10;
 
-pub fn draw(canvas: &mut Canvas, status: &Status, palette: &Palette, look: &Look) {
-    facts(canvas, status, palette, look);
+pub fn draw(canvas: &mut Canvas, status: &Status, look: &Look) {
+    facts(canvas, status, look);
     let (text, ink) = match (status.question, &status.notice, &status.destination) {
         (Some(question), ..) => (format!("{question}  y yes · n no · s save"), look.accent),
         (_, Some(notice), _) => {
@@ -64,26 +63,27 @@ fn hint(status: &Status) -> String {
         }
         Some(size) => format!("{size} selected · Ctrl+X C cut, copy · < > x y turn · % fill · w what is it?"),
         None if status.is_running => "Enter pauses · + - speed · o open · h help · q quit".into(),
+        None if status.states.len() > 2 => "Enter runs · P palette · h help · q quit".into(),
         None => "Enter runs · Space steps · click draws · o open · h help · q quit".into(),
     }
 }
 
-fn facts(canvas: &mut Canvas, status: &Status, palette: &Palette, look: &Look) {
+fn facts(canvas: &mut Canvas, status: &Status, look: &Look) {
     let row = canvas.rows().saturating_sub(2);
     let tool = match status.tool {
         Tool::Draw if status.state == 0 => "erase".into(),
-        Tool::Draw if status.states > 2 => format!("draw {}", status.state),
+        Tool::Draw if status.states.len() > 2 => format!("draw {}", status.state),
         tool => format!("{tool:?}").to_lowercase(),
     };
     let flag = |is_set: bool, word: &str| if is_set { format!("  {word}") } else { String::new() };
-    let swatch = Ink { fore: palette.state(status.state), ..look.plain };
+    let swatch = Ink { fore: status.states[usize::from(status.state)].colour, ..look.plain };
     let mut parts = [
         (if status.is_running { " ▶" } else { " ‖" }.to_string(), look.accent),
         (format!(" gen {}  pop {} ", status.generation, status.population), look.plain),
         (graph(&status.graph), look.accent),
         (format!("  {}", status.rule), look.dim),
         (format!("  {}  {}  {tool}", status.speed, status.zoom), look.plain),
-        (flag(status.states > 2, "■"), swatch),
+        (flag(status.states.len() > 2, "■"), swatch),
         (flag(status.is_following, "follow") + &flag(status.is_calm, "calm"), look.accent),
     ];
     // Where they don't all fit, a long rule gives way first, and then the graph.

@@ -3,9 +3,10 @@
 use super::canvas::{Canvas, Look};
 use super::field::Field;
 use super::gallery::Gallery;
+use super::palette::Palette;
 use super::{bars, input, panels};
 use crate::editor::{Command, Editor, Refusal, keys};
-use crossterm::event::{Event, MouseEventKind};
+use crossterm::event::{Event, MouseEvent, MouseEventKind};
 use herschel::{Format, printable};
 use std::path::{Path, PathBuf};
 
@@ -14,6 +15,7 @@ pub enum Dialog {
     Help(usize),
     Notes(Vec<String>, usize),
     Gallery(Gallery),
+    Palette(Palette),
     Prompt(Prompt),
 }
 
@@ -45,6 +47,7 @@ impl Dialog {
             keys::Dialog::Help => Dialog::Help(0),
             keys::Dialog::Notes => Dialog::Notes(editor.notes(), 0),
             keys::Dialog::Open => Dialog::Gallery(Gallery::new()),
+            keys::Dialog::States => Dialog::Palette(Palette::new(editor.status())),
             keys::Dialog::GoTo => {
                 prompt("Go to generation:", "such as 5206, 1e9 or 2^100", String::new(), Some(Command::GoTo))
             }
@@ -84,12 +87,18 @@ impl Dialog {
                 gallery.paste(text);
                 true
             }
+            (
+                Dialog::Palette(palette),
+                _,
+                Event::Mouse(MouseEvent { kind: MouseEventKind::Down(_), column, row, .. }),
+            ) => palette.click(*column, *row, editor),
             (_, None, _) => true,
             (_, Some("Escape" | "Ctrl+c"), _) => false,
             (Dialog::Help(scroll) | Dialog::Notes(_, scroll), Some(key), _) => {
                 lines_moved(key).inspect(|&by| *scroll = scroll.saturating_add_signed(by)).is_some()
             }
             (Dialog::Gallery(gallery), Some(key), _) => gallery.press(key, editor),
+            (Dialog::Palette(palette), Some(key), _) => palette.press(key, editor),
             (Dialog::Prompt(prompt), Some(key), _) => prompt.press(key, editor),
         };
         stays.then_some(self)
@@ -100,6 +109,7 @@ impl Dialog {
             Dialog::Help(scroll) => panels::help(canvas, scroll, look),
             Dialog::Notes(notes, scroll) => panels::notes(canvas, notes, scroll, look),
             Dialog::Gallery(gallery) => gallery.draw(canvas, look),
+            Dialog::Palette(palette) => palette.draw(canvas, look),
             Dialog::Prompt(prompt) => prompt.draw(canvas, look),
         }
     }

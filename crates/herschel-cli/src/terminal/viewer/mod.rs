@@ -11,6 +11,7 @@ mod field;
 mod gallery;
 mod graphics;
 mod input;
+mod palette;
 mod panels;
 mod probe;
 mod tty;
@@ -160,7 +161,7 @@ impl Viewer {
         if doublings.is_none() {
             board::draw(&mut canvas, area, &sight, &look);
         }
-        bars::draw(&mut canvas, &status, &sight.palette, &look);
+        bars::draw(&mut canvas, &status, &look);
         status.answer.iter().for_each(|answer| panels::answer(&mut canvas, answer, &look));
         self.dialog.iter_mut().for_each(|dialog| dialog.draw(&mut canvas, &look));
 

@@ -87,7 +87,7 @@ function draw(frame) {
   }
   const { inks, size, start, counts } = frame;
   const isDetailed = size >= SMALLEST_DETAIL * surface.density;
-  context.fillStyle = inks.states[0];
+  context.fillStyle = frame.status.states[0].colour;
   context.fillRect(0, 0, canvas.width, canvas.height);
   if (frame.hasStones && isDetailed) {
     if (frame.hasGrid) drawGrid(frame, 0.5);
@@ -133,11 +133,11 @@ function drawGrid({ inks, size, start, counts }, share) {
 }
 
 /** @param {Frame} frame */
-function drawStones({ inks, size, start, counts: [width] }) {
+function drawStones({ status, size, start, counts: [width] }) {
   squares.forEach((state, at) => {
     if (state === 0) return;
     const [x, y] = [at % width, Math.floor(at / width)].map((square, axis) => start[axis] + (square + 0.5) * size + 0.5);
-    context.fillStyle = inks.states[state];
+    context.fillStyle = status.states[state].colour;
     context.beginPath();
     context.arc(x, y, size * 0.47, 0, 2 * Math.PI);
     context.fill();

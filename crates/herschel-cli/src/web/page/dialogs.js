@@ -20,7 +20,10 @@ const dialog = (id) => find(id, HTMLDialogElement);
 export function show(kind) {
   if (kind === "notes") return send("notes");
   if (kind === "open") send({ search: (find("search", HTMLInputElement).value = "") });
-  if (!(kind in PROMPTS)) return dialog(kind).showModal();
+  if (!(kind in PROMPTS)) {
+    dialog(kind).showModal();
+    return /** @type {HTMLElement | null} */ (dialog(kind).querySelector("[aria-pressed=true]"))?.focus();
+  }
 
   const [[label, example, suggest], typed] = [PROMPTS[kind], find("typed", HTMLInputElement)];
   write("label", label);

@@ -5,6 +5,7 @@
 /** @typedef {[title: string, lines: [keys: string, meaning: string, bindings: [string, Action][]][]]} Section */
 /** @typedef {[left: number, top: number, right: number, bottom: number]} Outline */
 /** @typedef {{name: string, kind: string, description: string, thumbnail: string[]}} Entry */
+/** @typedef {{label: string, colour: string}} Swatch */
 /** @typedef {{title: string, lines: string[], census: [string, string][], highlighted: number | null}} Answer */
 
 /**
@@ -24,6 +25,7 @@
  * @property {number[]} graph
  * @property {string} tool
  * @property {number} state
+ * @property {Swatch[]} states
  * @property {string | null} place
  * @property {string | null} selection
  * @property {boolean} isFloating
@@ -43,7 +45,7 @@
  * @property {[number, number]} start
  * @property {boolean} hasGrid
  * @property {boolean} hasStones
- * @property {{grid: string, outside: string, text: string, floating: string, mark: string, states: string[]}} inks
+ * @property {{grid: string, outside: string, text: string, floating: string, mark: string}} inks
  * @property {Outline} board
  * @property {Outline | null} selection
  * @property {Outline | null} floating

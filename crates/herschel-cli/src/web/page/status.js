@@ -1,11 +1,13 @@
 // Everything around the canvas that a frame changes.
 
-/** @import { Answer, Frame } from "./link.js" */
+/** @import { Answer, Frame, Swatch } from "./link.js" */
 import { canvas } from "./board.js";
 import { ask } from "./dialogs.js";
 import { fill, find, get, make, write } from "./dom.js";
 import { addTooltip } from "./keys.js";
 import { order } from "./link.js";
+
+const MOST_HANDY_STATES = 8;
 
 const timeline = find("timeline", HTMLInputElement);
 let isScrubbing = false;
@@ -19,7 +21,7 @@ export function notify(text, isTrouble) {
 }
 
 /** @param {Frame} frame */
-export function showStatus({ status, inks, hasGrid, cursor }) {
+export function showStatus({ status, hasGrid, cursor }) {
   const name = status.name + (status.isUnsaved ? " •" : "");
   fill(get("name"), name, () => {
     document.title = `${name} – Herschel`;
@@ -45,7 +47,7 @@ export function showStatus({ status, inks, hasGrid, cursor }) {
   showRun(status.isRunning || status.destination !== null);
   showTimeline(status.timeline, status.generation);
   showGraph(status.graph);
-  showStates(inks.states, status.state);
+  showStates(status.states, status.state);
   showAnswer(status.answer);
 }
 
@@ -83,19 +85,31 @@ function choose(group, chosen) {
   [...group.children].forEach((button, at) => (button.ariaPressed = `${at === chosen}`));
 }
 
-/** @type {(colours: string[], chosen: number) => void} */
-function showStates(colours, chosen) {
-  get("states").hidden = colours.length === 2 && chosen === 1;
-  fill(get("states"), colours, () =>
-    colours.map((colour, state) => {
-      const button = make("button", `${state}`);
-      button.title = button.ariaLabel = `Draw state ${state}`;
+/** @type {(group: string, states: Swatch[], isNamed: boolean) => void} */
+function listStates(group, states, isNamed) {
+  fill(get(group), states, () =>
+    states.map(({ label, colour }, state) => {
+      const button = make("button", isNamed ? label : `${state}`);
+      button.title = button.ariaLabel = `Draw state ${label}`;
+      [button.className, button.dataset.close] = ["swatch", ""];
       button.style.setProperty("--swatch", colour);
       button.onclick = () => order({ state });
       return button;
     }),
   );
-  choose(get("states"), chosen);
+}
+
+/**
+ * A few states are all at hand on the board; more need the palette.
+ * @type {(states: Swatch[], chosen: number) => void}
+ */
+function showStates(states, chosen) {
+  get("inks").hidden = states.length === 2 && chosen === 1;
+  listStates("handy", states.length > MOST_HANDY_STATES ? [] : states, false);
+  listStates("swatches", states, true);
+  for (const group of ["handy", "swatches"]) choose(get(group), chosen);
+  write("ink", states[chosen].label);
+  get("ink").style.setProperty("--swatch", states[chosen].colour);
 }
 
 /** @param {Answer | null} answer */
