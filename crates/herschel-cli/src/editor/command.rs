@@ -37,7 +37,6 @@ pub enum Command {
     Grid,
     Calm,
     NextTheme,
-    Theme(String),
 
     Tool(Tool),
     /// The state to draw with.

@@ -163,9 +163,12 @@ impl Editor {
         self.version.selection.as_ref()
     }
 
-    /// Starts as the user's system prefers. One who wants calm finds the pattern paused.
-    pub fn suit(&mut self, theme: Option<Theme>, wants_calm: bool) {
-        self.theme = theme.unwrap_or(self.theme);
+    pub fn set_theme(&mut self, theme: Theme) {
+        self.theme = theme;
+    }
+
+    /// As the user's system prefers. One who wants calm finds the pattern paused.
+    pub fn set_calm(&mut self, wants_calm: bool) {
         self.playback.speed.calm = wants_calm;
         if wants_calm && self.playback.is_running() {
             self.playback.pause();
@@ -240,11 +243,10 @@ impl Editor {
             Grid => self.has_grid ^= true,
             Calm => self.change_speed(|speed| speed.calm ^= true),
             NextTheme => {
-                let later = herschel::Theme::ALL.iter().skip_while(|&&theme| theme != self.theme).nth(1);
+                let later = Theme::ALL.iter().skip_while(|&&theme| theme != self.theme).nth(1);
                 self.theme = later.copied().unwrap_or_default();
                 self.say(format!("theme: {}", self.theme));
             }
-            Theme(name) => self.theme = name.parse().map_err(|error| format!("{error}"))?,
 
             Tool(tool) => self.tool = tool,
             State(state) if u16::from(state) < self.document().rule.states() => {

@@ -21,8 +21,9 @@ pub struct Host {
     pub editor: Editor,
     outbox: Vec<Packet>,
     page: Page,
-    /// Until a page has told of its surface, whether the theme must be left alone.
-    first: Option<bool>,
+    /// Whether the system prefers dark, and calm, as a page last told.
+    system: Option<(bool, bool)>,
+    keeps_theme: bool,
     /// A picture being made. Its thread gives up when it is the last to hold this.
     picture: Option<Arc<OnceLock<Download>>>,
     has_quit: bool,
@@ -50,7 +51,8 @@ impl Host {
             editor,
             outbox: Vec::new(),
             page: Page::default(),
-            first: Some(keeps_theme),
+            system: None,
+            keeps_theme,
             picture: None,
             has_quit: false,
             wake,
@@ -81,11 +83,9 @@ impl Host {
             Request::Do(command) => self.editor.apply(command)?,
             Request::Surface { width, height, density, is_dark, is_calm } => {
                 self.editor
-                    .set_surface(surface(width, height, density.clamp(0.25, 8.0)), self.first.is_some())?;
+                    .set_surface(surface(width, height, density.clamp(0.25, 8.0)), self.system.is_none())?;
                 self.page.has_surface = true;
-                if let Some(keeps_theme) = self.first.take() {
-                    self.editor.suit((!keeps_theme && !is_dark).then_some(Theme::Light), is_calm);
-                }
+                self.follow_system(is_dark, is_calm);
             }
             Request::Seen => self.page.unseen = self.page.unseen.saturating_sub(1),
             Request::Search(words) => {
@@ -109,6 +109,18 @@ impl Host {
             Request::Export(Export::Gif) => self.draw(PictureFormat::Gif, "gif"),
         }
         Ok(())
+    }
+
+    /// Follows a change in the system's preferences, but not over a theme that the user has chosen.
+    fn follow_system(&mut self, is_dark: bool, is_calm: bool) {
+        let (was_dark, was_calm) = self.system.replace((is_dark, is_calm)).unwrap_or((true, false));
+        let plain = |is_dark| if is_dark { Theme::Dark } else { Theme::Light };
+        if !self.keeps_theme && self.editor.theme() == plain(was_dark) {
+            self.editor.set_theme(plain(is_dark));
+        }
+        if is_calm != was_calm {
+            self.editor.set_calm(is_calm);
+        }
     }
 
     fn write(&mut self, format: Format, extension: &str) -> Result<(), Refusal> {
@@ -203,7 +215,6 @@ impl Host {
                 .map(|colour| colour.to_string());
         let frame = Frame {
             status,
-            theme: self.editor.theme().name(),
             counts: [viewport.columns(), viewport.rows()],
             size: sight.size,
             start: sight.start,

@@ -31,7 +31,7 @@ enum News {
     End(End),
 }
 
-/// Port 0 is any that is free. Unless `keeps_theme`, the first page's system chooses dark or light.
+/// Port 0 is any that is free. Unless `keeps_theme`, the page's system chooses dark or light.
 pub fn run(setup: Setup, port: u16, opens_browser: bool, keeps_theme: bool) -> Outcome {
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|error| match error.kind() {
         ErrorKind::AddrInUse => Failure::new(format!("port {port} is taken by another program"))

@@ -73,7 +73,6 @@ pub enum Reply {
 #[serde(rename_all = "camelCase")]
 pub struct Frame {
     pub status: Status,
-    pub theme: &'static str,
     /// The squares across and down.
     pub counts: [u16; 2],
     pub size: f64,

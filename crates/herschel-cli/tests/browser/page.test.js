@@ -101,7 +101,7 @@ test("the clipboard works both ways, and unsaved edits are asked about", async (
   await page.keyboard.press("Control+v");
   await click(page, "Keep editing");
   await page.getByRole("alertdialog").waitFor({ state: "hidden" });
-  await page.keyboard.press("Control+v");
+  await click(page, "Paste");
   await click(page, "Discard them");
   await shows(page, "population", "5");
 });
@@ -158,4 +158,10 @@ test("the system's light mode and reduced motion are honoured", async (t) => {
   assert.ok((await extent(page, 0xffffff))[0] > 1000);
   assert.equal(await page.getAttribute("#run", "aria-label"), "Run");
   assert.equal(await page.getAttribute("#calm", "aria-pressed"), "true");
+  await page.emulateMedia({ colorScheme: "dark", reducedMotion: "no-preference" });
+  await page.locator("#calm[aria-pressed=false]").waitFor();
+  await click(page, "Reset");
+  await click(page, "Next generation");
+  await shows(page, "generation", "1");
+  assert.ok((await extent(page, ALIVE))[0] > 0);
 });

@@ -27,6 +27,7 @@ impl Builtin {
 
     /// Those that have each of the words at the start of a word of their names, kind, discoverer, year,
     /// apgcode or description. A word such as `p30` gives a period, and a plural finds the singular.
+    /// Those that match by name come first.
     pub fn search(words: &str) -> Vec<Builtin> {
         let (exact, words) = (Self::named(words), words_of(words));
         let matches = |builtin: &Builtin| {
@@ -38,10 +39,14 @@ impl Builtin {
             own.extend(builtin.year().map(|year| year.to_string()).into_iter().chain(period));
             words.iter().all(|word| own.iter().any(|own| word_matches(word, own)))
         };
-        exact
-            .into_iter()
-            .chain(Self::all().filter(|&builtin| Some(builtin) != exact).filter(matches))
-            .collect()
+        let is_by_name = |builtin: &Builtin| {
+            let own = words_of(builtin.name());
+            words.iter().all(|word| own.iter().any(|own| word_matches(word, own)))
+        };
+        let mut found: Vec<_> =
+            Self::all().filter(|builtin| Some(*builtin) == exact || matches(builtin)).collect();
+        found.sort_by_cached_key(|builtin| (Some(*builtin) != exact, !is_by_name(builtin)));
+        found
     }
 }
 

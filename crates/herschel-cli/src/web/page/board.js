@@ -2,7 +2,7 @@
 
 /** @import { Bytes, Frame, Outline } from "./link.js" */
 import { find } from "./dom.js";
-import { on, order, send } from "./link.js";
+import { on, send } from "./link.js";
 
 /** On a larger screen a dot is several pixels. */
 const MOST_DOTS = 4.5e6;
@@ -55,10 +55,7 @@ export function startBoard(showStatus) {
     observer.observe(canvas);
   }
   on("hello", tell);
-  darkMode.onchange = ({ matches }) => {
-    if (frame?.theme === (matches ? "light" : "dark")) order({ theme: matches ? "dark" : "light" });
-  };
-  lessMotion.onchange = ({ matches }) => frame?.status.isCalm !== matches && order("calm");
+  darkMode.onchange = lessMotion.onchange = tell;
 
   on("frame", (newest, bytes) => {
     keep(newest, bytes);

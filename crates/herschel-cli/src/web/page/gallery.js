@@ -66,6 +66,8 @@ export function startGallery() {
     dialog.close();
   };
 
+  // Where the browser keeps its clipboard to itself, what was copied here still pastes.
+  get("paste").onclick = async () => order({ pasteText: await navigator.clipboard.readText().catch(() => "") });
   document.addEventListener("paste", (event) => document.querySelector("dialog[open]") || receive(event.clipboardData));
   for (const kind of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
     document.addEventListener(kind, (event) => {

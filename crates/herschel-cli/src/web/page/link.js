@@ -39,7 +39,6 @@
 /**
  * @typedef {object} Frame
  * @property {Status} status
- * @property {string} theme
  * @property {[number, number]} counts
  * @property {number} size
  * @property {[number, number]} start

@@ -130,7 +130,8 @@ function showAnswer(answer) {
 }
 
 export function startStatus() {
-  notify("click to draw, Enter runs and pauses, and h lists the keys", false);
+  const isTouch = matchMedia("(pointer: coarse)").matches;
+  notify(isTouch ? "tap to draw; two fingers zoom and pan" : "click to draw, Enter runs and pauses, and h lists the keys", false);
   for (const kind of ["pointerdown", "keydown"]) document.addEventListener(kind, () => hostsNotice || notify("", false), true);
   timeline.oninput = () => order({ scrub: timeline.valueAsNumber });
   timeline.onpointerdown = () => (isScrubbing = true);
