@@ -13,7 +13,6 @@ import os
 import pty
 import select
 import socket
-import struct
 import subprocess
 import sys
 import termios
@@ -87,7 +86,7 @@ def page(pattern: str, presses: int) -> str:
             while time.monotonic() < end:
                 length = stream.read(2)[1]
                 if length >= 126:
-                    (length,) = struct.unpack(">H", stream.read(2)) if length == 126 else struct.unpack(">Q", stream.read(8))
+                    length = int.from_bytes(stream.read(2 if length == 126 else 8), "big")
                 packet = stream.read(length)
                 if frame := json.loads(packet[: packet.index(b"\n")]).get("frame"):
                     send("seen")
