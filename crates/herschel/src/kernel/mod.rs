@@ -11,10 +11,10 @@ mod circuit;
 mod generations;
 mod life;
 mod sums;
+mod ternary;
 mod totalistic;
 pub(crate) mod woven;
 
-use crate::pattern::Bitmap;
 use crate::rule::{Rule, Table};
 use circuit::{Circuit, Slots};
 use fearless_simd::{Level, Simd, SimdBase};
@@ -165,11 +165,6 @@ impl Kernel {
             Family::TotalisticGenerations(logic) => run_at(self.level, logic, job),
             Family::CircuitGenerations(logic) => run_at(self.level, logic, job),
         }
-    }
-
-    /// One generation of a lone square, a bitmap for each plane. Its outermost ring of cells must be dead.
-    pub fn step_bitmap(&self, planes: &mut [Bitmap], odd: bool, scratch: &mut Scratch) {
-        self.run(woven::StepBitmap { planes, odd, scratch });
     }
 }
 

@@ -4,8 +4,8 @@
 //! next vector, and only between the last vector and the first must lanes move. Rows wrap round and columns
 //! fall off, so each generation spoils one more ring of cells at the square's edge.
 
-use super::{Job, Logic, Scratch, Strip, Vector};
-use crate::pattern::{Bitmap, MAX_PLANES};
+use super::{Logic, Scratch, Strip, Vector};
+use crate::pattern::Bitmap;
 use fearless_simd::{Bytes, Simd, SimdBase};
 
 /// One plane of a square of 32 cells a side in 32 words, or of 64 a side in 128.
@@ -110,27 +110,5 @@ fn rotated<S: Simd, V: SimdBase<S>>(cells: V, down: bool, up: bool) -> V {
         (true, _, 8) => cells.slide::<7>(cells),
         (true, _, _) => cells.slide::<15>(cells),
         _ => cells,
-    }
-}
-
-pub(super) struct StepBitmap<'a> {
-    pub planes: &'a mut [Bitmap],
-    pub odd: bool,
-    pub scratch: &'a mut Scratch,
-}
-
-impl Job for StepBitmap<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<S: Simd>(self, simd: S, logic: &impl Logic) {
-        let (mut from, mut to) = ([Woven::BLANK; MAX_PLANES], [Woven::BLANK; MAX_PLANES]);
-        for (woven, rows) in from[..logic.planes()].iter_mut().zip(self.planes.iter()) {
-            *woven = Woven::from_rows(rows, Vector::<S>::LEN);
-        }
-        step(simd, logic, self.odd, &from, &mut to, self.scratch);
-        for (woven, rows) in to[..logic.planes()].iter().zip(self.planes) {
-            *rows = woven.to_rows(Vector::<S>::LEN);
-        }
     }
 }

@@ -15,11 +15,6 @@ pub(crate) struct Canvas {
 }
 
 impl Canvas {
-    /// The memory in use, roughly.
-    pub fn bytes(&self) -> usize {
-        self.bitmaps.len() * (size_of::<Bitmap>() + 48)
-    }
-
     fn bitmap(&mut self, plane: usize, column: i64, row: i64) -> &mut Bitmap {
         let index = *self.planes[plane].entry((column, row)).or_insert(self.bitmaps.len());
         if index == self.bitmaps.len() {

@@ -5,22 +5,31 @@ use crate::kernel::woven::{self, Woven};
 use crate::kernel::{Job, Logic, Scratch, Vector};
 use crate::pattern::bitmap::SIDE;
 use crate::pattern::{Bitmap, MAX_PLANES, Quad};
-use fearless_simd::{Simd, SimdBase};
+use fearless_simd::{Bytes, Simd, SimdBase};
 
 /// One plane of a leaf, in the order that is quickest to lay on a sheet.
 pub(super) type Leaf = Woven<32>;
 
-/// Where a row lies in a leaf.
-const fn word(row: usize) -> usize {
-    woven::place(row, SIDE, 4)
+/// Where a row lies in a leaf, for vectors of so many words. Its rows are woven as a sheet's are, but in pairs.
+const fn word(row: usize, lanes: usize) -> usize {
+    let pair = match lanes {
+        16 => woven::place(row / 2, SIDE / 2, 4),
+        8 => woven::place(row / 2, SIDE / 2, 2),
+        _ => row / 2,
+    };
+    2 * pair + row % 2
 }
 
-pub(super) fn pack(planes: &[Bitmap]) -> [Leaf; MAX_PLANES] {
-    std::array::from_fn(|plane| planes.get(plane).map_or(Leaf::BLANK, |rows| Leaf::from_rows(rows, 4)))
+pub(super) fn pack(planes: &[Bitmap], lanes: usize) -> [Leaf; MAX_PLANES] {
+    let mut leaves = [Leaf::BLANK; MAX_PLANES];
+    for (leaf, rows) in leaves.iter_mut().zip(planes) {
+        (0..SIDE).for_each(|row| leaf.0[word(row, lanes)] = rows[row]);
+    }
+    leaves
 }
 
-pub(super) fn unpack(planes: &[Leaf]) -> Vec<Bitmap> {
-    planes.iter().map(|plane| plane.to_rows(4)).collect()
+pub(super) fn unpack(planes: &[Leaf], lanes: usize) -> Vec<Bitmap> {
+    planes.iter().map(|leaf| std::array::from_fn(|row| leaf.0[word(row, lanes)])).collect()
 }
 
 /// Appends to `leaves` the planes of the middle of each quad, up to 16 generations on.
@@ -48,14 +57,14 @@ impl Job for Run<'_> {
             quads.get(at + AHEAD).into_iter().for_each(prefetch);
             for (plane, sheet) in sheet[..planes].iter_mut().enumerate() {
                 let leaf = |quarter: usize| &store.bitmaps(quad[quarter])[plane];
-                *sheet = lay::<S>([leaf(0), leaf(1), leaf(2), leaf(3)]);
+                *sheet = lay(simd, [leaf(0), leaf(1), leaf(2), leaf(3)]);
             }
             for generation in 0..generations {
                 woven::step(simd, logic, odd ^ (generation % 2 == 1), &sheet, &mut other, scratch);
                 sheet[..planes].copy_from_slice(&other[..planes]);
             }
             for sheet in &sheet[..planes] {
-                leaves.push(middle::<S>(sheet));
+                leaves.push(middle(simd, sheet));
             }
         }
     }
@@ -63,29 +72,32 @@ impl Job for Run<'_> {
 
 type Sheet = Woven<128>;
 
-/// The word that holds the west half of a row. The east half is in the next.
+/// One vector from each of the four leaves makes four of the sheet.
 #[inline(always)]
-fn on_sheet<S: Simd>(row: usize) -> usize {
-    2 * woven::place(row, 2 * SIDE, Vector::<S>::LEN / 2)
-}
-
-#[inline(always)]
-fn lay<S: Simd>([nw, ne, sw, se]: [&Leaf; 4]) -> Sheet {
+fn lay<S: Simd>(simd: S, [nw, ne, sw, se]: [&Leaf; 4]) -> Sheet {
     let mut sheet = Sheet::BLANK;
-    for row in 0..SIDE {
-        let (upper, lower) = (on_sheet::<S>(row), on_sheet::<S>(SIDE + row));
-        (sheet.0[upper], sheet.0[upper + 1]) = (nw.0[word(row)], ne.0[word(row)]);
-        (sheet.0[lower], sheet.0[lower + 1]) = (sw.0[word(row)], se.0[word(row)]);
+    for at in 0..SIDE / Vector::<S>::LEN {
+        let north = nw.get(simd, at).interleave(ne.get(simd, at));
+        let south = sw.get(simd, at).interleave(se.get(simd, at));
+        for (first, north, south) in [(4 * at, north.0, south.0), (4 * at + 2, north.1, south.1)] {
+            let (even, odd) = north.bitcast::<S::u64s>().deinterleave(south.bitcast::<S::u64s>());
+            sheet.set::<S>(first, even.bitcast());
+            sheet.set::<S>(first + 1, odd.bitcast());
+        }
     }
     sheet
 }
 
 #[inline(always)]
-fn middle<S: Simd>(sheet: &Sheet) -> Leaf {
-    let mut leaf = Leaf::BLANK;
-    for row in 0..SIDE {
-        let at = on_sheet::<S>(SIDE / 2 + row);
-        leaf.0[word(row)] = sheet.0[at] >> 16 | sheet.0[at + 1] << 16;
+fn middle<S: Simd>(simd: S, sheet: &Sheet) -> Leaf {
+    let (mut leaf, half) = (Leaf::BLANK, Vector::<S>::LEN / 2);
+    let vectors = 2 * SIDE / half;
+    for pair in 0..vectors / 2 {
+        let row = SIDE / 2 + 2 * pair;
+        let even = sheet.get(simd, row % vectors).bitcast::<S::u64s>();
+        let odd = sheet.get(simd, row % vectors + 1).bitcast::<S::u64s>();
+        let both: Vector<S> = (even >> 16 & u64::from(u32::MAX) | odd >> 16 << 32).bitcast();
+        leaf.0[pair * half..][..half].copy_from_slice(&both.as_slice()[row / vectors * 2..][..half]);
     }
     leaf
 }

@@ -121,7 +121,8 @@ impl Engine for HashLife {
         self.make_room(Counts { leaves: pattern.distinct_leaves().len(), branches }, budget)?;
 
         let (store, spare) = (&self.store, &mut self.hands[0].spare);
-        let leaf = |planes| store.leaf(&base::pack(planes)[..store.planes()], spare);
+        let lanes = self.kernel.lanes();
+        let leaf = |planes| store.leaf(&base::pack(planes, lanes)[..store.planes()], spare);
         let mut ids: Vec<Id> = pattern.distinct_leaves().map(leaf).collect();
         for level in levels {
             let quads = pattern.branches(level).iter().map(|quad| quad.map(|id| ids[id as usize]));
@@ -155,8 +156,8 @@ impl Engine for HashLife {
     }
 
     fn pattern(&self) -> Pattern {
-        let store = &self.store;
-        let leaf = |id| base::unpack(store.bitmaps(id));
+        let (store, lanes) = (&self.store, self.kernel.lanes());
+        let leaf = |id| base::unpack(store.bitmaps(id), lanes);
         Pattern::from_squares(self.root.level, store.quad(self.root.id), |_, id| store.quad(id), leaf)
     }
 
