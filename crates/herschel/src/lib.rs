@@ -59,7 +59,7 @@ pub use pattern::{Pattern, State};
 pub use picture::{Picture, PictureError, PictureFormat, PictureOptions};
 pub use render::{Chart, Colour, Dots, Palette, Size, Theme, ThemeError, Viewport};
 pub use rule::{Rule, RuleError, Rulestring};
-pub use simulation::{EngineChoice, Options, RunError, Simulation};
+pub use simulation::{EngineChoice, MemoryLimit, Options, RunError, Simulation};
 pub use soup::{Grower, Haul, HaulError, LongLived, SeedRange, Symmetry, SymmetryError, Tally};
 pub use source::Resolved;
 pub use text::printable;

@@ -1,0 +1,93 @@
+//! How much memory the process may use, and how much of that is left for the work.
+//!
+//! The system's figures come from Linux's `/proc` and `/sys`. Where those are missing, modest ones stand in.
+
+use std::fs::read_to_string;
+use std::path::Path;
+
+const ASSUMED_AVAILABLE: u64 = 4 << 30;
+const ASSUMED_RESIDENT: u64 = 8 << 20;
+
+/// What the whole process may use, from which to set [`Options::memory`](super::Options::memory).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct MemoryLimit {
+    /// The limit.
+    pub bytes: u64,
+    /// The name of the system's limit, such as `ulimit -v`, if that is what holds it down.
+    pub ceiling: Option<&'static str>,
+}
+
+impl MemoryLimit {
+    /// What was asked for, or else half of what is available; and never so much that the system would step in.
+    pub fn new(asked: Option<u64>) -> MemoryLimit {
+        let read = |path| read_to_string(path).unwrap_or_default();
+        let limits = read("/proc/self/limits");
+        let ceilings = [
+            // Threads' stacks and heaps take address space that they never fill.
+            (number_after("Max address space", &limits).map(|bytes| bytes / 2), "ulimit -v"),
+            (number_after("Max data size", &limits).map(|bytes| bytes / 2), "ulimit -d"),
+            (
+                cgroup_limit(Path::new("/sys/fs/cgroup"), &read("/proc/self/cgroup"))
+                    .map(|bytes| if asked.is_some() { bytes } else { bytes / 2 }),
+                "the container's memory limit",
+            ),
+        ];
+        let available = || number_after("MemAvailable:", &read("/proc/meminfo")).map(|kib| kib << 10);
+        let bytes = asked.unwrap_or_else(|| available().unwrap_or(ASSUMED_AVAILABLE) / 2);
+        let ceilings = ceilings
+            .into_iter()
+            .filter_map(|(bytes, name)| Some(MemoryLimit { bytes: bytes?, ceiling: Some(name) }));
+        ceilings.fold(MemoryLimit { bytes, ceiling: None }, |least, next| {
+            if next.bytes < least.bytes { next } else { least }
+        })
+    }
+
+    /// What the engines may take: the limit, less what the process holds now and room to report the result.
+    pub fn left_for_work(self) -> usize {
+        let status = read_to_string("/proc/self/status").unwrap_or_default();
+        let resident = number_after("VmRSS:", &status).map_or(ASSUMED_RESIDENT, |kib| kib << 10);
+        let left = self.bytes.saturating_sub(resident + (2 << 20));
+        (left - left / 8).try_into().unwrap_or(usize::MAX)
+    }
+}
+
+/// The first number on the line that starts with `label`. There is none where a limit is "unlimited".
+fn number_after(label: &str, text: &str) -> Option<u64> {
+    text.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?.parse().ok()
+}
+
+/// The lowest limit of the process's control groups and their parents, in either version of the scheme.
+fn cgroup_limit(root: &Path, memberships: &str) -> Option<u64> {
+    let limit = |line: &str| {
+        let (controllers, group) = line.split_once(':')?.1.split_once(":/")?;
+        let (root, file) = match controllers {
+            "" => (root.to_owned(), "memory.max"),
+            "memory" => (root.join("memory"), "memory.limit_in_bytes"),
+            _ => return None,
+        };
+        let files = Path::new(group).ancestors().map(|group| root.join(group).join(file));
+        files.filter_map(|file| read_to_string(file).ok()?.trim().parse::<u64>().ok()).min()
+    };
+    memberships.lines().filter_map(limit).min()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_parent_group_can_set_the_limit() {
+        let root = tempfile::tempdir().unwrap();
+        for (file, limit) in
+            [("a/memory.max", "700\n"), ("a/b/memory.max", "max\n"), ("memory/memory.limit_in_bytes", "500")]
+        {
+            let file = root.path().join(file);
+            std::fs::create_dir_all(file.parent().unwrap()).unwrap();
+            std::fs::write(file, limit).unwrap();
+        }
+        assert_eq!(cgroup_limit(root.path(), "0::/a/b\n"), Some(700));
+        assert_eq!(cgroup_limit(root.path(), "5:cpu:/a\n4:memory:/hidden/from/container\n"), Some(500));
+        assert_eq!(cgroup_limit(root.path(), "0::/\n"), None);
+    }
+}
