@@ -16,6 +16,8 @@ mod builder;
 mod canvas;
 mod cells;
 mod derive;
+mod find;
+mod flat;
 mod measure;
 mod motion;
 #[cfg(test)]
