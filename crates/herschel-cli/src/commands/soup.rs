@@ -4,14 +4,10 @@ use crate::args::Machine;
 use crate::report::{self, Failure, Outcome, haul, json_line};
 use crate::terminal::{Screen, interrupt, progress::Progress};
 use herschel::{Haul, HaulError, Population, Rule, Rulestring, SeedRange, Symmetry};
-use std::hash::{BuildHasher, RandomState};
-use std::io::{self, ErrorKind, IsTerminal, Read, Write};
+use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
-
-/// Far more than any haul takes, so that a wrong file is refused before it fills the memory.
-const MOST_BYTES: u64 = 256 << 20;
 
 #[derive(clap::Args)]
 // Soups are small, so they always run on tiles.
@@ -107,18 +103,11 @@ impl Args {
     }
 
     fn root(&self, haul: &Haul) -> Outcome<String> {
-        let mut known: Vec<&str> = haul.ranges().iter().map(|range| range.seed.as_str()).collect();
-        known.dedup();
-        let root = match (&self.seed, &known[..]) {
-            (Some(root), _) if known.is_empty() || known.contains(&root.as_str()) => root.clone(),
-            (Some(root), _) => {
-                return Err(self.mismatch(format!("the seeds differ: {} and {root}", known.join(", "))));
-            }
-            (None, []) => format!("s{:012x}_", RandomState::new().hash_one(()) >> 16),
-            (None, [root]) => root.to_string(),
-            (None, _) => return Err(self.mismatch("it has several seeds, so --seed must pick one")),
-        };
-        if self.seed.is_none() && known.is_empty() {
+        let root = haul.root(self.seed.as_deref()).map_err(|error| match error {
+            HaulError::SeveralSeeds => self.mismatch("it has several seeds, so --seed must pick one"),
+            error => self.mismatch(error),
+        })?;
+        if self.seed.is_none() && haul.soups() == 0 {
             report::note(format!("to get these soups again, use --seed {root}"));
         } else if root.ends_with(|c: char| c.is_ascii_digit()) {
             report::warn(format!(
@@ -176,16 +165,7 @@ impl Args {
 }
 
 fn open(path: &Path) -> Outcome<Haul> {
-    let mut text = String::new();
-    let haul =
-        match std::fs::File::open(path).and_then(|file| file.take(MOST_BYTES).read_to_string(&mut text)) {
-            Ok(_) => Haul::from_json(&text).map_err(|error| error.to_string()),
-            Err(error) if error.kind() == ErrorKind::InvalidData => {
-                Err(HaulError::Malformed("it is not text".into()).to_string())
-            }
-            Err(error) => Err(error.to_string()),
-        };
-    haul.map_err(|cause| Failure::new(format!("cannot read {}: {cause}", path.display())))
+    Haul::open(path).map_err(|error| Failure::new(format!("cannot read {}: {error}", path.display())))
 }
 
 fn number(text: &str) -> Result<u64, String> {

@@ -1,10 +1,10 @@
 //! A fate, for people and for programs.
 
-use super::facts::{self, integer};
+use super::facts;
 use crate::terminal::Screen;
 use crate::terminal::picture::Picture;
-use herschel::{Document, Fate, Object, Portrait, Rule, printable};
-use serde_json::{Value, json};
+use herschel::{Document, Fate, Object, Rule, printable};
+use serde_json::{Map, Value};
 use unicode_width::UnicodeWidthStr;
 
 /// The columns and rows of a terminal that the picture of the pattern may take, and that of one object.
@@ -15,43 +15,8 @@ const OBJECTS_SHOWN: usize = 16;
 const TITLE: usize = 60;
 
 pub fn json(input: &str, document: &Document, fate: &Fate) -> Value {
-    let objects = |objects: &Option<Vec<Object>>| {
-        let row = |object: &Object| json!({"apgcode": object.apgcode, "name": object.name, "count": object.count, "period": object.period});
-        objects.as_ref().map(|objects| objects.iter().map(row).collect::<Vec<_>>())
-    };
-    let (portrait, seen) = (fate.portrait.as_ref(), fate.observation.as_ref());
-    json!({
-        "input": input,
-        "name": fate.name,
-        "fate": fate.verdict.name(),
-        "proved": fate.proved,
-        "lifespan": fate.lifespan.as_ref().map(integer),
-        "final_population": fate.final_population.as_ref().map(integer),
-        "period": fate.period.as_ref().map(integer),
-        "dx": fate.shift.as_ref().map(|(dx, _)| integer(dx)),
-        "dy": fate.shift.as_ref().map(|(_, dy)| integer(dy)),
-        "apgcode": fate.apgcode,
-        "escaping": fate.escaping(),
-        "census": objects(&fate.census),
-        "rule": facts::rule(document),
-        "speed": fate.speed().map(|speed| speed.to_string()),
-        "mod": portrait.map(|it| it.modulus),
-        "min_population": portrait.map(|it| integer(&it.least_population)),
-        "max_population": portrait.map(|it| integer(&it.greatest_population)),
-        "width": portrait.map(|it| integer(&it.width)),
-        "height": portrait.map(|it| integer(&it.height)),
-        "heat": portrait.map(|it| it.heat),
-        "rotor": portrait.and_then(|it| it.rotor.as_ref()).map(integer),
-        "stator": portrait.and_then(|it| it.stator.as_ref()).map(integer),
-        "volatility": portrait.and_then(Portrait::volatility),
-        "output": objects(&fate.output),
-        "cells_per_period": fate.cells_per_period,
-        "generations": seen.map(|it| integer(&it.generations)),
-        "growth": seen.map(|it| it.trend().name()),
-        "populations": seen.map(|it| {
-            it.populations.iter().map(|(generation, cells)| [integer(generation), integer(cells)]).collect::<Vec<_>>()
-        }),
-    })
+    let facts: Map<_, _> = fate.to_json(document).parse().expect("a fate is a JSON object");
+    [("input".into(), input.into())].into_iter().chain(facts).collect::<Map<_, _>>().into()
 }
 
 /// The pattern as it was read, its fate in words, and then its measures or its objects.

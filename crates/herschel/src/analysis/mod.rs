@@ -16,6 +16,7 @@ mod fate;
 mod grid;
 mod growth;
 mod inquiry;
+mod json;
 mod lifespan;
 pub(crate) mod parts;
 mod portrait;

@@ -6,6 +6,7 @@ use crate::analysis::{Canonical, Verdict, name_of};
 use crate::rule::Rule;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::hash::{BuildHasher, RandomState};
 
 pub(super) const SAMPLES: usize = 10;
 /// Undecided soups are the interesting ones, so more of them are kept.
@@ -90,6 +91,12 @@ pub enum HaulError {
     /// Two hauls have different symmetries.
     #[error("the symmetries differ: {0} and {1}")]
     DifferentSymmetries(Symmetry, Symmetry),
+    /// A search was given a root that the haul does not have: its roots, and that one.
+    #[error("the seeds differ: {} and {}", .0.join(", "), .1)]
+    DifferentSeeds(Vec<String>, String),
+    /// A search was given no root, and the haul has several.
+    #[error("it has several seeds, so one of them must be picked")]
+    SeveralSeeds,
     /// The soup with this seed would be counted twice.
     #[error("the soup {0:?} would be counted twice")]
     SharedSoup(String),
@@ -152,6 +159,19 @@ impl Haul {
     /// Its soups, sorted, in as few ranges as can be.
     pub fn ranges(&self) -> &[SeedRange] {
         &self.ranges
+    }
+
+    /// The root to go on with: the one given, if the haul has that or none, or else its only one, or a new one.
+    pub fn root(&self, given: Option<&str>) -> Result<String, HaulError> {
+        let mut known: Vec<String> = self.ranges.iter().map(|range| range.seed.clone()).collect();
+        known.dedup();
+        match (given.map(String::from), &known[..]) {
+            (Some(root), _) if known.is_empty() || known.contains(&root) => Ok(root),
+            (Some(root), _) => Err(HaulError::DifferentSeeds(known, root)),
+            (None, []) => Ok(format!("s{:012x}_", RandomState::new().hash_one(()) >> 16)),
+            (None, [root]) => Ok(root.clone()),
+            (None, _) => Err(HaulError::SeveralSeeds),
+        }
     }
 
     /// The soups of a range that it does not have under that root.

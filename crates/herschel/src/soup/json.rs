@@ -4,10 +4,12 @@ use super::haul::{SAMPLES, UNDECIDED_SAMPLES};
 use super::{Grower, Haul, HaulError, LongLived, SeedRange, Tally};
 use crate::format::AtomicFile;
 use serde::{Deserialize, Serialize};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 const VERSION: u64 = 1;
+/// Far more than any haul takes, so that a wrong file is refused before it fills the memory.
+const MOST_BYTES: u64 = 256 << 20;
 
 #[derive(Deserialize)]
 struct Versioned {
@@ -106,6 +108,14 @@ impl Haul {
         haul.undecided.add(&file.undecided, UNDECIDED_SAMPLES)?;
         file.longest_lived.into_iter().for_each(|soup| haul.rank(soup));
         Ok(haul)
+    }
+
+    /// Opens a haul file. If it is not one, the error's kind is `InvalidData` and it holds a [`HaulError`].
+    pub fn open(path: impl AsRef<Path>) -> io::Result<Haul> {
+        let mut bytes = Vec::new();
+        std::fs::File::open(path)?.take(MOST_BYTES).read_to_end(&mut bytes)?;
+        let text = str::from_utf8(&bytes).map_err(|_| malformed("it is not text"));
+        text.and_then(Haul::from_json).map_err(|error| io::Error::new(io::ErrorKind::InvalidData, error))
     }
 
     /// Writes the haul file. A failure, or a kill, leaves the old file whole.

@@ -160,6 +160,16 @@ fn documents() -> impl Strategy<Value = Document> {
     })
 }
 
+#[test]
+fn a_save_that_is_stopped_leaves_the_old_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("kept.rle");
+    std::fs::write(&path, "old").unwrap();
+    assert!(document("3o!").save_with(&path, Format::Rle, || std::ops::ControlFlow::Break(())).is_err());
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), "old");
+    assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+}
+
 proptest! {
     #![proptest_config(oracle::config(100))]
 

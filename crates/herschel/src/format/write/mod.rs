@@ -12,6 +12,7 @@ use crate::rule::Rule;
 use crate::text::printable;
 use flate2::write::GzEncoder;
 use std::io::{self, BufWriter, Write};
+use std::ops::ControlFlow;
 use std::path::Path;
 
 /// Why a document was not written.
@@ -50,8 +51,18 @@ impl Document {
 
     /// Saves it as [`Self::save`] does, in this format whatever the extension.
     pub fn save_as(&self, path: impl AsRef<Path>, format: Format) -> Result<Vec<Diagnostic>, WriteError> {
+        self.save_with(path, format, || ControlFlow::Continue(()))
+    }
+
+    /// Saves it as [`Self::save_as`] does, and calls `progress` as the file grows. If that breaks, the save fails.
+    pub fn save_with(
+        &self,
+        path: impl AsRef<Path>,
+        format: Format,
+        progress: impl FnMut() -> ControlFlow<()>,
+    ) -> Result<Vec<Diagnostic>, WriteError> {
         let path = path.as_ref();
-        let mut file = AtomicFile::create(path)?;
+        let mut file = Watched(AtomicFile::create(path)?, progress);
         let warnings = if is_gzip_name(path) {
             let mut packer = GzEncoder::new(&mut file, flate2::Compression::default());
             let warnings = self.write(&mut packer, format)?;
@@ -59,7 +70,7 @@ impl Document {
         } else {
             self.write(&mut file, format)?
         };
-        file.commit()?;
+        file.0.commit()?;
         Ok(warnings.into_iter().map(|warning| warning.in_file(&path.to_string_lossy())).collect())
     }
 
@@ -132,6 +143,19 @@ impl Document {
         } else {
             None
         }
+    }
+}
+
+/// A file that asks before each write whether to go on.
+struct Watched<F>(AtomicFile, F);
+
+impl<F: FnMut() -> ControlFlow<()>> Write for Watched<F> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.1().is_break() { Err(io::Error::other("the save was stopped")) } else { self.0.write(bytes) }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
     }
 }
 

@@ -1,0 +1,77 @@
+//! A fate, for programs.
+
+use super::{Fate, Object, Portrait};
+use crate::format::Document;
+use crate::rule::Rulestring;
+use serde::Serialize;
+use std::fmt::Display;
+
+#[derive(Serialize)]
+struct Row<'a> {
+    apgcode: Option<&'a str>,
+    name: Option<&'a str>,
+    count: u64,
+    period: u64,
+}
+
+impl Fate {
+    /// Its facts as a JSON object, with the rule of the document whose fate it is. Integers are written in full,
+    /// however large, and a fact that does not apply is null.
+    pub fn to_json(&self, document: &Document) -> String {
+        let rule = Rulestring { rule: document.rule.clone(), topology: Some(document.topology) };
+        let (portrait, seen) = (self.portrait.as_ref(), self.observation.as_ref());
+        let populations = seen.map(|it| {
+            let pairs = it.populations.iter().map(|(generation, cells)| format!("[{generation},{cells}]"));
+            format!("[{}]", pairs.collect::<Vec<_>>().join(","))
+        });
+        let facts = [
+            ("name", value(self.name)),
+            ("fate", value(self.verdict.name())),
+            ("proved", value(self.proved)),
+            ("lifespan", bare(self.lifespan.as_ref())),
+            ("final_population", bare(self.final_population.as_ref())),
+            ("period", bare(self.period.as_ref())),
+            ("dx", bare(self.shift.as_ref().map(|(dx, _)| dx))),
+            ("dy", bare(self.shift.as_ref().map(|(_, dy)| dy))),
+            ("apgcode", value(&self.apgcode)),
+            ("escaping", value(self.escaping())),
+            ("census", value(self.census.as_deref().map(rows))),
+            ("rule", value(rule.to_string())),
+            ("speed", value(self.speed().map(|speed| speed.to_string()))),
+            ("mod", value(portrait.map(|it| it.modulus))),
+            ("min_population", bare(portrait.map(|it| &it.least_population))),
+            ("max_population", bare(portrait.map(|it| &it.greatest_population))),
+            ("width", bare(portrait.map(|it| &it.width))),
+            ("height", bare(portrait.map(|it| &it.height))),
+            ("heat", value(portrait.map(|it| it.heat))),
+            ("rotor", bare(portrait.and_then(|it| it.rotor.as_ref()))),
+            ("stator", bare(portrait.and_then(|it| it.stator.as_ref()))),
+            ("volatility", value(portrait.and_then(Portrait::volatility))),
+            ("output", value(self.output.as_deref().map(rows))),
+            ("cells_per_period", value(self.cells_per_period)),
+            ("generations", bare(seen.map(|it| &it.generations))),
+            ("growth", value(seen.map(|it| it.trend().name()))),
+            ("populations", bare(populations)),
+        ];
+        format!("{{{}}}", facts.map(|(key, fact)| format!("\"{key}\":{fact}")).join(","))
+    }
+}
+
+fn rows<'a>(objects: &'a [Object]) -> Vec<Row<'a>> {
+    let row = |it: &'a Object| Row {
+        apgcode: it.apgcode.as_deref(),
+        name: it.name,
+        count: it.count,
+        period: it.period,
+    };
+    objects.iter().map(row).collect()
+}
+
+fn value(fact: impl Serialize) -> String {
+    serde_json::to_string(&fact).expect("strings and numbers are always JSON")
+}
+
+/// For integers beyond 64 bits, which serde_json writes only with a feature that would change it for every user.
+fn bare(fact: Option<impl Display>) -> String {
+    fact.map_or("null".into(), |fact| fact.to_string())
+}
