@@ -1,0 +1,281 @@
+//! What `herschel.Pattern` wraps.
+
+use crate::error::{inaccessible, invalid, texts, unreadable, unrunnable};
+use crate::integer::{Bounds, Int, bounds, rect};
+use crate::machine::Machine;
+use crate::reader::in_place;
+use crate::signals::{Signals, watched};
+use herschel::{
+    Budget, Coord, Fate, Format, Generation, Pattern, Point, Population, ReadOptions, Rulestring, Simulation,
+    State, Transform, WriteError,
+};
+use pyo3::exceptions::PyOverflowError;
+use pyo3::prelude::*;
+use pyo3::types::PyByteArray;
+use std::hash::{Hash, Hasher};
+use std::io;
+use std::path::PathBuf;
+use std::time::Duration;
+
+/// A name, an author, comments and a generation.
+type Notes = (Option<String>, Option<String>, Vec<String>, Int<Generation>);
+
+#[pyclass(frozen, eq, hash, module = "herschel._native")]
+pub struct Document(pub herschel::Document);
+
+impl Document {
+    fn rulestring(&self) -> Rulestring {
+        Rulestring { rule: self.0.rule.clone(), topology: Some(self.0.topology) }
+    }
+
+    /// Other cells under the same rule, on the same grid and at the same generation. The notes are not theirs.
+    fn with(&self, pattern: Pattern) -> PyResult<Self> {
+        let mut document = herschel::Document::from(pattern);
+        (document.rule, document.topology) = (self.0.rule.clone(), self.0.topology);
+        document.generation = self.0.generation.clone();
+        in_place(&ReadOptions::default(), document).map(|reading| Self(reading.document)).map_err(unreadable)
+    }
+
+    /// The cells of a part to look for or put in, which may come from any grid.
+    fn part(&self, part: &Self) -> PyResult<Pattern> {
+        match self.0.rule == part.0.rule {
+            true => Ok(part.0.pattern.clone()),
+            false => Err(invalid(format!("the rules differ: {} and {}", self.0.rule, part.0.rule))),
+        }
+    }
+
+    fn combine(
+        &self,
+        py: Python,
+        other: &Self,
+        operation: fn(&Pattern, &Pattern) -> Pattern,
+    ) -> PyResult<Self> {
+        let cells = self.part(other)?;
+        if self.0.topology != other.0.topology {
+            return Err(invalid(format!("the grids differ: {} and {}", self.rule(), other.rule())));
+        }
+        py.detach(|| self.with(operation(&self.0.pattern, &cells)))
+    }
+}
+
+impl PartialEq for Document {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.pattern == other.0.pattern && self.rulestring() == other.rulestring()
+    }
+}
+
+impl Hash for Document {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (&self.0.pattern, self.rulestring()).hash(hasher);
+    }
+}
+
+#[pymethods]
+impl Document {
+    fn rule(&self) -> String {
+        self.rulestring().to_string()
+    }
+
+    fn notes(&self) -> Notes {
+        let herschel::Document { name, author, comments, generation, .. } = self.0.clone();
+        (name, author, comments, Int(generation))
+    }
+
+    fn with_notes(&self, notes: Notes) -> Self {
+        let mut new = self.0.clone();
+        (new.name, new.author, new.comments, Int(new.generation)) = notes;
+        Self(new)
+    }
+
+    fn population(&self) -> Int<Population> {
+        Int(self.0.pattern.population())
+    }
+
+    fn bounds(&self) -> Option<Bounds> {
+        self.0.pattern.bounds().map(bounds)
+    }
+
+    fn board(&self) -> Option<Bounds> {
+        self.0.topology.board().map(bounds)
+    }
+
+    fn state(&self, x: Int<Coord>, y: Int<Coord>) -> State {
+        self.0.pattern.get((x.0, y.0))
+    }
+
+    fn cells(&self) -> Cells {
+        Cells(Box::new(self.0.pattern.cells_by_row()))
+    }
+
+    fn rows<'py>(
+        &self,
+        py: Python<'py>,
+        corner: [Int<Coord>; 2],
+        width: usize,
+        height: usize,
+    ) -> PyResult<Bound<'py, PyByteArray>> {
+        let [left, top] = corner;
+        PyByteArray::new_with(py, width.saturating_mul(height), |states| {
+            py.detach(|| self.0.pattern.copy_rows(Point::new(left.0, top.0), states, width));
+            Ok(())
+        })
+    }
+
+    /// Each of `count` cells as 64-bit integers: its column, its row and, with 3 `columns`, its state.
+    fn coords<'py>(
+        &self,
+        py: Python<'py>,
+        count: usize,
+        columns: usize,
+    ) -> PyResult<Bound<'py, PyByteArray>> {
+        let too_far = || PyOverflowError::new_err("the pattern has cells whose places do not fit 64 bits");
+        let cells = self.0.pattern.coords().ok_or_else(too_far)?;
+        let numbers = cells.flat_map(|(x, y, state)| [x, y, state.into()].into_iter().take(columns));
+        PyByteArray::new_with(py, count.saturating_mul(8 * columns), |bytes| {
+            watched(py, |signals| {
+                let mut numbers = numbers;
+                for chunk in
+                    bytes.as_chunks_mut().0.chunks_mut(1 << 16).take_while(|_| signals.check().is_continue())
+                {
+                    chunk
+                        .iter_mut()
+                        .zip(&mut numbers)
+                        .for_each(|(slot, number)| *slot = number.to_ne_bytes());
+                }
+            })
+        })
+    }
+
+    fn advanced(&self, py: Python, generations: Int<Generation>, machine: &Machine) -> PyResult<Self> {
+        let document = watched(py, |signals| {
+            let mut simulation = Simulation::with_options(&self.0, &machine.0)?;
+            simulation.advance_with(generations.0, |_| signals.check()).map(|()| simulation.document())
+        })?;
+        document.map(Self).map_err(unrunnable)
+    }
+
+    /// Its fate as JSON, and in words.
+    fn fate(
+        &self,
+        py: Python,
+        generations: Option<Int<Generation>>,
+        seconds: Option<f64>,
+        machine: &Machine,
+    ) -> PyResult<(String, String)> {
+        let mut budget = Budget::default();
+        if generations.is_some() || seconds.is_some() {
+            budget.generations = generations.map(|generations| generations.0);
+            budget.time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+        }
+        let fate = watched(py, |signals| Fate::within(&self.0, &budget, &machine.0, |_| signals.check()))?;
+        fate.map(|fate| (fate.to_json(&self.0), fate.to_string())).map_err(unrunnable)
+    }
+
+    fn union(&self, py: Python, other: &Self) -> PyResult<Self> {
+        self.combine(py, other, Pattern::union)
+    }
+
+    fn intersection(&self, py: Python, other: &Self) -> PyResult<Self> {
+        self.combine(py, other, Pattern::intersection)
+    }
+
+    fn difference(&self, py: Python, other: &Self) -> PyResult<Self> {
+        self.combine(py, other, Pattern::difference)
+    }
+
+    fn symmetric_difference(&self, py: Python, other: &Self) -> PyResult<Self> {
+        self.combine(py, other, Pattern::symmetric_difference)
+    }
+
+    fn cropped(&self, py: Python, region: Bounds) -> PyResult<Self> {
+        py.detach(|| self.with(self.0.pattern.cropped(&rect(region))))
+    }
+
+    fn shifted(&self, py: Python, dx: Int<Coord>, dy: Int<Coord>) -> PyResult<Self> {
+        py.detach(|| self.with(self.0.pattern.shifted(dx.0, dy.0)))
+    }
+
+    /// Turns or reflects it about (0, 0), or about the middle of its board. `index` is into `Transform::ALL`.
+    fn transformed(&self, py: Python, index: usize) -> PyResult<Self> {
+        let transform = *Transform::ALL.get(index).ok_or_else(|| invalid("there are 8 transforms"))?;
+        // Where a side is even, the middle is half a cell before 0.
+        let [x, y] = [self.0.topology.width(), self.0.topology.height()]
+            .map(|side| side.map_or(0, |side| i64::from(side % 2) - 1));
+        let (turned_x, turned_y) = transform.apply(x, y);
+        py.detach(|| {
+            self.with(self.0.pattern.transformed(transform).shifted((x - turned_x) / 2, (y - turned_y) / 2))
+        })
+    }
+
+    fn find(&self, py: Python, part: &Self, margin: u32) -> PyResult<Self> {
+        let part = self.part(part)?;
+        let places = watched(py, |signals| self.0.pattern.find_with(&part, margin, || signals.check()))?;
+        let mut places = herschel::Document::from(places.continue_value().unwrap_or_default());
+        places.rule = self.0.rule.clone();
+        Ok(Self(places))
+    }
+
+    fn replace(&self, py: Python, pairs: Vec<[PyRef<Self>; 2]>, margin: u32) -> PyResult<Self> {
+        let pairs = pairs.iter().map(|[old, new]| Ok((self.part(old)?, self.part(new)?)));
+        let pairs = pairs.collect::<PyResult<Vec<_>>>()?;
+        let cells = watched(py, |signals| self.0.pattern.replace_with(&pairs, margin, || signals.check()))?;
+        self.with(cells.continue_value().unwrap_or_default())
+    }
+
+    /// Returns the warnings.
+    fn save(&self, py: Python, path: PathBuf, format: Option<&str>) -> PyResult<Vec<String>> {
+        let format = format.map(format_named).transpose()?.or_else(|| Format::of_path(&path));
+        let saved = watched(py, |signals| {
+            self.0.save_with(&path, format.ok_or(WriteError::UnknownExtension)?, || signals.check())
+        })?;
+        saved.map(|warnings| texts(&warnings)).map_err(|error| match error {
+            WriteError::Io(error) => inaccessible("write", &path, error),
+            error => invalid(format!("cannot write {}: {error}", path.display())),
+        })
+    }
+
+    /// Returns the text and the warnings.
+    fn text(&self, py: Python, format: Option<&str>) -> PyResult<(String, Vec<String>)> {
+        let format = format.map_or_else(|| Ok(self.0.lossless_format()), format_named)?;
+        let mut text = Vec::new();
+        let warnings =
+            watched(py, |signals| self.0.write(Text(&mut text, signals), format))?.map_err(invalid)?;
+        Ok((String::from_utf8(text).map_err(invalid)?, texts(&warnings)))
+    }
+}
+
+/// Gathers what is written, unless a signal or a lack of memory stops it.
+struct Text<'a>(&'a mut Vec<u8>, &'a mut Signals);
+
+impl io::Write for Text<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.try_reserve(bytes.len())?;
+        if self.1.check().is_break() { Err(io::ErrorKind::Other.into()) } else { self.0.write(bytes) }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+fn format_named(name: &str) -> PyResult<Format> {
+    Format::of_extension(name)
+        .ok_or_else(|| invalid(format!("the format must be rle, mc, cells or lif, not {name:?}")))
+}
+
+/// The places of a pattern's cells, row by row.
+#[pyclass(module = "herschel._native")]
+pub struct Cells(Box<dyn Iterator<Item = (Point, State)> + Send + Sync>);
+
+#[pymethods]
+impl Cells {
+    fn __iter__(this: PyRef<Self>) -> PyRef<Self> {
+        this
+    }
+
+    fn __next__(&mut self, py: Python) -> PyResult<Option<(Int<Coord>, Int<Coord>)>> {
+        // `set(pattern)` runs no Python code, which is where signals are otherwise noticed.
+        py.check_signals()?;
+        Ok(self.0.next().map(|(at, _)| (Int(at.x), Int(at.y))))
+    }
+}

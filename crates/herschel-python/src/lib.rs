@@ -1,0 +1,29 @@
+//! `herschel._native`: the library, as the Python package in python/herschel calls it.
+//!
+//! This side converts values and errors, and lets go of the interpreter while the library works. The names that
+//! users see, with their defaults and documentation, are on the Python side.
+
+mod document;
+mod error;
+mod haul;
+mod integer;
+mod machine;
+mod picture;
+mod reader;
+mod signals;
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use super::{
+        document::{Cells, Document},
+        haul::Haul,
+        integer::parse_count,
+        machine::Machine,
+        picture::draw,
+        reader::Reader,
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

@@ -1,0 +1,30 @@
+//! How to use the machine.
+
+use crate::error::invalid;
+use herschel::{EngineChoice, MemoryLimit, Options};
+use pyo3::prelude::*;
+
+#[pyclass(frozen, module = "herschel._native")]
+pub struct Machine(pub Options);
+
+#[pymethods]
+impl Machine {
+    #[new]
+    fn new(engine: &str, threads: Option<usize>, memory: Option<u64>) -> PyResult<Self> {
+        let engine = match engine {
+            "auto" => EngineChoice::Auto,
+            "tiles" => EngineChoice::Tiles,
+            "hashlife" => EngineChoice::HashLife,
+            _ => return Err(invalid(format!("the engine must be auto, tiles or hashlife, not {engine:?}"))),
+        };
+        // The process is the user's, so the limit is for one call and not for all that it holds.
+        let memory = MemoryLimit::new(memory).bytes.try_into().unwrap_or(usize::MAX);
+        let options = Options::default().engine(engine).memory(memory);
+        let threads = threads.unwrap_or(options.threads);
+        Ok(Self(options.threads(threads)))
+    }
+
+    fn memory(&self) -> usize {
+        self.0.memory
+    }
+}

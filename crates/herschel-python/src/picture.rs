@@ -1,0 +1,78 @@
+//! Stills, strips and animations.
+
+use crate::document::Document;
+use crate::error::{invalid, unrunnable};
+use crate::integer::{Bounds, Int, rect};
+use crate::machine::Machine;
+use crate::signals::watched;
+use herschel::{Generation, Picture, PictureError, PictureFormat, PictureOptions, Size};
+use pyo3::prelude::*;
+
+/// The keywords of `Pattern.picture` and `Pattern.animate`.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Look {
+    format: String,
+    generations: Option<Int<Generation>>,
+    every: Option<Int<Generation>>,
+    #[pyo3(default)]
+    theme: Option<String>,
+    #[pyo3(default)]
+    cell: Option<u32>,
+    #[pyo3(default)]
+    pixels: Option<Pixels>,
+    #[pyo3(default)]
+    region: Option<Bounds>,
+    #[pyo3(default)]
+    grid: Option<bool>,
+    #[pyo3(default)]
+    marks: bool,
+    #[pyo3(default)]
+    columns: Option<u32>,
+    #[pyo3(default)]
+    speed: Option<f64>,
+    #[pyo3(default = true)]
+    follow: bool,
+}
+
+#[derive(FromPyObject)]
+enum Pixels {
+    Longest(u32),
+    Both([u32; 2]),
+}
+
+impl Look {
+    fn options(self) -> PyResult<PictureOptions> {
+        let mut options = PictureOptions::default();
+        let unknown = || invalid(format!("the format must be png, svg or gif, not {:?}", self.format));
+        options.format = PictureFormat::of_path(format!("picture.{}", self.format)).ok_or_else(unknown)?;
+        options.theme = self.theme.map(|name| name.parse()).transpose().map_err(invalid)?.unwrap_or_default();
+        options.size = match (self.cell, self.pixels) {
+            (None, None) => Size::Auto,
+            (Some(cell), None) => Size::Cell(cell),
+            (None, Some(Pixels::Longest(side))) => Size::Longest(side),
+            (None, Some(Pixels::Both([width, height]))) => Size::Pixels(width, height),
+            (Some(_), Some(_)) => return Err(invalid("only one of cell and pixels can give the size")),
+        };
+        (options.generations, options.every) = (self.generations.map(|n| n.0), self.every.map(|n| n.0));
+        (options.region, options.grid, options.marks) = (self.region.map(rect), self.grid, self.marks);
+        (options.columns, options.speed, options.fixed_camera) = (self.columns, self.speed, !self.follow);
+        Ok(options)
+    }
+}
+
+/// Returns the file, its width and height, and its number of frames.
+#[pyfunction]
+pub fn draw(
+    py: Python,
+    document: &Document,
+    look: Look,
+    machine: &Machine,
+) -> PyResult<(Vec<u8>, u32, u32, usize)> {
+    let options = look.options()?;
+    match watched(py, |signals| Picture::within(&document.0, &options, &machine.0, |_| signals.check()))? {
+        Ok(Picture { stopped: Some(error), .. }) | Err(PictureError::Run(error)) => Err(unrunnable(error)),
+        Ok(picture) => Ok((picture.bytes, picture.width, picture.height, picture.frames)),
+        Err(error) => Err(invalid(error)),
+    }
+}

@@ -1,0 +1,108 @@
+//! Every way to make a document.
+
+use crate::document::Document;
+use crate::error::{invalid, texts, unreadable};
+use crate::integer::Int;
+use crate::signals::abandonable;
+use herschel::{Coord, Diagnostic, Pattern, Point, ReadOptions, Reading, Rect, Rulestring, Topology};
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+/// A document and its warnings.
+type Read = PyResult<(Document, Vec<String>)>;
+
+#[pyclass(frozen, module = "herschel._native")]
+pub struct Reader(ReadOptions);
+
+#[pymethods]
+impl Reader {
+    #[new]
+    #[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
+    fn new(
+        rule: Option<&str>,
+        board: Option<(u64, u64)>,
+        wrap: bool,
+        plane: bool,
+        at: Option<(Int<Coord>, Int<Coord>)>,
+        clip: bool,
+        strict: bool,
+        rule_dirs: Vec<PathBuf>,
+        memory: usize,
+    ) -> PyResult<Self> {
+        let given = rule.map(str::parse::<Rulestring>).transpose().map_err(invalid)?;
+        let grid = if wrap { Topology::torus } else { Topology::bounded };
+        let board = board.map(|(width, height)| grid(width, height)).transpose().map_err(invalid)?;
+        let grids =
+            [given.as_ref().and_then(|given| given.topology), board, plane.then_some(Topology::PLANE)];
+        let mut grids = grids.into_iter().flatten();
+        let mut options = ReadOptions::default();
+        (options.rule, options.topology) = (given.map(|given| given.rule), grids.next());
+        if grids.next().is_some() {
+            return Err(invalid("only one of rule, board and plane can give the grid"));
+        }
+        options.at = at.map(|(x, y)| Point::new(x.0, y.0));
+        (options.clip, options.strict, options.rule_dirs, options.memory) = (clip, strict, rule_dirs, memory);
+        Ok(Self(options))
+    }
+
+    fn resolve(&self, py: Python, source: OsString) -> Read {
+        self.read(py, move |options| Ok(options.resolve(source)?.reading))
+    }
+
+    fn open(&self, py: Python, path: PathBuf) -> Read {
+        self.read(py, move |options| options.open(path))
+    }
+
+    fn parse(&self, py: Python, text: PyBackedBytes) -> Read {
+        self.read(py, move |options| options.read("", &text[..]))
+    }
+
+    fn rows(&self, py: Python, states: PyBackedBytes, width: usize, height: usize) -> Read {
+        let frame = Some(Rect::new(0, 0, width, height));
+        self.read(py, move |options| options.place("", Pattern::from_rows(&states, width).into(), frame))
+    }
+
+    /// `places` holds each cell's column and row, as 64-bit integers.
+    fn coords(&self, py: Python, places: PyBackedBytes, states: PyBackedBytes) -> Read {
+        self.read(py, move |options| {
+            let cells = places.as_chunks::<8>().0.chunks_exact(2).zip(states.iter());
+            let cells =
+                cells.map(|(at, &state)| (i64::from_ne_bytes(at[0]), i64::from_ne_bytes(at[1]), state));
+            in_place(options, Pattern::from_coords(cells).into())
+        })
+    }
+
+    fn far_coords(&self, py: Python, places: Vec<[Int<Coord>; 2]>, states: Vec<u8>) -> Read {
+        let cells = places.into_iter().zip(states).map(|([x, y], state)| ((x.0, y.0), state));
+        self.read(py, move |options| in_place(options, Pattern::from_cells(cells).into()))
+    }
+
+    fn document(&self, py: Python, document: &Document) -> Read {
+        let document = document.0.clone();
+        self.read(py, move |options| in_place(options, document))
+    }
+}
+
+impl Reader {
+    fn read(
+        &self,
+        py: Python,
+        work: impl FnOnce(&ReadOptions) -> Result<Reading, Diagnostic> + Send + 'static,
+    ) -> Read {
+        let options = self.0.clone();
+        let reading = abandonable(py, move || work(&options))?.map_err(unreadable)?;
+        Ok((Document(reading.document), texts(&reading.warnings)))
+    }
+}
+
+/// Applies the options to a document that has a position, and checks that its cells suit its rule and grid.
+pub fn in_place(options: &ReadOptions, document: herschel::Document) -> Result<Reading, Diagnostic> {
+    let mut options = options.clone();
+    let corner = options.topology.unwrap_or(document.topology).corner_cell();
+    let own =
+        || document.pattern.bounds().map(|bounds| Point::new(bounds.left - corner.x, bounds.top - corner.y));
+    options.at = options.at.or_else(own);
+    options.place("", document, None)
+}

@@ -1,0 +1,37 @@
+"""Conway's Game of Life and its relatives: exact, fast, and at any scale.
+
+>>> from herschel import Pattern
+>>> Pattern("acorn")[5206].population
+633
+
+`Pattern` makes, runs and explains patterns, `soups` takes a census of random soups, and `herschel.distributed` takes
+one on a cluster.
+"""
+
+from ._fate import Fate, Object
+from ._haul import Grower, Haul, LongLived, SeedRange, Tally
+from ._native import VERSION as _VERSION
+from ._pattern import Pattern, Rect
+from ._picture import Picture
+from ._search import SearchInterrupted, soups
+
+__version__ = _VERSION
+
+__all__ = [
+    "Fate",
+    "Grower",
+    "Haul",
+    "LongLived",
+    "Object",
+    "Pattern",
+    "Picture",
+    "Rect",
+    "SearchInterrupted",
+    "SeedRange",
+    "Tally",
+    "soups",
+]
+
+# Pickles name a class by its module, so they must not depend on the private ones.
+for _name in __all__:
+    globals()[_name].__module__ = __name__

@@ -1,0 +1,101 @@
+"""What a pattern is and what becomes of it."""
+
+import json
+from dataclasses import dataclass, field, fields
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Object:
+    """A kind of still life, oscillator or spaceship in a census.
+
+    Attributes:
+        apgcode: Catagolue's code for it, if the rule has such codes.
+        name: Its name, if it has one.
+        count: How many there are.
+        period: Its period.
+    """
+
+    apgcode: str | None
+    name: str | None
+    count: int
+    period: int
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Fate:
+    """The facts that `life fate --json` gives. One that does not apply is None. It prints as plain words.
+
+    Attributes:
+        name: The name that the pattern is known by in Conway's rule.
+        fate: The kind of fate.
+        proved: Whether that is certain. Guns and puffers are only watched.
+        lifespan: The first generation without cells, or from which it has settled; 0 for a pattern that repeats.
+        final_population: The population then.
+        period: The period of the pattern, of its core, or of what stays.
+        dx: How far it moves right in that period.
+        dy: How far it moves down.
+        apgcode: Catagolue's code for a pattern that repeats.
+        escaping: The number of spaceships in the census.
+        census: The objects that it is or settles into, commonest first.
+        rule: The rule, with its grid.
+        speed: Such as "c/4 diagonal".
+        mod: The first generation at which it has its shape again, perhaps turned or reflected.
+        min_population: The least population in one period.
+        max_population: The greatest.
+        width: The width of the box that all phases fill; for a ship, the largest of any phase.
+        height: The height of that box.
+        heat: Births and deaths in a generation, on average.
+        rotor: The number of cells that change.
+        stator: The number that are always alive.
+        volatility: The rotor's share of both.
+        output: The objects that a gun or puffer adds in each period.
+        cells_per_period: The cells that it adds.
+        generations: How far an undecided pattern was run.
+        growth: How its population went: "steady", "linear", "quadratic" or "irregular".
+        populations: Pairs of a generation and its population then.
+    """
+
+    name: str | None
+    fate: Literal["dies", "still-life", "oscillator", "spaceship", "settles", "gun", "puffer", "undecided"]
+    proved: bool
+    lifespan: int | None
+    final_population: int | None
+    period: int | None
+    dx: int | None
+    dy: int | None
+    apgcode: str | None
+    escaping: int | None
+    census: list[Object] | None
+    rule: str
+    speed: str | None
+    mod: int | None
+    min_population: int | None
+    max_population: int | None
+    width: int | None
+    height: int | None
+    heat: float | None
+    rotor: int | None
+    stator: int | None
+    volatility: float | None
+    output: list[Object] | None
+    cells_per_period: int | None
+    generations: int | None
+    growth: str | None
+    populations: list[list[int]] | None
+    _words: str = field(compare=False)
+
+    def __str__(self) -> str:
+        return self._words
+
+    def __repr__(self) -> str:
+        facts = ((fact.name, getattr(self, fact.name)) for fact in fields(self) if fact.compare)
+        return f"Fate({', '.join(f'{name}={value!r}' for name, value in facts if value is not None)})"
+
+
+def fate_from(text: str, words: str) -> Fate:
+    """The fate that the library's JSON gives."""
+    facts = json.loads(text)
+    for key in ("census", "output"):
+        facts[key] = facts[key] and [Object(**row) for row in facts[key]]
+    return Fate(**facts, _words=words.rstrip())

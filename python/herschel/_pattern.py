@@ -1,0 +1,543 @@
+"""A pattern as a value."""
+
+import operator
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, ClassVar, Literal, NamedTuple, Self, SupportsIndex, TypeAlias, TypedDict, Unpack
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from . import _arrays, _native
+from ._arguments import StrPath, machine, warn, whole
+from ._fate import Fate, fate_from
+from ._picture import Picture
+
+Region: TypeAlias = tuple[int, int, int, int]
+
+# In the order of the library's Transform::ALL.
+_TRANSFORMS = ("identity", "rot90", "rot180", "rot270", "flip-x", "flip-y", "transpose", "anti-transpose")
+_LARGEST_PRINTED = 200
+
+
+class Rect(NamedTuple):
+    """A box of cells. x grows right and y grows down.
+
+    Attributes:
+        left: Its first column.
+        top: Its first row.
+        width: The number of its columns.
+        height: The number of its rows.
+    """
+
+    left: int
+    top: int
+    width: int
+    height: int
+
+
+class ReadOptions(TypedDict, total=False):
+    """The keywords of `Pattern`."""
+
+    rule: str | None
+    board: tuple[int, int] | None
+    wrap: bool
+    plane: bool
+    at: tuple[int, int] | None
+    clip: bool
+    strict: bool
+    rule_dirs: StrPath | Sequence[StrPath]
+    memory: int | None
+
+
+class Pattern:
+    """Cells in their place, under a rule and on a grid. It never changes: every operation gives a new one.
+
+    >>> glider = Pattern("glider")
+    >>> glider[4] == glider.shifted(1, 1)
+    True
+    >>> list(glider)
+    [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]
+
+    `p[n]` is the pattern n generations on. Iteration gives the (x, y) of each cell whose state is not 0, row by row.
+    `|`, `&`, `-`, `^`, `<=` and `in` work as for sets, and raise ValueError if the rules or grids differ. Equality and
+    hash use the cells, their place, the rule and the grid, and not the generation or the notes.
+
+    Args:
+        source: Whatever the command line takes: a file, a built-in name, an apgcode, "random:WxH[:DENSITY[:SEED]]",
+            "soup:SYMMETRY:SEED" or the text of a pattern. Or a list or array of rows, a path, the bytes of a file,
+            or another pattern. Without it the pattern is empty.
+        rule: Replaces the rule. It may end in a grid, as "B3/S23:T100,100" does.
+        board: The width and height of a board whose outside is dead.
+        wrap: Joins the board's opposite edges, to make a torus.
+        plane: Removes the source's grid.
+        at: Where the top-left corner goes, counted from the board's top-left cell if there is a board.
+        clip: Drops cells that are off the board, instead of refusing them.
+        strict: Refuses a source that would be read with a warning.
+        rule_dirs: Where to look for .rule files.
+        memory: The most bytes that reading may hold. The default is half of what is available.
+
+    Raises:
+        ValueError: The source or an option is wrong.
+        OSError: A file cannot be read.
+        MemoryError: It needs more than `memory`.
+    """
+
+    __slots__ = ("_document",)
+    _document: _native.Document
+
+    # `p[n]` is not its nth cell, so there is nothing to walk backwards.
+    __reversed__: ClassVar[None] = None
+
+    def __init__(
+        self,
+        source: "str | os.PathLike[str] | bytes | Pattern | ArrayLike" = (),
+        rule: str | None = None,
+        *,
+        board: tuple[int, int] | None = None,
+        wrap: bool = False,
+        plane: bool = False,
+        at: tuple[int, int] | None = None,
+        clip: bool = False,
+        strict: bool = False,
+        rule_dirs: StrPath | Sequence[StrPath] = (),
+        memory: int | None = None,
+    ) -> None:
+        reader = _reader(rule, board, wrap, plane, at, clip, strict, rule_dirs, memory)
+        if isinstance(source, str):
+            self._document, warnings = reader.resolve(source)
+        elif isinstance(source, os.PathLike):
+            self._document, warnings = reader.open(source)
+        elif isinstance(source, bytes):
+            self._document, warnings = reader.parse(source)
+        elif isinstance(source, Pattern):
+            self._document, warnings = reader.document(source._document)
+        else:
+            self._document, warnings = _arrays.read_rows(reader, source)
+        warn(warnings)
+
+    @classmethod
+    def parse(cls, text: str, **options: Unpack[ReadOptions]) -> Self:
+        """Reads the text of a pattern in any format, and never a file that it names. The keywords are `Pattern`'s."""
+        return cls._of(*_reader(**options).parse(text.encode()))
+
+    @classmethod
+    def from_coords(cls, coords: ArrayLike | Iterable[Sequence[int]], **options: Unpack[ReadOptions]) -> Self:
+        """The pattern with a live cell at each (x, y), or with each (x, y, state). The keywords are `Pattern`'s.
+
+        It takes an array with a row for each cell, or any iterable. A board is centred on (0, 0).
+        """
+        return cls._of(
+            *_arrays.read_coords(_reader(**options), iter(coords) if isinstance(coords, Pattern) else coords)
+        )
+
+    @classmethod
+    def _of(cls, document: _native.Document, warnings: Iterable[str] = ()) -> Self:
+        warn(warnings)
+        pattern = object.__new__(cls)
+        pattern._document = document
+        return pattern
+
+    # Facts
+
+    @property
+    def population(self) -> int:
+        """The number of cells whose state is not 0. Unlike `len`, it can be of any size."""
+        return self._document.population()
+
+    @property
+    def bounds(self) -> Rect | None:
+        """The smallest box around the cells, or None if there are none."""
+        bounds = self._document.bounds()
+        return bounds and Rect(*bounds)
+
+    @property
+    def board(self) -> Rect | None:
+        """The board, which is centred on (0, 0), or None unless both sides of the grid are finite."""
+        board = self._document.board()
+        return board and Rect(*board)
+
+    @property
+    def rule(self) -> str:
+        """The rule with its grid, such as "B3/S23" or "B36/S23:T40,30"."""
+        return self._document.rule()
+
+    @property
+    def name(self) -> str | None:
+        """Its name. That of a random pattern is the source that makes it again."""
+        return self._document.notes()[0]
+
+    @property
+    def author(self) -> str | None:
+        """Who found or built it."""
+        return self._document.notes()[1]
+
+    @property
+    def comments(self) -> list[str]:
+        """Its notes, a line each."""
+        return self._document.notes()[2]
+
+    @property
+    def generation(self) -> int:
+        """The generation that it shows."""
+        return self._document.notes()[3]
+
+    def get(self, x: SupportsIndex, y: SupportsIndex) -> int:
+        """The state of a cell. 0 is dead."""
+        return self._document.state(x, y)
+
+    def __len__(self) -> int:
+        return self.population
+
+    def __bool__(self) -> bool:
+        return self.population > 0
+
+    def __iter__(self) -> Iterator[tuple[int, int]]:
+        return self._document.cells()
+
+    def __contains__(self, place: tuple[SupportsIndex, SupportsIndex]) -> bool:
+        if isinstance(place, Pattern):
+            raise TypeError("`in` takes a cell's (x, y); `<=` and `find` take a pattern")
+        return self.get(*place) != 0
+
+    def __eq__(self, other: object) -> bool:
+        return self._document == other._document if isinstance(other, Pattern) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._document)
+
+    # Time
+
+    def __getitem__(self, generations: SupportsIndex) -> Self:
+        if isinstance(generations, tuple | slice):
+            raise TypeError("p[n] takes a number of generations; `get` gives a cell and `cropped` a region")
+        return self.advance(generations)
+
+    def advance(
+        self,
+        generations: SupportsIndex,
+        *,
+        engine: Literal["auto", "tiles", "hashlife"] = "auto",
+        threads: int | None = None,
+        memory: int | None = None,
+    ) -> Self:
+        """The pattern this many generations on, as `p[n]` is. The keywords never change a result.
+
+        Args:
+            generations: Any integer from 0 that is below 2^4000.
+            engine: "tiles" suits chaos, "hashlife" suits regular patterns, and "auto" switches between them.
+            threads: The most threads to use. The default is one for each core.
+            memory: The most bytes that the engines may hold. The default is half of what is available.
+
+        Raises:
+            MemoryError: The next generation needs more than `memory`.
+        """
+        return self._of(self._document.advanced(generations, machine(engine, threads, memory)))
+
+    def fate(
+        self,
+        generations: SupportsIndex | None = None,
+        *,
+        timeout: float | None = None,
+        engine: Literal["auto", "tiles", "hashlife"] = "auto",
+        threads: int | None = None,
+        memory: int | None = None,
+    ) -> Fate:
+        """What it is and what becomes of it.
+
+        It is undecided after `generations` or `timeout` seconds, or with neither after eight seconds. The other
+        keywords are those of `advance`.
+
+        >>> fate = Pattern("r-pentomino").fate()
+        >>> fate.fate, fate.lifespan, fate.escaping
+        ('settles', 1103, 6)
+        """
+        if timeout is not None and not timeout > 0:
+            raise ValueError("timeout must be a time above 0, in seconds")
+        return fate_from(*self._document.fate(generations, timeout, machine(engine, threads, memory)))
+
+    # Sets
+
+    def union(self, other: "Pattern") -> Self:
+        """The cells of either, as `|` gives. Where both have one, its state is that in `other`."""
+        return self._of(self._document.union(_document_of(other)))
+
+    def intersection(self, other: "Pattern") -> Self:
+        """Its cells where `other` has a cell too, as `&` gives."""
+        return self._of(self._document.intersection(_document_of(other)))
+
+    def difference(self, other: "Pattern") -> Self:
+        """Its cells where `other` has none, as `-` gives."""
+        return self._of(self._document.difference(_document_of(other)))
+
+    def symmetric_difference(self, other: "Pattern") -> Self:
+        """The cells that only one of the two has, as `^` gives."""
+        return self._of(self._document.symmetric_difference(_document_of(other)))
+
+    def __or__(self, other: "Pattern") -> Self:
+        return self.union(other) if isinstance(other, Pattern) else NotImplemented
+
+    def __and__(self, other: "Pattern") -> Self:
+        return self.intersection(other) if isinstance(other, Pattern) else NotImplemented
+
+    def __sub__(self, other: "Pattern") -> Self:
+        return self.difference(other) if isinstance(other, Pattern) else NotImplemented
+
+    def __xor__(self, other: "Pattern") -> Self:
+        return self.symmetric_difference(other) if isinstance(other, Pattern) else NotImplemented
+
+    def __le__(self, other: "Pattern") -> bool:
+        return other.intersection(self) == self if isinstance(other, Pattern) else NotImplemented
+
+    def __lt__(self, other: "Pattern") -> bool:
+        return self <= other and self != other if isinstance(other, Pattern) else NotImplemented
+
+    # Space
+
+    def shifted(self, dx: SupportsIndex, dy: SupportsIndex) -> Self:
+        """The pattern moved right and down. It raises ValueError if a cell would leave the board."""
+        return self._of(self._document.shifted(dx, dy))
+
+    def at_origin(self) -> Self:
+        """The same shape with the corner of its box at (0, 0), for comparing shapes wherever they are."""
+        bounds = self.bounds
+        return self.shifted(-bounds.left, -bounds.top) if bounds else self
+
+    def transformed(
+        self,
+        transform: Literal["identity", "rot90", "rot180", "rot270", "flip-x", "flip-y", "transpose", "anti-transpose"],
+    ) -> Self:
+        """The pattern turned or reflected about the cell (0, 0), or about the middle of its board. The rule stays.
+
+        Args:
+            transform: "rot90", "rot180" or "rot270" (clockwise), "flip-x" (left and right change places), "flip-y",
+                "transpose", "anti-transpose" or "identity".
+        """
+        if transform not in _TRANSFORMS:
+            raise ValueError(f"the transforms are {', '.join(_TRANSFORMS)}")
+        return self._of(self._document.transformed(_TRANSFORMS.index(transform)))
+
+    def cropped(self, region: Region) -> Self:
+        """The cells inside a box: its left, top, width and height."""
+        return self._of(self._document.cropped(_region(region)))
+
+    def find(self, part: "Pattern", *, margin: int = 1) -> Self:
+        """Where `part` is: a pattern with a cell at (dx, dy) wherever `part.shifted(dx, dy)` lies in this one.
+
+        >>> block = Pattern("block")
+        >>> list((block | block.shifted(10, 3)).find(block))
+        [(0, 0), (10, 3)]
+
+        Args:
+            part: What to look for, state for state, in the phase and orientation given.
+            margin: No other cell may be within this distance of a copy. With 0, a copy may be part of anything.
+        """
+        return self._of(self._document.find(_document_of(part), whole("margin", margin)))
+
+    def replace(
+        self, old: "Pattern", new: "Pattern", *, margin: int = 1, turned: bool = False, phases: int = 1
+    ) -> Self:
+        """The pattern with `new` in place of each copy of `old`. All are found before any is changed.
+
+        Args:
+            old: What to look for, as in `find`.
+            new: What to put there. It is shifted, turned and advanced as `old` is, so place the two as they should lie.
+            margin: As in `find`.
+            turned: Looks for `old` in all eight orientations.
+            phases: Looks for `old` in its first so many generations.
+        """
+        _document_of(old), _document_of(new)
+        old, new = Pattern(old, plane=True), Pattern(new, plane=True)
+        pairs: dict[Pattern, tuple[_native.Document, _native.Document]] = {}
+        for phase in range(whole("phases", phases, 1)):
+            if phase:
+                old, new = old[1], new[1]
+            for transform in range(len(_TRANSFORMS) if turned else 1):
+                sought, put = old._document.transformed(transform), new._document.transformed(transform)
+                # A symmetric part would otherwise be replaced once for each way in which it matches.
+                pairs.setdefault(self._of(sought).at_origin(), (sought, put))
+        return self._of(self._document.replace(list(pairs.values()), whole("margin", margin)))
+
+    # Arrays
+
+    def to_numpy(self, region: Region | None = None) -> NDArray[np.uint8]:
+        """The states as an array of rows, so that a cell is at [y, x]. `numpy.asarray(p)` gives the same.
+
+        Args:
+            region: The left, top, width and height to show. The default is the board, or else `bounds`.
+
+        Raises:
+            MemoryError: The array would take more than half of the memory that is available.
+        """
+        box = self.board or self.bounds or (0, 0, 0, 0) if region is None else _region(region)
+        return _arrays.rows(self._document, *box)
+
+    def coords(self, *, states: bool = False) -> NDArray[np.int64]:
+        """An array with a row for each cell, in reading order: its x and y, and with `states` its state.
+
+        Raises:
+            MemoryError: The array would take more than half of the memory that is available.
+            OverflowError: A place does not fit 64 bits. Iteration gives places of any size.
+        """
+        return _arrays.coords(self._document, 3 if states else 2)
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        if copy is False:
+            raise ValueError("a pattern holds no array, so one must be made")
+        return self.to_numpy().astype(np.uint8 if dtype is None else dtype, copy=False)
+
+    # Files and pictures
+
+    def save(self, path: StrPath, format: Literal["rle", "mc", "cells", "lif"] | None = None) -> None:
+        """Saves it in this format, or that of the extension: .rle, .mc, .cells or .lif, with or without .gz.
+
+        A failure leaves the old file whole. It warns if the format cannot keep everything.
+        """
+        warn(self._document.save(path, format))
+
+    def text(self, format: Literal["rle", "mc", "cells", "lif"] | None = None) -> str:
+        """What a file of it holds. The default loses nothing: RLE, or macrocell where RLE would be huge."""
+        text, warnings = self._document.text(format)
+        warn(warnings)
+        return text
+
+    def picture(
+        self,
+        format: Literal["png", "svg"] = "png",
+        *,
+        generations: int | None = None,
+        every: int | None = None,
+        columns: int | None = None,
+        theme: str | None = None,
+        cell: int | None = None,
+        pixels: int | tuple[int, int] | None = None,
+        region: Region | None = None,
+        grid: bool | None = None,
+        marks: bool = False,
+    ) -> Picture:
+        """A still picture, or with `every` a labelled strip. Whatever is left as None is chosen to suit the pattern.
+
+        Args:
+            format: The kind of file.
+            generations: A still's moment, or the length of a strip.
+            every: The generations from one panel of a strip to the next.
+            columns: The panels in each row of a strip.
+            theme: One of `life render`'s themes, such as "dark" or "age".
+            cell: The pixels of a cell's side.
+            pixels: The picture's longest side, or its width and height.
+            region: The left, top, width and height of the cells to show.
+            grid: Whether there are lines between cells.
+            marks: Marks the cells that were just born or have just died.
+        """
+        look = {"theme": theme, "cell": cell, "pixels": pixels, "region": region, "grid": grid, "marks": marks}
+        return self._draw(format, generations=generations, every=every, columns=columns, **look)
+
+    def animate(
+        self,
+        generations: int | None = None,
+        *,
+        every: int | None = None,
+        speed: float | None = None,
+        follow: bool = True,
+        theme: str | None = None,
+        cell: int | None = None,
+        pixels: int | tuple[int, int] | None = None,
+        region: Region | None = None,
+        grid: bool | None = None,
+        marks: bool = False,
+    ) -> Picture:
+        """An animated GIF. By default an oscillator or a gun loops, and the camera follows a spaceship.
+
+        Args:
+            generations: Its length.
+            every: The generations from one frame to the next.
+            speed: Frames a second, from 0.01 to 50.
+            follow: Whether the camera moves with a spaceship or a puffer.
+
+        The other keywords are those of `picture`.
+        """
+        look = {"theme": theme, "cell": cell, "pixels": pixels, "region": region, "grid": grid, "marks": marks}
+        return self._draw("gif", generations=generations, every=every, speed=speed, follow=follow, **look)
+
+    def _draw(self, format: str, **look: Any) -> Picture:
+        for name, check in (("cell", whole), ("columns", whole), ("pixels", _pixels)):
+            if look.get(name) is not None:
+                look[name] = check(name, look[name])
+        if look["region"] is not None:
+            look["region"] = _region(look["region"])
+        return Picture(format.lower(), *_native.draw(self._document, {"format": format, **look}, machine()))
+
+    def _repr_png_(self) -> bytes:
+        return self.picture().bytes
+
+    def __repr__(self) -> str:
+        name, bounds = f" {self.name!r}" if self.name else "", self.bounds
+        box = f", box {bounds.width}x{bounds.height} at {bounds.left},{bounds.top}" if bounds else ""
+        return f"<Pattern{name}: generation {self.generation}, population {self.population}{box}, rule {self.rule}>"
+
+    def __str__(self) -> str:
+        box = self.board or self.bounds
+        if not box or max(box.width, box.height) > _LARGEST_PRINTED:
+            return repr(self)
+        letters = b".O23456789".ljust(256, b"+")
+        return "\n".join(row.tobytes().translate(letters).decode() for row in self.to_numpy())
+
+    # Macrocell is as small as the tree, and is read by every release. The notes go beside it, exactly as they are.
+    def __getstate__(self) -> tuple[str, tuple[str | None, str | None, list[str], int]]:
+        return self._document.with_notes((None, None, [], 0)).text("mc")[0], self._document.notes()
+
+    def __setstate__(self, state: tuple[str, tuple[str | None, str | None, list[str], int]]) -> None:
+        text, notes = state
+        self._document = _reader().parse(text.encode())[0].with_notes(notes)
+
+
+def _reader(
+    rule: str | None = None,
+    board: tuple[int, int] | None = None,
+    wrap: bool = False,
+    plane: bool = False,
+    at: tuple[int, int] | None = None,
+    clip: bool = False,
+    strict: bool = False,
+    rule_dirs: StrPath | Sequence[StrPath] = (),
+    memory: int | None = None,
+) -> _native.Reader:
+    if board is not None:
+        width, height = (whole("a board's side", side, 1, 2 * 10**9) for side in _several("board", board, 2))
+        board = width, height
+    elif wrap:
+        raise ValueError("wrap needs a board")
+    if at is not None:
+        x, y = _several("at", at, 2)
+        at = x, y
+    folders = [rule_dirs] if isinstance(rule_dirs, str | os.PathLike) else rule_dirs
+    return _native.Reader(rule, board, wrap, plane, at, clip, strict, folders, machine(memory=memory).memory())
+
+
+def _document_of(pattern: Pattern) -> _native.Document:
+    if not isinstance(pattern, Pattern):
+        raise TypeError(f"expected a Pattern, not {type(pattern).__name__}")
+    return pattern._document
+
+
+def _several(name: str, numbers: Iterable[SupportsIndex], count: int) -> list[int]:
+    try:
+        integers = [operator.index(number) for number in numbers]
+    except TypeError:
+        raise TypeError(f"{name} must be {count} integers, not {numbers!r}") from None
+    if len(integers) != count:
+        raise ValueError(f"{name} must be {count} integers, not {len(integers)}")
+    return integers
+
+
+def _region(region: Region) -> Rect:
+    box = Rect(*_several("a region (left, top, width, height)", region, 4))
+    if min(box.width, box.height) < 0:
+        raise ValueError("a region's width and height cannot be negative")
+    return box
+
+
+def _pixels(name: str, pixels: Any) -> int | list[int]:
+    if isinstance(pixels, Iterable):
+        return [whole(name, side) for side in _several(name, pixels, 2)]
+    return whole(name, pixels)

@@ -1,0 +1,145 @@
+"""Patterns from every source, and back to files."""
+
+import copy
+import json
+import pickle
+from pathlib import Path
+
+import pytest
+
+from herschel import Pattern
+
+GLIDER = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "glider",
+        "bo$2bo$3o!",
+        ".O./..O/OOO",
+        b"x = 3, y = 3\nbo$2bo$3o!",
+        [[0, 1, 0], [0, 0, 1], [1, 1, 1]],
+        ((False, True, False), (False, False, True), (True, True, True)),
+        [".O", "..O", "OOO"],
+        [list(".O."), list("..O"), list("OOO")],
+    ],
+)
+def test_every_source_gives_the_glider(source):
+    assert list(Pattern(source)) == GLIDER
+
+
+@pytest.mark.parametrize(
+    "source, options, flags",
+    [
+        ("Gosper's glider gun", {}, ""),
+        ("xq4_153/b3s23", {"at": (-5, 10**20)}, "--at -5,1e20"),
+        ("random:40x30:30%:7", {"rule": "HighLife:K60*,50"}, "--rule HighLife:K60*,50"),
+        ("random:20x20:0.4:1", {"rule": "B2/S/C3"}, "--rule B2/S/C3"),
+        ("soup:D8_1:k_1", {"board": (41, 40), "wrap": True}, "--board 41x40 --wrap"),
+        ("glider", {"board": (10, 10), "at": (0, 0)}, "--board 10x10 --at 0,0"),
+    ],
+)
+def test_it_runs_as_the_command_does(life, source, options, flags):
+    pattern, arguments = Pattern(source, **options)[77], ["run", source, "-g", 77, *flags.split()]
+    assert pattern.text() == life(*arguments)
+    for key, fact in json.loads(life(*arguments, "--json")).items():
+        assert getattr(pattern, key) == (tuple(fact.values()) if isinstance(fact, dict) else fact)
+
+
+@pytest.mark.parametrize(
+    "source, options, flags, exception",
+    [
+        ("glidr", {}, "", ValueError),
+        ("missing.rle", {}, "", FileNotFoundError),
+        (".", {}, "", OSError),
+        ("x = 3, y = 3\nb0o!", {}, "", ValueError),
+        ("random:3", {}, "", ValueError),
+        ("glider", {"rule": "B9/S"}, "--rule B9/S", ValueError),
+        ("pulsar", {"board": (5, 5)}, "--board 5x5", ValueError),
+        ("random:60000x60000", {"memory": 64 << 20}, "--memory 64MiB", MemoryError),
+    ],
+)
+def test_bad_input_has_the_commands_message(life, source, options, flags, exception):
+    with pytest.raises(exception) as raised:
+        Pattern(source, **options)
+    message, complaint = str(raised.value).splitlines()[0], life("info", source, *flags.split(), fails=True)
+    if exception is MemoryError:
+        # The command's own process counts against its limit, so the figure differs.
+        message = message.rstrip("0123456789 MiB")
+    assert complaint.startswith(f"error: {message}")
+
+
+@pytest.mark.parametrize(
+    "source, options, exception, words",
+    [
+        (5, {}, TypeError, "not int"),
+        (None, {}, TypeError, "not NoneType"),
+        ({(0, 0)}, {}, TypeError, "from_coords"),
+        ([[1, 1], [1]], {}, ValueError, "differ in length"),
+        ([1, 0, 1], {}, ValueError, "2 dimensions"),
+        ([[2]], {}, ValueError, "state 2"),
+        *(([[state]], {}, ValueError, "0 to 255") for state in (-1, 256, 0.5, float("nan"), 2**70, None)),
+        (Path("glider"), {}, FileNotFoundError, "glider"),
+        ("glider", {"wrap": True}, ValueError, "needs a board"),
+        ("glider", {"board": (0, 5)}, ValueError, "side"),
+        ("glider", {"board": "10x10"}, TypeError, "2 integers"),
+        ("glider", {"board": (9, 9), "rule": "B3/S23:T9,9"}, ValueError, "grid"),
+        ("glider", {"memory": 500}, ValueError, "bytes"),
+    ],
+)
+def test_wrong_arguments_are_named(source, options, exception, words):
+    with pytest.raises(exception, match=words):
+        Pattern(source, **options)
+
+
+def test_warnings_point_at_the_callers_line():
+    with pytest.warns(UserWarning, match="dropped") as clipped:
+        assert len(Pattern("3o!", board=(2, 2), clip=True)) == 2
+    with pytest.warns(UserWarning, match="cannot keep") as saved:
+        Pattern("glider", "B36/S23").save("glider.cells")
+    assert [warning.filename for warning in (*clipped, *saved)] == [__file__] * 2
+
+
+def test_parse_never_opens_a_file():
+    Pattern("block").save("3o!", "rle")
+    assert (len(Pattern("3o!")), len(Pattern.parse("3o!"))) == (4, 3)
+
+
+@pytest.mark.parametrize("name", ["a.rle", "a.mc", "a.rle.gz"])
+def test_a_saved_file_loses_nothing(life, name):
+    pattern = Pattern("acorn", "B36/S23:T90,80")[50]
+    pattern.save(Path(name))
+    assert life("convert", name, "-", "--to", "rle") == pattern.text("rle")
+    assert (Pattern(name), Pattern(Path(name)).generation) == (pattern, 50)
+
+
+def test_a_save_that_cannot_be_done_says_why():
+    with pytest.raises(FileNotFoundError, match="cannot write nowhere/a.rle"):
+        Pattern("glider").save("nowhere/a.rle")
+    with pytest.raises(ValueError, match="does not end in"):
+        Pattern("glider").save("a.doc")
+    with pytest.raises(ValueError, match="macrocell"):
+        Pattern("gosper glider gun")[10**30].save("a.rle")
+    assert not list(Path().iterdir())
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: Pattern(rule="B2/S:T5,7"),
+        lambda: Pattern("gosper glider gun")[10**30],
+        lambda: Pattern("random:30x30:0.5:1", "B2/S/C25:K40*,41")[9],
+        lambda: Pattern("glider", "B01/S2")[3].shifted(-(2**3000), 1),
+    ],
+)
+def test_a_pickle_loses_nothing(make):
+    pattern = make()
+    for twin in (pickle.loads(pickle.dumps(pattern)), pickle.loads(pickle.dumps(pattern, 2)), copy.deepcopy(pattern)):
+        assert twin == pattern and hash(twin) == hash(pattern) and twin.text() == pattern.text()
+    assert b"_pattern" not in pickle.dumps(pattern)
+
+
+def test_a_random_pattern_is_named_by_what_makes_it_again():
+    pattern = Pattern("random:20x20")
+    assert Pattern(pattern.name) == pattern != Pattern("random:20x20")

@@ -1,0 +1,136 @@
+"""Patterns as values."""
+
+import dataclasses
+import itertools
+import json
+import operator
+import pickle
+
+import numpy as np
+import pytest
+
+from herschel import Pattern
+
+GLIDER, BLOCK = Pattern("glider"), Pattern("block")
+FIELD = Pattern("random:70x40:0.4:1", at=(-33, -7))
+
+
+def test_any_integer_is_a_number_of_generations():
+    assert Pattern("acorn")[5206].population == 633
+    assert GLIDER[0] == GLIDER and GLIDER[np.int8(4)] == GLIDER.shifted(1, 1)
+    far = GLIDER[4 * 10**300]
+    assert (far.generation, next(iter(far))) == (4 * 10**300, (10**300 + 1, 10**300))
+
+
+@pytest.mark.parametrize(
+    "generations, exception, words",
+    [
+        (-1, ValueError, "cannot be negative"),
+        (2**4000, ValueError, "limit"),
+        (10**5000, ValueError, "limit"),
+        (1.5, TypeError, "integer"),
+        ((1, 2), TypeError, "`get`"),
+    ],
+    ids=range(5),
+)
+def test_other_things_are_not(generations, exception, words):
+    with pytest.raises(exception, match=words):
+        GLIDER[generations]
+
+
+def test_the_machine_changes_no_result():
+    assert FIELD.advance(300, engine="hashlife", threads=1) == FIELD.advance(300, engine="tiles") == FIELD[300]
+    with pytest.raises(ValueError, match="engine"):
+        FIELD.advance(1, engine="steam")
+    with pytest.raises(MemoryError, match="memory ran out"):
+        Pattern("random:9000x9000:0.5:1").advance(1000, engine="hashlife", memory=8 << 20)
+
+
+def test_equality_is_by_cells_place_rule_and_grid():
+    blinker = Pattern("3o!")
+    alike = [blinker, blinker[2], Pattern("#N named\nx = 3, y = 1, rule = 23/3\n3o!"), Pattern([[1, 1, 1]])]
+    unlike = [blinker[1], blinker.shifted(1, 0), Pattern(blinker, "HighLife"), Pattern(blinker, board=(9, 9)), "3o!"]
+    assert len(set(alike)) == 1 and all(blinker != other for other in unlike)
+    assert len({hash(pattern) for pattern in [blinker, *unlike]}) == 6
+
+
+def test_it_is_a_collection_of_cells():
+    cells = list(FIELD)
+    assert len(cells) == len(FIELD) and cells == sorted(cells, key=lambda cell: cell[::-1])
+    assert [cell for cell in itertools.product(range(-40, 40), repeat=2) if cell in FIELD] == sorted(cells)
+    vast = Pattern("gosper glider gun")[10**30]
+    assert vast and not Pattern() and list(itertools.islice(vast, 1)) == list(vast.cropped((0, 0, 40, 1)))[:1]
+    with pytest.raises(TypeError):
+        reversed(GLIDER)
+
+
+@pytest.mark.parametrize("name", ["or_", "and_", "sub", "xor", "le", "lt", "ge", "gt"])
+def test_operators_are_those_of_sets(name):
+    operation = getattr(operator, name)
+    for a, b in itertools.product([FIELD, FIELD[1], FIELD & FIELD[1], Pattern()], repeat=2):
+        result = operation(a, b)
+        assert (result if isinstance(result, bool) else set(result)) == operation(set(a), set(b))
+    with pytest.raises(ValueError, match="rules differ"):
+        operation(GLIDER, Pattern(GLIDER, "HighLife"))
+    with pytest.raises(ValueError, match="grids differ"):
+        operation(GLIDER, Pattern(GLIDER, board=(9, 9)))
+    with pytest.raises(TypeError):
+        operation(GLIDER, 5)
+
+
+@pytest.mark.parametrize(
+    "name, on_array",
+    [
+        ("identity", lambda rows: rows),
+        ("rot90", lambda rows: np.rot90(rows, -1)),
+        ("rot180", lambda rows: np.rot90(rows, 2)),
+        ("rot270", np.rot90),
+        ("flip-x", np.fliplr),
+        ("flip-y", np.flipud),
+        ("transpose", np.transpose),
+        ("anti-transpose", lambda rows: np.rot90(rows, 2).T),
+    ],
+)
+def test_transforms_are_numpys(name, on_array):
+    for pattern in (FIELD, *(Pattern("acorn", board=(side, side), at=(1, 2)) for side in (10, 11))):
+        assert np.array_equal(pattern.transformed(name), on_array(pattern.to_numpy()))
+
+
+def test_nothing_is_moved_off_a_board():
+    with pytest.raises(ValueError, match="outside its grid"):
+        Pattern("glider", board=(9, 9)).shifted(9, 0)
+    with pytest.raises(ValueError, match="the transforms are"):
+        GLIDER.transformed("upside-down")
+
+
+def test_find_gives_each_shift_of_a_part():
+    ash = Pattern("r-pentomino")[1103]
+    assert len(ash.find(BLOCK)) == 8 and all(BLOCK.shifted(*place) <= ash for place in ash.find(BLOCK))
+    slab = Pattern([[1] * 3] * 2)
+    assert (list(slab.find(BLOCK)), list(slab.find(BLOCK, margin=0))) == ([], [(0, 0), (1, 0)])
+
+
+def test_replace_turns_and_advances_the_new_part_with_the_old():
+    ash = Pattern("r-pentomino")[1103]
+    stays = ash.replace(GLIDER, Pattern(), turned=True, phases=2)
+    assert len(stays) == 116 - 6 * 5 and stays[2] == stays
+    assert ash.replace(GLIDER, GLIDER[40], turned=True, phases=2) == stays | (ash - stays)[40]
+    assert len(ash.replace(BLOCK, Pattern("o!"), turned=True)) == 116 - 8 * 3
+    with pytest.raises(ValueError, match="rules differ"):
+        ash.replace(BLOCK, Pattern(rule="HighLife"))
+
+
+@pytest.mark.parametrize("name", ["r-pentomino", "diehard", "pulsar", "lwss", "gosper glider gun", "acorn"])
+def test_fate_has_the_commands_facts(life, name):
+    fate = Pattern(name).fate(5000)
+    facts = dataclasses.asdict(fate)
+    del facts["_words"]
+    assert {"input": name, **facts} == json.loads(life("fate", name, "-g", 5000, "--json"))
+    assert str(fate).startswith(("It", "Und", "Aft")) and str(fate) in life("fate", name, "-g", 5000)
+    assert pickle.loads(pickle.dumps(fate)) == fate
+
+
+def test_fate_keeps_to_a_timeout():
+    assert Pattern("random:50x50:0.3:1", "B2/S").fate(timeout=0.1).fate == "undecided"
+    with pytest.raises(ValueError, match="above 0"):
+        GLIDER.fate(timeout=-1)
