@@ -1,0 +1,45 @@
+"""Soup searches on a Dask cluster. This needs the extra `dask`.
+
+`soups` searches with a client of yours, and `python -m herschel.distributed` does so from the shell.
+"""
+
+from typing import TYPE_CHECKING
+
+from .._arguments import StrPath
+from .._haul import Haul
+from .._search import Search
+from ._tasks import TASK_SECONDS
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+__all__ = ["soups"]
+
+
+def soups(
+    client: "Client",
+    *,
+    seed: str | None = None,
+    soups: int | None,
+    first: int = 0,
+    symmetry: str | None = None,
+    rule: str | None = None,
+    output: StrPath | None = None,
+    progress: bool = True,
+    task_seconds: float = TASK_SECONDS,
+) -> Haul:
+    """Runs soups on a cluster's workers. The haul is exactly that of `herschel.soups`.
+
+    Workers may join, leave or be killed at any time. The scheduler and each worker need this release of herschel.
+
+    Args:
+        client: A synchronous Dask client. Each thread of each of its workers runs one range of soups at a time.
+        progress: Shows a bar on standard error.
+        task_seconds: How long a range should take. Longer ones let a scheduler feed more workers, and a kill loses
+            more work.
+
+    The other arguments and the exceptions are those of `herschel.soups`.
+    """
+    from ._feeder import feed
+
+    return feed(client, Search(seed, soups, first, symmetry, rule, output), progress, task_seconds)

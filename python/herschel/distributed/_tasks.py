@@ -1,0 +1,58 @@
+"""How a search is cut into tasks, and what a worker does with one."""
+
+import time
+from collections import deque
+from collections.abc import Iterable
+
+from .. import _native
+from .._arguments import machine
+from .._haul import SeedRange
+
+TASK_SECONDS = 5.0
+
+# A soup can take a second in an explosive rule, so tasks start small and grow only as results bear them out.
+_FIRST_SOUPS = 16
+_GROWTH = 8
+# The weight that the past keeps with each new timing.
+_MEMORY = 0.9
+# Tasks shrink to this share towards the end, so that all workers finish together.
+_LEAST_SHARE = 1 / 16
+
+
+def census(seeds: SeedRange, rule: str, symmetry: str, version: str) -> tuple[str, float]:
+    """Runs on a worker. Gives the haul's JSON, and the seconds that it took."""
+    if version != _native.VERSION:
+        raise RuntimeError(f"a worker has herschel {_native.VERSION}, but the client has {version}")
+    began = time.perf_counter()
+    haul = _native.Haul(rule, symmetry)
+    haul.search(seeds, machine(threads=1), None)
+    return haul.to_json(), time.perf_counter() - began
+
+
+class Cutter:
+    """Cuts ranges off the soups that are still to be run, only as they are needed, each of about the same duration."""
+
+    def __init__(self, ranges: Iterable[SeedRange], seconds: float) -> None:
+        if not 0 < seconds <= 86_400:
+            raise ValueError("a task's seconds must be above 0, and a day at most")
+        self._ranges, self._seconds = deque(ranges), seconds
+        self.left = sum(seeds.soups for seeds in self._ranges)
+        self._finished = 0
+        self._recent_soups = self._recent_seconds = 0.0
+
+    def cut(self, tasks: int) -> SeedRange:
+        """The next range, for a cluster that holds this many tasks at once."""
+        usual = self._seconds * self._recent_soups / (self._recent_seconds or 1)
+        wanted = min(usual, max(self.left / tasks, usual * _LEAST_SHARE), _GROWTH * self._finished)
+        seed, first, soups = self._ranges.popleft()
+        size = min(soups, max(int(wanted), 1) if self._finished else _FIRST_SOUPS)
+        if size < soups:
+            self._ranges.appendleft(SeedRange(seed, first + size, soups - size))
+        self.left -= size
+        return SeedRange(seed, first, size)
+
+    def finished(self, soups: int, seconds: float) -> None:
+        """Learns how long a range took."""
+        self._finished += soups
+        self._recent_soups = _MEMORY * self._recent_soups + soups
+        self._recent_seconds = _MEMORY * self._recent_seconds + seconds

@@ -1,0 +1,169 @@
+"""Searches on a real `dask scheduler` and real `dask worker` processes, all on loopback."""
+
+import contextlib
+import gc
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import psutil
+import pytest
+from distributed import Client, Future
+
+import herschel
+import herschel.distributed
+from herschel import Haul
+
+LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+
+
+@contextlib.contextmanager
+def process(*arguments, **options):
+    with subprocess.Popen([sys.executable, "-m", *map(str, arguments)], text=True, **options) as running:
+        try:
+            yield running
+        finally:
+            running.kill()
+
+
+def worker(client, name):
+    address = client.scheduler.address
+    return process("dask", "worker", address, "--name", name, "--nthreads", 1, "--no-nanny", *LOOPBACK)
+
+
+def command(*arguments, **options):
+    return process("herschel.distributed", *arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE, **options)
+
+
+def until(condition):
+    deadline = time.monotonic() + 120
+    while not (result := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    return result
+
+
+def saved_soups():
+    return Path("haul.json").exists() and Haul.open("haul.json").soups
+
+
+def on_scheduler(client, question):
+    return client.run_on_scheduler(lambda dask_scheduler: question(dask_scheduler))
+
+
+@pytest.fixture(scope="module")
+def client(tmp_path_factory):
+    file = tmp_path_factory.mktemp("cluster") / "scheduler.json"
+    with process("dask", "scheduler", "--port", 0, "--scheduler-file", file, *LOOPBACK):
+        until(file.exists)
+        with Client(scheduler_file=str(file)) as client, worker(client, "a"), worker(client, "b"):
+            client.wait_for_workers(2, timeout=120)
+            yield client
+
+
+def test_the_census_is_that_of_one_machine(client):
+    options = {"seed": "a_", "soups": 3000, "first": 7, "symmetry": "C2_4", "rule": "B38/S23"}
+    assert herschel.distributed.soups(client, **options, task_seconds=0.2) == herschel.soups(**options)
+    assert herschel.distributed.soups(client, soups=0) == Haul()
+
+
+def test_the_bar_counts_to_the_end(client, capsys):
+    # Each round of tasks takes a twentieth of a second, so this outlasts the second that the bar waits.
+    herschel.distributed.soups(client, seed="a_", soups=200, task_seconds=1e-9)
+    assert "100%" in capsys.readouterr().err
+
+
+def test_only_the_gaps_in_a_haul_are_run(client):
+    for first in (100, 300, 900):
+        herschel.soups(seed="a_", soups=50, first=first, output="haul.json")
+    haul = herschel.distributed.soups(client, soups=950, output="haul.json")
+    assert haul == herschel.soups(seed="a_", soups=950) == Haul.open("haul.json")
+
+
+@pytest.mark.parametrize("allowed_failures", [3, 0], ids=["dask runs its tasks again", "dask gives up on them"])
+def test_a_killed_worker_costs_only_time(client, allowed_failures):
+    def submitted():
+        return on_scheduler(client, lambda scheduler: scheduler.n_tasks)
+
+    on_scheduler(client, lambda scheduler: setattr(scheduler, "allowed_failures", allowed_failures))
+    with ThreadPoolExecutor() as threads, worker(client, "victim") as doomed:
+        client.wait_for_workers(3, timeout=120)
+        # Frozen, it is sure to die midway and with work in hand, however fast the others are.
+        doomed.send_signal(signal.SIGSTOP)
+        before = submitted()
+        search = threads.submit(herschel.distributed.soups, client, seed="a_", soups=4000)
+        until(lambda: submitted() > before + 8)
+        assert on_scheduler(client, lambda scheduler: len(scheduler.workers[scheduler.aliases["victim"]].processing))
+        assert not search.done()
+        doomed.kill()
+        assert search.result(timeout=120) == herschel.soups(seed="a_", soups=4000)
+    assert len(client.nthreads()) == 2
+
+
+def test_a_killed_client_resumes(client, life):
+    options = ["--scheduler", client.scheduler.address, "-o", "haul.json", "--task-seconds", 0.1]
+    with command(*options, "--seed", "a_", "--soups", "1e12") as killed:
+        until(saved_soups)
+        assert psutil.Process(killed.pid).memory_info().rss < 300 << 20
+    last = Haul.open("haul.json").ranges[-1]
+    soups = last.first + last.soups + 1000
+    with command(*options, "--soups", soups, "--json") as resumed:
+        output, complaints = resumed.communicate(timeout=120)
+    assert (resumed.returncode, complaints) == (0, "")
+    assert output == Path("haul.json").read_text() == life("soup", "--seed", "a_", "--soups", soups, "--json")
+
+
+def test_a_vast_search_holds_few_tasks(client):
+    def tasks():
+        return on_scheduler(client, lambda scheduler: (scheduler.n_tasks, len(scheduler.tasks)))
+
+    def watch():
+        held, before = [], tasks()[0]
+        try:
+            while (now := tasks())[0] < before + 100:
+                held.append(max(now[1], len(client.futures)))
+            return max(held), sum(isinstance(thing, Future) for thing in gc.get_objects())
+        finally:
+            signal.raise_signal(signal.SIGINT)
+
+    until(lambda: tasks()[1] == 0)
+    gc.collect()
+    with ThreadPoolExecutor() as threads, pytest.raises(herschel.SearchInterrupted) as raised:
+        watcher = threads.submit(watch)
+        herschel.distributed.soups(client, seed="a_", soups=10**12, task_seconds=0.002)
+    # Four are in flight, and as many may be on their way out.
+    assert 4 <= min(watcher.result()) and max(watcher.result()) <= 12 and len(raised.value.haul.ranges) <= 5
+    until(lambda: tasks()[1] == 0)
+
+
+def test_a_workers_error_reaches_the_client(client, monkeypatch):
+    monkeypatch.setattr(herschel._native, "VERSION", "0.0.0")
+    with pytest.raises(RuntimeError, match="the client has 0.0.0"):
+        herschel.distributed.soups(client, seed="a_", soups=100)
+
+
+def test_the_command_starts_a_cluster_and_stops_it_at_ctrl_c():
+    with command("--seed", "a_", "--workers", 1, "--json", "-o", "haul.json", start_new_session=True) as search:
+        until(saved_soups)
+        children = psutil.Process(search.pid).children(recursive=True)
+        # As a terminal does, to the workers too.
+        os.killpg(search.pid, signal.SIGINT)
+        output, complaints = search.communicate(timeout=120)
+    assert (search.returncode, complaints) == (130, f"interrupted: after {json.loads(output)['soups']:,} soups\n")
+    assert output == Path("haul.json").read_text() and children
+    until(lambda: all(not child.is_running() or child.status() == psutil.STATUS_ZOMBIE for child in children))
+
+
+@pytest.mark.parametrize(
+    "arguments, status, words",
+    [("--soups lots", 2, "whole number"), ("--workers 0", 2, "from 1"), ("--symmetry C9", 1, "error: ")],
+)
+def test_the_command_refuses_bad_input(arguments, status, words):
+    with command(*arguments.split()) as refused:
+        output, complaints = refused.communicate(timeout=120)
+    assert (refused.returncode, output) == (status, "") and words in complaints and "Traceback" not in complaints
