@@ -31,6 +31,11 @@ impl Editor {
         self.version.revision != 0 && self.version.revision != self.saved
     }
 
+    /// It changes with each edit.
+    pub fn revision(&self) -> u64 {
+        self.version.revision
+    }
+
     /// Notes that the present is safe, in a file at `path` if the viewer knows of one.
     pub fn mark_saved(&mut self, path: Option<&Path>) {
         self.saved = self.version.revision;

@@ -1,21 +1,18 @@
 //! The editor's side of the protocol: packets in, packets out, and no transport.
 
-use super::protocol::{Entry, Export, Frame, Inks, MOST_BYTES, Packet, Reply, Request};
+use super::download::{Download, Made};
+use super::protocol::{Entry, Frame, Inks, MOST_BYTES, Packet, Reply, Request};
 use crate::editor::keys::KEYS;
 use crate::editor::{Command, Editor, Effect, Refusal, Setup, Surface, Wake, gallery};
 use crate::report::facts;
-use herschel::{Builtin, Dots, Format, Picture, PictureFormat, PictureOptions, Theme};
-use std::ops::ControlFlow;
-use std::sync::{Arc, OnceLock};
+use herschel::{Builtin, Dots, Theme};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 /// Frames that the page has not yet seen. With two, one travels while the other is drawn.
 const MOST_UNSEEN: u32 = 2;
 const SHORTEST_FRAME: Duration = Duration::from_millis(6);
 const THUMBNAIL_DOTS: u16 = 64;
-
-/// A file's name and bytes.
-type Download = Result<(String, Vec<u8>), String>;
 
 pub struct Host {
     pub editor: Editor,
@@ -24,8 +21,7 @@ pub struct Host {
     /// Whether the system prefers dark, and calm, as a page last told.
     system: Option<(bool, bool)>,
     keeps_theme: bool,
-    /// A picture being made. Its thread gives up when it is the last to hold this.
-    picture: Option<Arc<OnceLock<Download>>>,
+    download: Option<Download>,
     has_quit: bool,
     wake: Wake,
 }
@@ -53,7 +49,7 @@ impl Host {
             page: Page::default(),
             system: None,
             keeps_theme,
-            picture: None,
+            download: None,
             has_quit: false,
             wake,
         }
@@ -103,10 +99,11 @@ impl Host {
                     .get_or_insert_with(|| label.split('.').next().unwrap_or_default().into());
                 if is_stamp { self.editor.stamp(&reading) } else { self.editor.open(reading, None) }?;
             }
-            Request::Export(Export::Rle) => self.write(Format::Rle, "rle")?,
-            Request::Export(Export::Mc) => self.write(Format::Macrocell, "mc")?,
-            Request::Export(Export::Png) => self.draw(PictureFormat::Png, "png"),
-            Request::Export(Export::Gif) => self.draw(PictureFormat::Gif, "gif"),
+            Request::Export(kind) => {
+                let download = Download::start(&self.editor, kind, self.wake.clone());
+                self.editor.say(format!("making {}…", download.name));
+                self.download = Some(download);
+            }
         }
         Ok(())
     }
@@ -123,44 +120,15 @@ impl Host {
         }
     }
 
-    fn write(&mut self, format: Format, extension: &str) -> Result<(), Refusal> {
-        let mut bytes = Vec::new();
-        self.editor.document().write(&mut bytes, format).map_err(|error| error.to_string())?;
-        self.editor.mark_saved(None);
-        self.deliver(Ok((format!("{}.{extension}", self.editor.stem()), bytes)));
-        Ok(())
-    }
-
-    /// Makes what `life render` would, of the selection if there is one, while the show goes on.
-    fn draw(&mut self, format: PictureFormat, extension: &str) {
-        let mut options = PictureOptions::default();
-        (options.format, options.theme, options.region) =
-            (format, self.editor.theme(), self.editor.selected().cloned());
-        let (document, machine) = (self.editor.document().clone(), self.editor.spare_options().clone());
-        let name = format!("{}.{extension}", self.editor.stem());
-        self.editor.say(format!("making {name}…"));
-        let (slot, wake) = (self.picture.insert(Arc::default()).clone(), self.wake.clone());
-        std::thread::spawn(move || {
-            let watch = |_: &_| {
-                if Arc::strong_count(&slot) > 1 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-            };
-            let download = match Picture::within(&document, &options, &machine, watch) {
-                Ok(picture) => {
-                    picture.stopped.map_or(Ok((name, picture.bytes)), |error| Err(error.to_string()))
-                }
-                Err(error) => Err(error.to_string()),
-            };
-            slot.get_or_init(|| download);
-            wake();
-        });
-    }
-
-    fn deliver(&mut self, download: Download) {
+    fn deliver(&mut self, download: &Download, made: &Made) {
         self.page.is_stale = true;
-        match download {
-            Ok((name, bytes)) => {
-                self.editor.say(format!("downloaded {name}"));
-                self.outbox.push(Reply::Download(name).packet_with(&[&bytes]));
+        match made {
+            Ok(bytes) => {
+                if download.saves == Some(self.editor.revision()) {
+                    self.editor.mark_saved(None);
+                }
+                self.editor.say(format!("downloaded {}", download.name));
+                self.outbox.push(Reply::Download(download.name.clone()).packet_with(&[bytes]));
             }
             Err(why) => self.editor.complain(why),
         }
@@ -169,10 +137,10 @@ impl Host {
     /// What there is to send. A page that is behind gets no frame, and later gets only the newest.
     pub fn packets(&mut self, now: Instant) -> Vec<Packet> {
         self.page.is_stale |= self.page.has_surface && self.editor.tick(now);
-        if let Some(download) =
-            self.picture.take_if(|slot| slot.get().is_some()).and_then(|slot| slot.get().cloned())
+        if let Some(download) = self.download.take_if(|download| download.made().is_some())
+            && let Some(made) = download.made()
         {
-            self.deliver(download);
+            self.deliver(&download, made);
         }
         for effect in self.editor.take_effects() {
             self.has_quit |= effect == Effect::Quit;

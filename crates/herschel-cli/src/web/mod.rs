@@ -1,6 +1,7 @@
 //! The viewer in a browser. A [`host`] speaks the [`protocol`] for the editor, a [`server`] carries its packets
 //! over a WebSocket, and `page/` draws them.
 
+mod download;
 mod gate;
 mod host;
 mod protocol;

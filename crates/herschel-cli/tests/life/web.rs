@@ -223,6 +223,14 @@ fn a_slow_page_gets_the_newest_frame_and_no_queue() {
 }
 
 #[test]
+fn a_download_stays_within_the_memory_limit() {
+    let server = Server::of("gun --from 1e9 --memory 128MiB");
+    let mut page = server.page();
+    page.shows("generation", "1,000,000,000").sends(json!({"export": "rle"})).shows("notice", "macrocell is");
+    assert!(page.sends(json!({"export": "mc"})).gets("download").1.starts_with(b"[M2]"));
+}
+
+#[test]
 fn a_vast_pattern_costs_a_screenful() {
     let server = Server::of("gun --from 1e15");
     let (reply, bytes) = server.page().until(|reply| reply["frame"]["status"]["generation"] == "1e15");

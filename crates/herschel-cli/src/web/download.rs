@@ -1,0 +1,93 @@
+//! A file for the page, made on a thread of its own while the show goes on.
+
+use super::protocol::Export;
+use crate::editor::{Editor, Wake};
+use herschel::{Document, Format, Options, Picture, PictureFormat, PictureOptions};
+use std::io::{self, Write};
+use std::ops::ControlFlow;
+use std::sync::{Arc, OnceLock};
+
+/// A file's content, or why there is none.
+pub type Made = Result<Vec<u8>, String>;
+
+pub struct Download {
+    pub name: String,
+    /// The revision that it keeps safe, unless it is only a picture.
+    pub saves: Option<u64>,
+    /// The thread gives up when it is the last to hold this.
+    made: Arc<OnceLock<Made>>,
+}
+
+impl Download {
+    /// A picture is what `life render` would make, of the selection if there is one.
+    pub fn start(editor: &Editor, kind: Export, wake: Wake) -> Download {
+        let (extension, saves) = match kind {
+            Export::Rle => ("rle", Some(editor.revision())),
+            Export::Mc => ("mc", Some(editor.revision())),
+            Export::Png => ("png", None),
+            Export::Gif => ("gif", None),
+        };
+        let (document, machine) = (editor.document().clone(), editor.spare_options().clone());
+        let mut options = PictureOptions::default();
+        (options.theme, options.region) = (editor.theme(), editor.selected().cloned());
+        let made = Arc::new(OnceLock::new());
+        let slot = made.clone();
+        std::thread::spawn(move || {
+            let is_wanted = || Arc::strong_count(&slot) > 1;
+            let made = match kind {
+                Export::Rle => write(&document, Format::Rle, &machine, &is_wanted),
+                Export::Mc => write(&document, Format::Macrocell, &machine, &is_wanted),
+                Export::Png => draw(&document, PictureFormat::Png, options, &machine, &is_wanted),
+                Export::Gif => draw(&document, PictureFormat::Gif, options, &machine, &is_wanted),
+            };
+            slot.get_or_init(|| made);
+            wake();
+        });
+        Download { name: format!("{}.{extension}", editor.stem()), saves, made }
+    }
+
+    pub fn made(&self) -> Option<&Made> {
+        self.made.get()
+    }
+}
+
+fn write(document: &Document, format: Format, machine: &Options, is_wanted: &dyn Fn() -> bool) -> Made {
+    // The packet that carries it is a second copy.
+    let mut file = Limited { bytes: Vec::new(), most: machine.memory / 2, is_wanted };
+    document.write(&mut file, format).map_err(|error| error.to_string())?;
+    Ok(file.bytes)
+}
+
+fn draw(
+    document: &Document,
+    format: PictureFormat,
+    mut options: PictureOptions,
+    machine: &Options,
+    is_wanted: &dyn Fn() -> bool,
+) -> Made {
+    options.format = format;
+    let watch = |_: &_| if is_wanted() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
+    let picture = Picture::within(document, &options, machine, watch).map_err(|error| error.to_string())?;
+    picture.stopped.map_or(Ok(picture.bytes), |error| Err(error.to_string()))
+}
+
+struct Limited<'a> {
+    bytes: Vec<u8>,
+    most: usize,
+    is_wanted: &'a dyn Fn() -> bool,
+}
+
+impl Write for Limited<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.bytes.len() + bytes.len() > self.most || !(self.is_wanted)() {
+            let why =
+                "the file would not fit in memory; macrocell is often smaller, and --memory allows more";
+            return Err(io::Error::other(why));
+        }
+        self.bytes.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
