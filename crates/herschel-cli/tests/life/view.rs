@@ -217,8 +217,9 @@ fn text_is_pasted_in_and_copied_out() {
     let mut viewer = Viewer::of("block");
     viewer.types("\x1b[200~x = 3, y = 1\r3o$0o!\x1b[201~").shows("the pasted text:2:").shows("pop 4");
     viewer.types("\x1b[200~#N \x07ship\rbo$2bo$3o!\x1b[201~").shows("pop 5").shows("\\u{7}ship");
-    let written = viewer.types("\x01\x03").shows("copied").written();
-    let copied = written.split_once("\x1b]52;c;").unwrap().1.split('\x1b').next().unwrap();
+    viewer.types("\x03").shows("population 5; q quits");
+    let written = viewer.types("\x01\x03").shows("copied the selection").written();
+    let copied = written.rsplit_once("\x1b]52;c;").unwrap().1.split('\x1b').next().unwrap();
     assert!(BASE64_STANDARD.decode(copied).unwrap().ends_with(b"bo$2bo$3o!\n"));
 }
 

@@ -129,6 +129,13 @@ impl Viewer {
                     self.dialog = Some(Dialog::new(keys::Dialog::Save, &self.editor));
                 }
                 Some("n" | "N" | "Escape") if is_asked => self.editor.obey(Command::Cancel),
+                // Those who press it to leave must be told how.
+                Some("Ctrl+c") if !is_asked && self.editor.selected().is_none() => {
+                    self.editor.obey(Command::Copy);
+                    if let Some(notice) = self.editor.status().notice.filter(|notice| !notice.is_trouble) {
+                        self.editor.say(notice.text + "; q quits");
+                    }
+                }
                 Some("Ctrl+l") => self.shown = Canvas::unknown(tty::size()),
                 name => match name.and_then(keys::action).filter(|_| !is_asked) {
                     Some(Action::Do(command)) => self.editor.obey(command),
