@@ -245,6 +245,10 @@ fn a_strip_has_labelled_panels_and_marks() {
     let labels: Vec<_> =
         tree.descendants().filter(|node| node.has_tag_name("text")).filter_map(|node| node.text()).collect();
     assert_eq!(labels.join("|"), "born|died|Generation 0|3 cells|Generation 1|3 cells|Generation 2|3 cells");
+
+    let far =
+        draw(&named("o2000bo!"), Svg, |options| (options.every, options.marks) = (Some(1u32.into()), true));
+    assert!(far.scale_log2 > 0 && !str::from_utf8(&far.bytes).unwrap().contains("born"));
 }
 
 #[test]

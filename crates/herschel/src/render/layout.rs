@@ -135,8 +135,9 @@ impl Request {
                 ((0..strip.panels as i64).map(corner).collect(), panel)
             }
         };
-        let legend =
-            self.strip.filter(|strip| strip.has_legend).map(|_| (left, top - GUTTER + needed.1 - LEGEND.1));
+        // Nothing is marked where a pixel holds many cells.
+        let has_legend = self.strip.is_some_and(|strip| strip.has_legend) && panel.scale_log2() == 0;
+        let legend = has_legend.then_some((left, top - GUTTER + needed.1 - LEGEND.1));
         Ok(Layout {
             width: width as u32,
             height: height as u32,
