@@ -35,7 +35,9 @@ test("the gun opens from the gallery, and goes to generation 10^9 and back", asy
   await page.getByRole("searchbox").fill("gosper");
   await click(page, /^Gosper glider gun/);
   await shows(page, "population", "36");
-  await page.keyboard.type("g1e9\n");
+  await page.keyboard.type("g1e9x\n");
+  await shows(page, "notice", /Expected a whole number/);
+  for (const key of ["g", "End", "Backspace", "Enter"]) await page.keyboard.press(key);
   await shows(page, "generation", "1,000,000,000");
   await shows(page, "population", "166,666,713");
   await page.keyboard.press("b");
@@ -150,6 +152,8 @@ test("a phone has every pixel, taps draw and a pinch zooms", async (t) => {
   await touch("touchEnd");
   await page.waitForFunction(() => document.querySelector("#place").textContent.startsWith("120:1"));
   await shows(page, "population", "1");
+  await click(page, "Help");
+  await page.getByRole("listitem").filter({ hasText: "Keep fitted" }).waitFor();
 });
 
 test("the system's light mode and reduced motion are honoured", async (t) => {

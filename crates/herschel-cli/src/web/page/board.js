@@ -129,15 +129,29 @@ function drawGrid({ inks, size, start, counts }, share) {
   for (let row = 0; row <= counts[1]; row++) context.fillRect(0, place(1, row), canvas.width, thickness);
 }
 
+/**
+ * A picture of a stone, lit from the top left.
+ * @type {(colour: string, size: number) => OffscreenCanvas}
+ */
+function stone(colour, size) {
+  const [picture, middle] = [new OffscreenCanvas(Math.ceil(size), Math.ceil(size)), size / 2];
+  const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (picture.getContext("2d"));
+  const shine = pen.createRadialGradient(0.35 * size, 0.32 * size, 0, 0.35 * size, 0.32 * size, middle);
+  shine.addColorStop(0, "#ffffff60");
+  shine.addColorStop(1, "#ffffff00");
+  pen.arc(middle, middle, 0.47 * size, 0, 2 * Math.PI);
+  for (pen.fillStyle of [colour, shine]) pen.fill();
+  return picture;
+}
+
 /** @param {Frame} frame */
 function drawStones({ status, size, start, counts: [width] }) {
+  /** @type {OffscreenCanvas[]} */
+  const stones = [];
   squares.forEach((state, at) => {
     if (state === 0) return;
-    const [x, y] = [at % width, Math.floor(at / width)].map((square, axis) => start[axis] + (square + 0.5) * size + 0.5);
-    context.fillStyle = status.states[state].colour;
-    context.beginPath();
-    context.arc(x, y, size * 0.47, 0, 2 * Math.PI);
-    context.fill();
+    const [x, y] = [at % width, Math.floor(at / width)].map((square, axis) => Math.round(start[axis] + square * size));
+    context.drawImage((stones[state] ??= stone(status.states[state].colour, size)), x, y);
   });
 }
 

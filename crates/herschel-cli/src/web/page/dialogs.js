@@ -13,6 +13,10 @@ const PROMPTS = {
   rule: ["Rule and grid", "Such as B36/S23, HighLife, or B3/S23:T40,30 for a torus.", () => get("rule").textContent],
 };
 
+/** What was last entered, so that a refusal does not lose it. */
+let entered = { kind: "", text: "" };
+let isRefused = false;
+
 /** @param {string} id */
 const dialog = (id) => find(id, HTMLDialogElement);
 
@@ -28,8 +32,11 @@ export function show(kind) {
   const [[label, example, suggest], typed] = [PROMPTS[kind], find("typed", HTMLInputElement)];
   write("label", label);
   write("example", example);
-  typed.value = suggest();
-  get("typing").onsubmit = () => order({ [kind]: typed.value });
+  typed.value = entered.kind === kind && isRefused ? entered.text : suggest();
+  get("typing").onsubmit = () => {
+    entered = { kind, text: typed.value };
+    order({ [kind]: typed.value });
+  };
   dialog("prompt").showModal();
   typed.select();
 }
@@ -67,6 +74,7 @@ export function startDialogs() {
     show("save");
   };
   dialog("ended").onclose = () => dialog("ended").showModal();
+  on("frame", ({ status }) => (isRefused = status.notice?.isTrouble ?? false));
   on("notes", (lines) => {
     write("written", lines.join("\n"));
     dialog("notes").showModal();

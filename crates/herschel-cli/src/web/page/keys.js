@@ -30,7 +30,7 @@ function nameOf({ key, ctrlKey, metaKey, shiftKey, altKey }) {
 /** @param {KeyboardEvent} event */
 function press(event) {
   const [name, { target }] = [nameOf(event), event];
-  canvas.classList.toggle("tabbed", target !== canvas);
+  if (event.key === "Tab" && target !== canvas) canvas.classList.add("tabbed");
   const isSpokenFor =
     document.querySelector("dialog[open]") ||
     BROWSERS_OWN.includes(name) ||
@@ -59,7 +59,7 @@ function click({ target, detail }) {
 export function addTooltip(button) {
   const key = button.dataset.key?.replace(" ", "Space");
   const words = button.dataset.tip ?? button.ariaLabel;
-  if (words) button.title = key ? `${words} (${key})` : words;
+  if (words && (key || !button.title)) button.title = key ? `${words} (${key})` : words;
 }
 
 /** @param {Section} section */
@@ -68,11 +68,21 @@ function helpOf([title, lines]) {
   return make("section", make("h3", title), make("dl", ...rows));
 }
 
+/**
+ * A finger gets no tooltips, so the help lists what they say.
+ * @param {HTMLButtonElement} button
+ */
+function legendOf(button) {
+  return make("li", drawing("use", "href", `icons.svg#${button.dataset.icon}`), button.dataset.tip ?? button.ariaLabel ?? "");
+}
+
 export function startKeys() {
   for (const button of document.querySelectorAll("button")) {
     addTooltip(button);
     if (button.dataset.icon) button.prepend(drawing("use", "href", `icons.svg#${button.dataset.icon}`));
   }
+  const buttons = [...document.querySelectorAll("button")].filter((button) => button.closest("nav, #trays, .controls"));
+  get("legend").replaceChildren(...buttons.map(legendOf));
   on("hello", ({ keys }) => {
     actions = new Map(keys.flatMap(([, lines]) => lines).flatMap(([, , bindings]) => bindings));
     get("keys").replaceChildren(...keys.map(helpOf));
