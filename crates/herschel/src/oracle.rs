@@ -1,5 +1,6 @@
 //! The plain definition of a generation, to which the tests hold everything else.
 
+use crate::rule::LongRange;
 use crate::{Pattern, Rule, State, Topology};
 use proptest::test_runner::{Config, RngSeed};
 use std::collections::{BTreeMap, BTreeSet};
@@ -24,7 +25,11 @@ pub(crate) fn cells_of(pattern: &Pattern) -> Cells {
 
 /// The cells one generation after `generation`.
 pub(crate) fn step(cells: &Cells, rule: &Rule, topology: &Topology, generation: u64) -> Cells {
-    let table = rule.table_at(generation % 2 == 1);
+    let odd = generation % 2 == 1;
+    if let Some(rule) = rule.long_range() {
+        return step_far(cells, rule, topology, odd);
+    }
+    let table = rule.life_like().map(|rule| rule.table_at(odd));
     let span = |side: Option<u32>| side.map(i64::from).map(|side| -(side / 2)..side - side / 2);
     let (columns, rows) = (span(topology.width()), span(topology.height()));
     let [left, top] = [&columns, &rows].map(|span| span.as_ref().map_or(0, |span| span.start));
@@ -34,6 +39,10 @@ pub(crate) fn step(cells: &Cells, rule: &Rule, topology: &Topology, generation: 
     };
     let state = |at| cells.get(&at).copied().unwrap_or(0);
     let next = |at| {
+        let Some(table) = table else {
+            let states: Vec<State> = around(at).map(|seen| seen.map_or(0, state)).collect();
+            return rule.tabular().unwrap().diagram(odd).next(|place| states[place]);
+        };
         let index = around(at).fold(0, |index, seen| index << 1 | usize::from(seen.map(state) == Some(1)));
         match (state(at), table.get(index)) {
             (0 | 1, true) => 1,
@@ -48,4 +57,34 @@ pub(crate) fn step(cells: &Cells, rule: &Rule, topology: &Topology, generation: 
         _ => cells.keys().flat_map(|&at| around(at).flatten()).collect(),
     };
     places.into_iter().map(|at| (at, next(at))).filter(|&(_, state)| state != 0).collect()
+}
+
+fn step_far(cells: &Cells, rule: &LongRange, topology: &Topology, odd: bool) -> Cells {
+    let on_grid = |at: i64, side: Option<u32>| {
+        let Some(side) = side.map(i64::from) else { return Some(at) };
+        let wrapped = (at + side / 2).rem_euclid(side) - side / 2;
+        (wrapped == at || topology.is_plain_torus()).then_some(wrapped)
+    };
+    let (mut sums, values, reach) = (BTreeMap::<_, i32>::new(), rule.values(), rule.reach());
+    for (&(x, y), &state) in cells {
+        let value = values.as_ref().map_or((state == 1).into(), |values| values[usize::from(state)]);
+        for (dx, dy) in (-reach..=reach).flat_map(|dx| (-reach..=reach).map(move |dy| (dx, dy))) {
+            let seer = on_grid(x - i64::from(dx), topology.width())
+                .zip(on_grid(y - i64::from(dy), topology.height()));
+            if let Some((x, y)) = seer {
+                let upside_down = rule.is_triangular() && (x + y) % 2 != 0;
+                *sums.entry((x, y)).or_default() +=
+                    value * rule.weight(dx, if upside_down { -dy } else { dy });
+            }
+        }
+    }
+    let outcomes = [0, 1].map(|state| rule.outcome(state, odd));
+    let next = |(at, sum)| {
+        let state = cells.get(&at).copied().unwrap_or(0);
+        let lives = outcomes.get(usize::from(state)).is_some_and(|outcome| {
+            outcome.sums.iter().any(|&(low, high)| (low..=high).contains(&sum)) != outcome.inverted
+        });
+        (at, if lives || state == 0 { lives.into() } else { ((u16::from(state) + 1) % rule.states) as State })
+    };
+    sums.into_iter().map(next).filter(|&(_, state)| state != 0).collect()
 }

@@ -2,10 +2,10 @@ use super::addition::Addition;
 use super::{point, sides};
 use crate::memory::Limit;
 use crate::report::{self, Failure, Outcome};
-use herschel::{Cause, Diagnostic, Document, Point, ReadOptions, Resolved, Rulestring, Topology};
+use herschel::{Cause, Diagnostic, Document, Point, ReadOptions, Resolved, Topology};
 use std::ffi::{OsStr, OsString};
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 const PATTERN_HELP: &str = "A file, or - for standard input; a built-in name; an apgcode such as xq4_153; \
     random:WxH[:DENSITY[:SEED]]; soup:SYMMETRY:SEED; or text such as 'bo$2bo$3o!' or .O./..O/OOO";
@@ -66,7 +66,7 @@ pub struct Setting {
 impl Setting {
     /// Loads what a PATTERN argument names, and prints its warnings.
     pub fn resolve(&self, pattern: &OsStr, limit: Limit) -> Outcome<Resolved> {
-        let mut resolved = load(&self.options(limit)?, pattern, limit)?;
+        let mut resolved = load(&self.options(Some(pattern.as_ref()), limit)?, pattern, limit)?;
         if let Some((width, height)) = resolved.reading.typed_board.filter(|_| !self.plane) {
             report::note(format!(
                 "the plane has no edges; to stop at the grid's own, add --board {width}x{height}"
@@ -84,7 +84,8 @@ impl Setting {
     }
 
     fn add(&self, base: &Document, addition: &Addition, limit: Limit) -> Outcome<Resolved> {
-        let mut options = self.options(limit)?;
+        let mut options = self.reading(limit);
+        options.rule = self.rule.as_ref().map(|_| base.rule.clone());
         (options.topology, options.at) = (Some(Topology::PLANE), None);
         let mut part = load(&options, addition.pattern.as_ref(), limit)?.reading.document;
         part.pattern = part.pattern.transformed(addition.transform);
@@ -94,8 +95,18 @@ impl Setting {
         Ok(sum.into())
     }
 
-    pub fn options(&self, limit: Limit) -> Outcome<ReadOptions> {
-        let given = self.rule.as_deref().map(str::parse::<Rulestring>).transpose().map_err(Failure::new)?;
+    /// The options that do not depend on the pattern.
+    fn reading(&self, limit: Limit) -> ReadOptions {
+        let mut options = ReadOptions::default();
+        (options.clip, options.strict) = (self.clip, self.strict);
+        (options.rule_dirs, options.memory) = (self.rule_dir.clone(), limit.left_for_work());
+        options
+    }
+
+    /// The file that `--rule` names may lie beside the `pattern`.
+    pub fn options(&self, pattern: Option<&Path>, limit: Limit) -> Outcome<ReadOptions> {
+        let mut options = self.reading(limit);
+        let given = self.rule.as_deref().map(|rule| options.rulestring(rule, pattern)).transpose()?;
         let (rule, rules_grid) = given.map_or((None, None), |given| (Some(given.rule), given.topology));
         let grid = if self.wrap { Topology::torus } else { Topology::bounded };
         let board =
@@ -105,10 +116,7 @@ impl Setting {
             let flag = if self.plane { "--plane" } else { "--board" };
             return Err(Failure::usage(format!("--rule ends in a grid, so {flag} cannot give another")));
         }
-        let mut options = ReadOptions::default();
         (options.rule, options.topology, options.at) = (rule, rules_grid.or(flags_grid), self.at.clone());
-        (options.clip, options.strict) = (self.clip, self.strict);
-        (options.rule_dirs, options.memory) = (self.rule_dir.clone(), limit.left_for_work());
         Ok(options)
     }
 }

@@ -52,7 +52,7 @@ impl Args {
 
     fn setup(&self) -> Outcome<Setup> {
         let (limit, path) = (self.machine.limit(), self.pattern.as_deref().map(Path::new));
-        let first = self.setting.options(limit)?;
+        let first = self.setting.options(path, limit)?;
         let is_new = |path: &Path| {
             matches!(Format::of_path(path), Some(Format::Rle | Format::Macrocell))
                 && path.symlink_metadata().is_err()

@@ -2,7 +2,7 @@
 
 use super::history::Version;
 use super::{Editor, Effect, Refusal, Turn, words};
-use herschel::{Document, Format, Pattern, Point, Rect, Rulestring, Topology, Transform};
+use herschel::{Document, Format, Pattern, Point, Rect, Topology, Transform};
 use std::sync::Arc;
 
 /// The most cells that a copy spells out for the system's clipboard.
@@ -241,10 +241,18 @@ impl Editor {
     /// The text gives the grid too: without one it is the plane. A grid alone, as in `:T40,30`, keeps the rule.
     pub(super) fn set_rule(&mut self, text: &str) -> Result<(), Refusal> {
         let Document { rule, topology, pattern, .. } = self.document();
-        let text = if text.trim().starts_with(':') { format!("{rule}{}", text.trim()) } else { text.into() };
-        let Rulestring { rule, topology: new } = text.parse().map_err(|error| format!("{error}"))?;
-        let new = new.unwrap_or(Topology::PLANE);
-        let mut cells = pattern.map_states(|state| if u16::from(state) < rule.states() { state } else { 0 });
+        let (old_rule, (name, grid)) = (rule, text.split_at(text.find(':').unwrap_or(text.len())));
+        // An embedded rule could not be found again by its name.
+        let rule = match name.trim() {
+            name if name == rule.to_string() || name.is_empty() && !grid.is_empty() => rule.clone(),
+            name => self.reading.rulestring(name, self.path()).map_err(|error| format!("{error}"))?.rule,
+        };
+        let new = grid
+            .strip_prefix(':')
+            .map_or(Ok(Topology::PLANE), str::parse)
+            .map_err(|error| format!("{error}"))?;
+        let new = rule.fit(new).map_err(|error| format!("{error}"))?;
+        let mut cells = old_rule.convert(pattern, &rule);
         // A pattern that lies off the new grid goes to its middle.
         if let Some(bounds) = cells.bounds().filter(|bounds| !new.extent_along(bounds).encloses(bounds)) {
             let mut clip = Clip::of(&cells, bounds);

@@ -69,7 +69,7 @@ impl Inquiry<'_, '_> {
     pub(crate) fn parts_of_cycle(&mut self, from: &Moment, period: i64) -> Result<Option<Vec<Part>>, Cutoff> {
         let (recogniser, topology, time) = (&mut *self.recogniser, &self.timeline.topology, from.time);
         let Some(cells) = cells_of(&from.pattern, recogniser.most_cells()) else { return Ok(None) };
-        let cells = grid::unwrapped(cells, topology);
+        let cells = grid::unwrapped(cells, topology, recogniser.reach());
         let parts = self.clock.during(|go_on| divide(recogniser, &cells, time, period.max(16), go_on))?;
         if topology.is_plane() {
             // A glider between reflectors is a part that is bound to meet others, so the loop is taken whole.
@@ -98,7 +98,7 @@ impl Inquiry<'_, '_> {
             verdict: Verdict::Settles,
             proved: true,
             lifespan: Some((end.time - frame.start).unsigned_abs().into()),
-            final_population: Some(end.pattern.population()),
+            final_population: Some(self.timeline.rule.counted(&end.pattern).population()),
             census: parts.and_then(|parts| census.of(parts, self.clock).ok()),
             ..Fate::default()
         }

@@ -3,11 +3,10 @@
 use super::census::Frame;
 use super::inquiry::LAST_TIME;
 use super::parts::Recogniser;
-use super::{Budget, Clock, Cutoff, Inquiry, Moment, Object, Observation, Portrait, Timeline};
+use super::{Budget, Clock, Cutoff, Inquiry, Moment, Object, Observation, Portrait, Timeline, marks};
 use crate::catalogue::Builtin;
 use crate::format::Document;
 use crate::geometry::Point;
-use crate::kernel::Kernel;
 use crate::num::{Coord, Generation, Population};
 use crate::rule::Rule;
 use crate::simulation::{Options, RunError};
@@ -59,7 +58,8 @@ impl Verdict {
 
 /// What a pattern is and what becomes of it. A fact that does not apply is `None`. It displays as plain words.
 ///
-/// Generations are counted from the pattern as given, whatever generation its document shows.
+/// Generations are counted from the pattern as given, whatever generation its document shows. In a History or
+/// Super rule it is the fate of the live cells, whose trails would never repeat.
 ///
 /// ```
 /// use herschel::{Builtin, Fate, Verdict};
@@ -121,6 +121,7 @@ impl Fate {
         options: &Options,
         mut progress: impl FnMut(&Generation) -> ControlFlow<()>,
     ) -> Result<Fate, RunError> {
+        let document = &marks::without_trails(document, options)?;
         let Document { rule, topology, pattern, .. } = document;
         let start = i64::from(document.generation.0.bit(0));
         let origin = origin_of(document);
@@ -139,11 +140,7 @@ impl Fate {
             budget.generations.as_ref().and_then(|generations| i64::try_from(&generations.0).ok());
         let mut inquiry = Inquiry {
             timeline: &timeline,
-            recogniser: &mut Recogniser::new(
-                rule,
-                Kernel::new(rule),
-                MOST_LISTED_CELLS.min(share / BYTES_PER_LISTED_CELL),
-            ),
+            recogniser: &mut Recogniser::new(rule, MOST_LISTED_CELLS.min(share / BYTES_PER_LISTED_CELL)),
             clock: &mut Clock::new(budget.time, &mut progress),
             horizon: start + generations.map_or(LAST_TIME, |generations| generations.min(LAST_TIME)),
             most_cells: None,
@@ -153,6 +150,7 @@ impl Fate {
         let frame = Frame { start, origin, topology: *topology };
         let answer = inquiry.with_scout().and_then(|finding| inquiry.conclude(finding, &frame));
         let fate = answer.unwrap_or_else(|cutoff| Fate::undecided(&inquiry, cutoff));
+        let fate = marks::without_walls(fate, rule);
         let by_code = fate.apgcode.as_ref().and_then(|apgcode| super::name_of(apgcode, rule));
         let by_cells =
             || (*rule == Rule::LIFE).then(|| Builtin::with_cells(pattern)).flatten().map(Builtin::name);
@@ -177,7 +175,11 @@ impl Fate {
 fn origin_of(document: &Document) -> Point {
     let Some(bounds) = document.pattern.bounds() else { return Point::default() };
     let along = |corner: Coord, side: Option<u32>| {
-        if side.is_none() && i32::try_from(&corner).is_err() { corner } else { Coord::default() }
+        if side.is_none() && i32::try_from(&corner).is_err() {
+            Coord(corner.0 >> 1 << 1)
+        } else {
+            Coord::default()
+        }
     };
     Point {
         x: along(bounds.left, document.topology.width()),

@@ -1,7 +1,7 @@
 //! Objects and cycles on bounded grids.
 
 use super::arithmetic::{gcd, prime_factors};
-use super::parts::{Cell, Extent, REACH, cells_of, clusters, pattern_of};
+use super::parts::{Cell, Extent, cells_of, clusters, pattern_of};
 use super::{Clock, Cutoff, Moment, Timeline};
 use crate::geometry::Topology;
 use crate::pattern::Pattern;
@@ -22,14 +22,14 @@ pub(super) fn wrapped(cell: Cell, topology: &Topology) -> Cell {
 }
 
 /// The ordered cells of a torus laid on the plane, with the clusters that cross an edge made whole.
-pub(super) fn unwrapped(mut cells: Vec<Cell>, topology: &Topology) -> Vec<Cell> {
+pub(super) fn unwrapped(mut cells: Vec<Cell>, topology: &Topology, reach: i64) -> Vec<Cell> {
     for (axis, girth) in girths(topology).into_iter().enumerate() {
         let Some(girth) = girth else { continue };
         // Of two laps, the clusters that begin in the middle are whole, and there is one of each.
         let [dx, dy] = [0, 1].map(|along| if along == axis { girth } else { 0 });
         cells.extend(cells.clone().into_iter().map(|cell| cell.moved(dx, dy)));
         cells.sort_unstable();
-        let middle = clusters(&cells, REACH)
+        let middle = clusters(&cells, reach)
             .into_iter()
             .filter(|cluster| (0..girth).contains(&Extent::of(cluster).low[axis]));
         cells = middle.flatten().collect();

@@ -71,10 +71,11 @@ pub(super) fn explain(
     let Some(cores) = pair_up(old_core, new_core) else { return Ok(None) };
 
     // Something that is bound to be hit, however far away, may change everything.
+    let further = inquiry.recogniser.reach() - REACH;
     let is_threatened = |(cells, shift): &Core| {
         let Extent { low, high } = Extent::of(cells);
         let [low, high] = [low, high].map(|ends| [ends[0] + shift[0], ends[1] + shift[1]]);
-        let core = (Extent { low, high }, Velocity { shift: *shift, period: span });
+        let core = (Extent { low, high }.grown(further), Velocity { shift: *shift, period: span });
         let mut others = parts.iter().filter(|part| !part.velocity().equals(core.1));
         others.any(|part| {
             near_times(core, (part.hull_at(time), part.velocity())).is_some_and(|near| *near.end() > span)
@@ -120,7 +121,7 @@ fn peel(
 ) -> Result<(Vec<Cell>, Vec<Part>), Cutoff> {
     let (mut rest, mut parts) = (cells.to_vec(), Vec::new());
     // Close gliders in a stream, or blinkers in a row, are one cluster with the core that makes them.
-    for reach in [REACH, 1] {
+    for reach in [inquiry.recogniser.reach(), inquiry.timeline.rule.range()] {
         for cluster in clusters(&std::mem::take(&mut rest), reach) {
             inquiry.clock.check()?;
             let part = inquiry.recogniser.recognise(&cluster, time, LONGEST_PART);

@@ -170,6 +170,7 @@ impl Inquiry<'_, '_> {
         let topology = &self.timeline.topology;
         let glides = |shift, side: Option<u32>| shift == 0 || side.is_none() || topology.is_plain_torus();
         let same = (old.width, old.height) == (new.width, new.height)
+            && self.timeline.rule.ignores_shift(shift)
             && glides(shift[0], topology.width())
             && glides(shift[1], topology.height())
             && before.shifted(shift[0], shift[1]) == *after;
@@ -184,7 +185,7 @@ impl Inquiry<'_, '_> {
         populations: &[i64],
         until: &mut i64,
     ) -> Result<Option<Finding>, Cutoff> {
-        if !self.timeline.topology.is_plane() {
+        if !self.timeline.topology.is_plane() || !self.timeline.rule.ignores_shift([1, 0]) {
             return Ok(None);
         }
         if let Some(beat) = growth::beat(populations)

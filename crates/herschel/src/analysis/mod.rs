@@ -18,6 +18,7 @@ mod growth;
 mod inquiry;
 mod json;
 mod lifespan;
+mod marks;
 pub(crate) mod parts;
 mod portrait;
 mod speed;

@@ -12,7 +12,8 @@ const LONGEST_PERIOD: i64 = 100_000;
 
 /// A repeating pattern, measured over one period.
 ///
-/// Heat, rotor and stator count live cells. In a Generations rule those are the cells of state 1.
+/// Heat, rotor and stator count live cells. In a Generations rule those are the cells of state 1, and in a
+/// rule table all cells.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Portrait {
@@ -53,7 +54,7 @@ pub(super) fn draw(
     let period = i64::try_from(&period.0).ok().filter(|&period| period <= LONGEST_PERIOD)?;
     let (first, rule) = (&inquiry.moments[0], &inquiry.timeline.rule);
     let live = |cells: &Pattern| {
-        if rule.states() == 2 { cells.clone() } else { cells.map_states(|state| (state == 1).into()) }
+        if rule.states() == 2 { cells.clone() } else { cells.map_states(|state| rule.is_alive(state).into()) }
     };
     let turns = &Transform::ALL[..if rule.is_isotropic() { 8 } else { 0 }];
     let images: Vec<Pattern> =
@@ -71,7 +72,7 @@ pub(super) fn draw(
         let before = std::mem::replace(&mut alive, live(&cells));
         changes += alive.symmetric_difference(&before).population();
         (ever, always) = (ever.union(&alive), always.intersection(&alive));
-        populations.push(cells.population());
+        populations.push(rule.counted(&cells).population());
         boxes.push(cells.bounds()?);
         let on_beat = |generations: i64| generations % 2 == 0 || !rule.strobes();
         if age < modulus && period % age == 0 && on_beat(age) && images.contains(&at_origin(&cells)) {

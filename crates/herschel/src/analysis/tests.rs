@@ -260,3 +260,27 @@ fn speeds_are_in_lowest_terms() {
         .map(|(x, y, p)| Speed::new(x, y, p).to_string());
     assert_eq!(speeds, ["c/4 diagonal", "c/2 orthogonal", "2c/5 orthogonal", "(2,1)c/6", "c orthogonal"]);
 }
+
+#[test]
+fn a_marked_pattern_has_the_fate_of_its_live_cells() {
+    let marked = |rule: &str, body: &str| {
+        fate_within(&format!("x = 0, y = 0, rule = {rule}\n{body}!").parse().unwrap(), 1 << 20)
+    };
+    let glider = marked("LifeHistory", "DC$2BA$3E");
+    assert_eq!((glider.verdict, glider.name), (Verdict::Spaceship, Some("glider")));
+    let walled_in = marked("LifeHistory", ".A$2.A$3A3$9F");
+    assert_eq!((walled_in.verdict, walled_in.census.unwrap().len()), (Verdict::Dies, 0));
+    let flying_off = marked("LifeSuper", "9F3$.I$2.I$3I");
+    assert_eq!((flying_off.escaping(), flying_off.final_population), (Some(1), Some(5u32.into())));
+}
+
+#[test]
+fn tables_and_long_range_have_fates() {
+    let clock = fate("x = 4, y = 3, rule = WireWorld\n.BA$C2.C$.2C!", "WireWorld");
+    assert_eq!((clock.verdict, small(&clock.period)), (Verdict::Oscillator, 6));
+    let far_life = fate("b2o$2o$bo!", "R1,C2,S2-3,B3");
+    assert_eq!((small(&far_life.lifespan), far_life.escaping()), (1103, Some(6)));
+    // Neighbours two apart make four games of Life that never meet, and one is played here.
+    let stretched = fate("2bobo2$obo2$2bo!", "R2,C2,S2-3,B3,N@A82415");
+    assert_eq!((small(&stretched.lifespan), stretched.escaping()), (1103, Some(6)));
+}

@@ -10,11 +10,13 @@ use super::edges::Edges;
 use super::hashlife::HashLife;
 use super::repeats::Repeats;
 use super::tiles::TileEngine;
-use super::{Budget, Crew, Engine, Shortage};
+use super::{Budget, Crew, Engine, Patches, Shortage};
 use crate::geometry::Topology;
 use crate::kernel::Kernel;
 use crate::num::Population;
 use crate::pattern::Pattern;
+use crate::rule::LongRange;
+use fearless_simd::Level;
 use num_bigint::BigUint;
 use std::time::{Duration, Instant};
 
@@ -39,7 +41,6 @@ pub(crate) enum Kind {
 }
 
 pub(crate) struct Auto {
-    kernel: Kernel,
     topology: Topology,
     memory: usize,
     crew: Crew,
@@ -65,6 +66,7 @@ struct Runner {
 
 struct Rival {
     kind: Kind,
+    kernel: Kernel,
     kept: Option<Box<dyn Engine>>,
     /// In seconds, as is the length of the next trial.
     spent: f64,
@@ -138,24 +140,30 @@ impl Auto {
                 Err(Shortage::Memory) => shortage = Shortage::Memory,
                 Err(Shortage::Space) => {}
                 Ok(()) => {
-                    let rival = |&kind| Rival::new(kind, trial_length(kind, pattern, &kernel, topology));
+                    let rival =
+                        |&kind| Rival::new(kind, &kernel, trial_length(kind, pattern, &kernel, topology));
                     let rivals = kinds.iter().filter(|&&other| other != kind).map(rival).collect();
                     let leader = Runner::new(kind, engine);
-                    return Ok(Self {
-                        kernel,
-                        topology,
-                        memory,
-                        crew,
-                        odd,
-                        leader,
-                        rivals,
-                        trial: None,
-                        led: 0.0,
-                    });
+                    return Ok(Self { topology, memory, crew, odd, leader, rivals, trial: None, led: 0.0 });
                 }
             }
         }
         Err(shortage)
+    }
+
+    /// A rule of long range has one engine, which is tiles in its own way.
+    pub fn long_range(
+        pattern: &Pattern,
+        odd: bool,
+        rule: &LongRange,
+        topology: Topology,
+        memory: usize,
+        crew: Crew,
+    ) -> Result<Self, Shortage> {
+        let mut engine = Repeats::new(Patches::new(rule, topology, Level::new()), topology);
+        engine.load(pattern, odd, &Budget { deadline: Instant::now(), memory, crew: &crew })?;
+        let leader = Runner::new(Kind::Tiles, Box::new(engine));
+        Ok(Self { topology, memory, crew, odd, leader, rivals: Vec::new(), trial: None, led: 0.0 })
     }
 
     pub fn pattern(&self) -> Pattern {
@@ -203,8 +211,8 @@ impl Auto {
         let pattern = self.pattern();
         self.leader.engine = Box::new(Stranded(pattern.clone(), shortage));
         let memory = self.memory.saturating_sub(pattern.bytes());
-        while let Some(Rival { kind, .. }) = self.rivals.pop() {
-            let mut engine = build(kind, &self.kernel, self.topology);
+        while let Some(Rival { kind, kernel, .. }) = self.rivals.pop() {
+            let mut engine = build(kind, &kernel, self.topology);
             if engine
                 .load(&pattern, self.odd, &Budget { deadline: Instant::now(), memory, crew: &self.crew })
                 .is_ok()
@@ -244,10 +252,10 @@ impl Auto {
         let pattern = self.pattern();
         let memory = self.memory.saturating_sub(self.leader.engine.bytes() + pattern.bytes());
         let rival = &mut self.rivals[index];
-        let needed = trial_length(rival.kind, &pattern, &self.kernel, self.topology);
+        let needed = trial_length(rival.kind, &pattern, &rival.kernel, self.topology);
         if needed <= 2.0 * rival.next_trial {
             let mut engine =
-                rival.kept.take().unwrap_or_else(|| build(rival.kind, &self.kernel, self.topology));
+                rival.kept.take().unwrap_or_else(|| build(rival.kind, &rival.kernel, self.topology));
             if engine.load(&pattern, self.odd, &Budget { deadline: start, memory, crew: &self.crew }).is_ok()
             {
                 self.trial = Some(Trial {
@@ -288,8 +296,8 @@ impl Auto {
 }
 
 impl Rival {
-    fn new(kind: Kind, next_trial: f64) -> Self {
-        Self { kind, kept: None, spent: 0.0, next_trial, pace: 0.0 }
+    fn new(kind: Kind, kernel: &Kernel, next_trial: f64) -> Self {
+        Self { kind, kernel: kernel.clone(), kept: None, spent: 0.0, next_trial, pace: 0.0 }
     }
 }
 

@@ -5,6 +5,7 @@ mod crew;
 mod dense;
 mod edges;
 mod hashlife;
+mod long_range;
 mod repeats;
 #[cfg(test)]
 mod tests;
@@ -12,8 +13,10 @@ pub(crate) mod tiles;
 
 pub(crate) use auto::{Auto, Kind};
 pub(crate) use crew::Crew;
+pub(crate) use long_range::Patches;
 
-use crate::num::Population;
+use crate::geometry::Point;
+use crate::num::{Coord, Population};
 use crate::pattern::Pattern;
 use num_bigint::BigUint;
 use std::time::Instant;
@@ -65,4 +68,16 @@ pub(crate) enum Shortage {
 /// A distance for an engine that counts in machine integers, and could never finish a longer one.
 fn at_most(limit: u64, generations: &BigUint) -> u64 {
     u64::try_from(generations).map_or(limit, |generations| generations.min(limit))
+}
+
+/// An origin with even coordinates, and the pattern as seen from there. From within 2^60 of it, no cell can ever
+/// leave the range of machine integers.
+fn near_origin(pattern: &Pattern) -> Result<(Point, Pattern), Shortage> {
+    const NEAR_BITS: u32 = 60;
+    let Some(bounds) = (pattern.level() > NEAR_BITS).then(|| pattern.bounds()).flatten() else {
+        return Ok((Point::default(), pattern.clone()));
+    };
+    let [x, y] = [bounds.left, bounds.top].map(|at| Coord(at.0 >> 1 << 1));
+    let near = pattern.shifted(-&x, -&y);
+    if near.level() > NEAR_BITS { Err(Shortage::Space) } else { Ok((Point { x, y }, near)) }
 }

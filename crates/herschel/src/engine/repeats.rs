@@ -1,8 +1,8 @@
-//! Skips whole cycles on a grid with edges, where patterns come to repeat.
+//! Skips whole cycles where HashLife cannot: on a grid with edges, and in a rule of long range.
 //!
 //! Now and then the cells are compared with an earlier copy, and the copy is renewed after twice as many
-//! comparisons each time, as in Brent's method. On a plain torus a copy that has moved counts as well, since
-//! every place there is like every other.
+//! comparisons each time, as in Brent's method. On a plain torus or the plane a copy that has moved counts as
+//! well, since every place there is like every other.
 
 use super::edges::{tiled, within};
 use super::{Budget, Engine, Shortage};
@@ -80,7 +80,12 @@ impl<E: Engine> Repeats<E> {
         let (before, now) = (earlier.bounds.as_ref()?, bounds.as_ref()?);
         let same_size = (&before.width, &before.height) == (&now.width, &now.height);
         let [dx, dy] = [&now.left - &before.left, &now.top - &before.top];
-        (self.topology.is_plain_torus() && same_size && earlier.pattern.shifted(&dx, &dy) == *pattern)
+        // On a grid of triangles only an even shift keeps a pattern's future, and twice any shift is even.
+        let is_uniform = self.topology.is_plain_torus() || self.topology.is_plane();
+        (is_uniform
+            && dx.0.bit(0) == dy.0.bit(0)
+            && same_size
+            && earlier.pattern.shifted(&dx, &dy) == *pattern)
             .then_some([dx, dy])
     }
 

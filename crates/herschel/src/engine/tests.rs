@@ -1,10 +1,10 @@
 //! Holds every engine, vector level, rule family and grid to the oracle.
 
 use super::auto::build;
-use super::{Auto, Budget, Crew, Engine, Kind};
+use super::{Auto, Budget, Crew, Engine, Kind, Patches};
 use crate::kernel::Kernel;
 use crate::oracle::{self, Cells, config, pattern_of};
-use crate::rule::Table;
+use crate::rule::{Diagram, Look, Memories, Origin, Table, Tabular};
 use crate::{Pattern, Rule, Topology, Transform};
 use num_bigint::BigUint;
 use proptest::prelude::*;
@@ -39,7 +39,48 @@ fn rules() -> impl Strategy<Value = Rule> {
         "B/S",
         "B0/S8",
     ];
-    prop_oneof![Just(Rule::LIFE), any_table, prop::sample::select(named.to_vec()).prop_map(rule)]
+    let one_of = |names: &[&'static str]| prop::sample::select(names.to_vec()).prop_map(rule);
+    let built_in = ["WireWorld", "LifeHistory", "LifeSuper", "B2-a/S12History", "B013/S01History", "W110"];
+    prop_oneof![3 => Just(Rule::LIFE), 3 => any_table, 3 => one_of(&named), 2 => one_of(&built_in), 1 => rule_files()]
+}
+
+/// A rule that mixes each neighbour's state into a small hash, and is quiet where that is 0.
+fn rule_files() -> impl Strategy<Value = Rule> {
+    let orders: Vec<&[u8]> = vec![&[1, 3, 5, 7, 4], &[4, 1, 2, 5, 8, 7, 6, 3, 0], &[4, 3, 5]];
+    (prop_oneof![3..20usize, 3..=256usize], prop::sample::select(orders), 1..1000usize).prop_map(
+        |(states, order, seed)| {
+            let read = |&(centre, hash): &(usize, usize), depth: usize, next: &mut Memories<_>| {
+                let centre = |state| if order[depth] == 4 { state } else { centre };
+                Ok((0..states)
+                    .map(|state| next.number((centre(state) % 4, (2 * hash + state) % 3)))
+                    .collect())
+            };
+            let answer =
+                |&(centre, hash): &(usize, usize)| ((centre + hash * (seed + centre)) % states) as u8;
+            let diagram = Diagram::of_machine(states, order, (0, 0), read, answer).ok().unwrap();
+            Tabular::new("Mix", Origin::Golly, diagram, false, vec![Look::default(); states]).into()
+        },
+    )
+}
+
+/// Each kind of neighbourhood, with counts that keep a soup going.
+fn long_range_rules() -> impl Strategy<Value = Rule> {
+    let shapes = prop::sample::select("M N C 2 B D + X * # H A 3 L G".split(' ').collect::<Vec<_>>());
+    let shaped = (1..5u32, shapes, prop_oneof![Just(2), 3..=256u32], 1..4u32, 0..4u32).prop_map(
+        |(range, shape, states, birth, survival)| {
+            format!("R{range},C{states},S{survival}-3,B{birth},3,N{shape}")
+        },
+    );
+    let others = vec![
+        "Bosco",
+        "R2,C2,S5-9,B0-3,7",
+        "R2,C2,S3,20-24,B0-19",
+        "R2,C0,S1-3,B2,N@891891L",
+        "R1,C2,S10-40,B18-26,NW0810080a850a081008",
+        "R1,C4,S3-20,B7-12,NW12340132b,012A",
+        "R1,C2,S3-22,B7-19,NW123401323,12",
+    ];
+    prop_oneof![2 => shaped.prop_map(|text| rule(&text)), 1 => prop::sample::select(others).prop_map(rule)]
 }
 
 fn grids() -> impl Strategy<Value = Topology> {
@@ -157,6 +198,20 @@ proptest! {
 
 proptest! {
     #![proptest_config(config(120))]
+
+    #[test]
+    fn long_range_matches_the_oracle(rule in long_range_rules(), grid in 0..3u32, w in 1..50u32, h in 1..50u32, seed: u64, side in 1..30i64, first in 0..2u64) {
+        let grid = rule.fit(if grid == 0 { Topology::PLANE } else { Topology::with_sides(w, h, grid == 1) }).unwrap();
+        let start = soup(seed, side, &rule, &grid);
+        let expected = (first..first + 4).fold(start.clone(), |cells, at| oracle::step(&cells, &rule, &grid, at));
+        for (level, threads) in Kernel::levels().into_iter().zip(1..) {
+            let (mut engine, crew) = (Patches::new(rule.long_range().unwrap(), grid, level), Crew::eager(threads));
+            engine.fill(&pattern_of(&start), first == 1, usize::MAX).unwrap();
+            run(&mut engine, 4, usize::MAX, &crew);
+            prop_assert_eq!(engine.pattern(), pattern_of(&expected));
+            prop_assert_eq!(engine.count(), expected.len());
+        }
+    }
 
     #[test]
     fn match_the_oracle_on_grids(rule in rules(), grid in grids(), seed: u64, side in 1..70i64, first in 0..2u64, legs in prop::array::uniform2(0..14u64)) {

@@ -10,16 +10,18 @@
 mod circuit;
 mod generations;
 mod life;
+mod lookup;
 mod sums;
 mod ternary;
 mod totalistic;
 pub(crate) mod woven;
 
-use crate::rule::{Rule, Table};
+use crate::rule::{LifeLike, Rule, Table};
 use circuit::{Circuit, Slots};
 use fearless_simd::{Level, Simd, SimdBase};
 use generations::Generations;
 use life::Life;
+use lookup::Lookup;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 use std::sync::Arc;
 use totalistic::Totalistic;
@@ -80,7 +82,10 @@ pub(crate) trait Job {
 
 /// Working memory for one thread.
 #[derive(Default)]
-pub(crate) struct Scratch(Slots);
+pub(crate) struct Scratch {
+    slots: Slots,
+    rows: Option<Box<lookup::Rows>>,
+}
 
 enum Family {
     Life(Life),
@@ -88,6 +93,20 @@ enum Family {
     Circuit(Circuit),
     TotalisticGenerations(Generations<Totalistic>),
     CircuitGenerations(Generations<Circuit>),
+    Lookup(Lookup),
+}
+
+impl Family {
+    fn of_life_like(rule: LifeLike) -> Family {
+        let tables = [false, true].map(|odd| rule.table_at(odd));
+        match (Totalistic::new(&tables), rule.states) {
+            (_, 2) if tables == [Table::LIFE; 2] => Family::Life(Life),
+            (Some(counts), 2) => Family::Totalistic(counts),
+            (Some(counts), states) => Family::TotalisticGenerations(Generations::new(counts, states)),
+            (None, 2) => Family::Circuit(Circuit::new(&tables)),
+            (None, states) => Family::CircuitGenerations(Generations::new(Circuit::new(&tables), states)),
+        }
+    }
 }
 
 /// A rule compiled for this processor. It is cheap to clone.
@@ -100,21 +119,22 @@ pub(crate) struct Kernel {
 }
 
 impl Kernel {
+    /// The rule must have range 1.
     pub fn new(rule: &Rule) -> Kernel {
         Self::at_level(rule, Level::new())
     }
 
     pub fn at_level(rule: &Rule, level: Level) -> Kernel {
-        let (tables, states) = ([false, true].map(|odd| rule.table_at(odd)), rule.states());
-        let family = match (Totalistic::new(&tables), states) {
-            (_, 2) if tables == [Table::LIFE; 2] => Family::Life(Life),
-            (Some(counts), 2) => Family::Totalistic(counts),
-            (Some(counts), _) => Family::TotalisticGenerations(Generations::new(counts, states)),
-            (None, 2) => Family::Circuit(Circuit::new(&tables)),
-            (None, _) => Family::CircuitGenerations(Generations::new(Circuit::new(&tables), states)),
+        let (family, alternates) = match rule.life_like() {
+            Some(rule) => (Family::of_life_like(rule), rule.table_at(false) != rule.table_at(true)),
+            None => (Family::Lookup(Lookup::new(rule.tabular().expect("the range is 1"))), rule.strobes()),
         };
-        let planes = crate::pattern::planes_for(states);
-        Kernel { family: Arc::new(family), level, planes, alternates: tables[0] != tables[1] }
+        Kernel {
+            family: Arc::new(family),
+            level,
+            planes: crate::pattern::planes_for(rule.states()),
+            alternates,
+        }
     }
 
     /// Each vector level that has code of its own and that this processor can run.
@@ -148,6 +168,7 @@ impl Kernel {
             Family::Life(_) => 1,
             Family::Totalistic(_) | Family::TotalisticGenerations(_) => 2 * self.planes,
             Family::Circuit(circuit) => circuit.cost(),
+            Family::Lookup(_) => 40,
             Family::CircuitGenerations(logic) => logic.two_state.cost() + 2 * self.planes,
         }
     }
@@ -162,6 +183,7 @@ impl Kernel {
             Family::Life(logic) => run_at(self.level, logic, job),
             Family::Totalistic(logic) => run_at(self.level, logic, job),
             Family::Circuit(logic) => run_at(self.level, logic, job),
+            Family::Lookup(logic) => run_at(self.level, logic, job),
             Family::TotalisticGenerations(logic) => run_at(self.level, logic, job),
             Family::CircuitGenerations(logic) => run_at(self.level, logic, job),
         }

@@ -80,9 +80,12 @@ impl Theme {
         }
     }
 
-    /// Its colours for a rule. A rule of many states shows them in place of ages.
+    /// Its colours for a rule. A rule of many states shows them in place of ages. A rule's own colours are used in
+    /// every theme, and its own background in the default one.
     pub fn palette(self, rule: &Rule) -> Palette {
-        let (ground, [alive, born, died], later) = match self {
+        let own_ground = own_colour(rule, 0).filter(|_| self == Theme::Dark);
+        let is_light = own_ground.is_some_and(|ground| distance(ground, Colour([0; 3])) > 3 * 128);
+        let (ground, [alive, born, died], later) = match if is_light { Theme::Light } else { self } {
             Theme::Dark | Theme::Age => {
                 ([0x0e1320, 0x1f283b, 0x2a3142, 0xc5cedd], [0x9be3ff, 0xffd24a, 0xe8703a], DYING_ON_DARK)
             }
@@ -94,8 +97,9 @@ impl Theme {
             }
         };
         let [background, grid, outside, text] = colours(ground);
+        let (background, grid) = own_ground.map_or((background, grid), |own| (own, own.mixed(text, 0.12)));
         let (born, died) = (Colour::hex(born), Colour::hex(died));
-        let states = state_colours(rule, background, Colour::hex(alive), &later);
+        let states = state_colours(rule, [background, Colour::hex(alive), text], &later);
         let (shows_age, has_stones) = (self == Theme::Age && rule.states() == 2, self == Theme::Go);
         let rule = rule.clone();
         Palette { background, grid, outside, text, born, died, shows_age, has_stones, states, rule }
@@ -104,22 +108,41 @@ impl Theme {
 
 /// The colour of each of a rule's states, no two alike. This and [`state_name`] are all that pictures and viewers
 /// know of what states mean.
-fn state_colours(rule: &Rule, dead: Colour, alive: Colour, later: &[Colour]) -> [Colour; 256] {
+fn state_colours(rule: &Rule, [dead, alive, text]: [Colour; 3], later: &[Colour]) -> [Colour; 256] {
     let mut states = [alive; 256];
     states[0] = dead;
     let count = usize::from(rule.states());
-    for state in 2..count {
-        let mut colour = Colour::along(later, (state - 2) as f32 / (count - 3).max(2) as f32);
-        while states[..state].contains(&colour) {
-            colour.0[2] = colour.0[2].wrapping_add(1);
-        }
-        states[state] = colour;
+    for state in 1..count {
+        let colour = match own_colour(rule, state) {
+            // A colour that was chosen for another background may vanish on this one.
+            Some(own) if distance(own, dead) < 60 && own_colour(rule, 0) != Some(dead) => {
+                own.mixed(text, 0.4)
+            }
+            Some(own) => own,
+            None if state == 1 => alive,
+            // A table's states have no order, so those that follow each other get colours far apart.
+            None if rule.tabular().is_some() => Colour::along(later, ((state - 2) as f32 * 0.618).fract()),
+            None => Colour::along(later, (state - 2) as f32 / (count - 3).max(2) as f32),
+        };
+        let mut alike = (0..=u8::MAX).map(|change| Colour([colour.0[0], colour.0[1], colour.0[2] ^ change]));
+        states[state] = alike.find(|alike| !states[..state].contains(alike)).unwrap_or(colour);
     }
     states
 }
 
-fn state_name(_rule: &Rule, state: State) -> Option<&str> {
-    Some(["dead", "alive", "dying"][usize::from(state.min(2))])
+fn own_colour(rule: &Rule, state: usize) -> Option<Colour> {
+    rule.tabular()?.looks[state].colour.map(Colour)
+}
+
+fn distance(first: Colour, second: Colour) -> u32 {
+    first.0.into_iter().zip(second.0).map(|(a, b)| u32::from(a.abs_diff(b))).sum()
+}
+
+fn state_name(rule: &Rule, state: State) -> Option<&str> {
+    match rule.tabular() {
+        Some(rule) => rule.looks.get(usize::from(state))?.name.as_deref(),
+        None => Some(["dead", "alive", "dying"][usize::from(state.min(2))]),
+    }
 }
 
 impl Palette {

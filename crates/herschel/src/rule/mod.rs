@@ -1,6 +1,8 @@
-//! What a rule is.
+//! What a rule is. There are three families: [`LifeLike`], [`Tabular`] and [`LongRange`].
 
 mod hensel;
+mod life_like;
+mod long_range;
 mod map;
 mod names;
 mod neighbourhood;
@@ -8,17 +10,26 @@ mod parse;
 mod print;
 mod rulestring;
 mod table;
+mod tabular;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use life_like::LifeLike;
+pub(crate) use long_range::{LongRange, Outcome};
 pub use parse::RuleError;
-pub(crate) use parse::unmarked;
 pub use rulestring::Rulestring;
 pub(crate) use table::Table;
+pub(crate) use tabular::{Diagram, Look, Marks, Memories, Nodes, Origin, Tabular, TooLarge};
 
-/// How a cell's next state follows from its neighbourhood. The default is Conway's.
+use crate::geometry::Topology;
+use crate::pattern::{Pattern, State};
+use std::fmt;
+use std::sync::Arc;
+
+/// How a cell's next state follows from its neighbourhood. The default is Conway's. It is cheap to clone.
 ///
-/// It is read from any usual spelling or well-known name, and printed in one. Rules that act alike are equal.
+/// It is read from any usual spelling or well-known name, and printed in one. Life-like rules that act alike are
+/// equal. A rule that needs a `.rule` file comes from [`ReadOptions::rulestring`](crate::ReadOptions::rulestring).
 ///
 /// ```
 /// use herschel::Rule;
@@ -28,9 +39,13 @@ pub(crate) use table::Table;
 /// # Ok::<(), herschel::RuleError>(())
 /// ```
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Rule {
-    table: Table,
-    states: u16,
+pub struct Rule(pub(crate) Family);
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) enum Family {
+    LifeLike(LifeLike),
+    Tabular(Arc<Tabular>),
+    LongRange(Arc<LongRange>),
 }
 
 impl Default for Rule {
@@ -41,44 +56,175 @@ impl Default for Rule {
 
 impl Rule {
     /// Conway's rule, B3/S23.
-    pub const LIFE: Rule = Rule { table: Table::LIFE, states: 2 };
+    pub const LIFE: Rule = Rule::from_table(Table::LIFE, 2);
 
-    /// The rule with this table. With more than two states it is a Generations rule: only state 1 counts as
-    /// alive, a live cell that the table kills goes to state 2, and each later state goes to the next and at
-    /// last to 0, whatever its neighbours.
-    pub(crate) fn from_table(table: Table, states: u16) -> Rule {
-        Rule { table, states }
+    pub(crate) const fn from_table(table: Table, states: u16) -> Rule {
+        Rule(Family::LifeLike(LifeLike { table, states }))
     }
 
     /// The number of states that a cell can have, from 2 to 256.
     pub fn states(&self) -> u16 {
-        self.states
+        match &self.0 {
+            Family::LifeLike(rule) => rule.states,
+            Family::Tabular(rule) => rule.diagram(false).states() as u16,
+            Family::LongRange(rule) => rule.states,
+        }
     }
 
-    /// Whether a turned or reflected pattern always has the turned or reflected future.
+    /// The name that it is known by, such as "HighLife", if it is printed as something else.
+    pub fn name(&self) -> Option<&'static str> {
+        names::name_of(&self.to_string())
+    }
+
+    /// The rule in words: a few whole sentences, one to a line.
+    pub fn describe(&self) -> String {
+        match &self.0 {
+            Family::LifeLike(rule) => rule.describe(),
+            Family::Tabular(rule) => rule.describe(),
+            Family::LongRange(rule) => rule.describe(),
+        }
+    }
+
+    /// A pattern of this rule, in the states of another. The odd states of a History or Super rule become live
+    /// cells, and its marks stay as far as the other rule has them. A rule table takes states as they are. Any
+    /// state that the other rule lacks goes.
+    ///
+    /// ```
+    /// use herschel::{Document, Rule};
+    ///
+    /// let marked: Document = "x = 4, y = 1, rule = LifeHistory\nABCD!".parse()?;
+    /// assert_eq!(marked.rule.convert(&marked.pattern, &Rule::LIFE), [(0, 0), (2, 0)].into_iter().collect());
+    /// # Ok::<(), herschel::Diagnostic>(())
+    /// ```
+    pub fn convert(&self, pattern: &Pattern, other: &Rule) -> Pattern {
+        if self.marks().is_some() && other.folds_marks() {
+            return pattern.map_states(|state| Marks::fold(state, other.marks()));
+        }
+        pattern.map_states(|state| if u16::from(state) < other.states() { state } else { 0 })
+    }
+
+    /// Whether it knows which of its states are alive, and so what to make of a marked cell.
+    pub(crate) fn folds_marks(&self) -> bool {
+        self.life_like().is_some() || self.tabular().is_none() || self.marks().is_some()
+    }
+
+    /// The grid that it runs on when it is given this one. That is the same, but for a rule of long range: there
+    /// a short side is raised to twice the range, and edges with a twist or a shift are refused.
+    pub fn fit(&self, topology: Topology) -> Result<Topology, RuleError> {
+        let fitted = self.long_range().map_or(Some(topology), |rule| rule.fitted(topology));
+        fitted.ok_or(RuleError::UnsuitableGrid(topology))
+    }
+
+    /// How many columns and rows away a cell's neighbours can be.
+    pub(crate) fn range(&self) -> i64 {
+        self.long_range().map_or(1, |rule| rule.reach().into())
+    }
+
+    /// The life-like rule that it acts as, which a rule file of two states has too.
+    pub(crate) fn life_like(&self) -> Option<LifeLike> {
+        match &self.0 {
+            Family::LifeLike(rule) => Some(*rule),
+            Family::Tabular(rule) => rule.life_like,
+            Family::LongRange(_) => None,
+        }
+    }
+
+    /// Whether it is known to give every pattern the same future as another rule does.
+    pub(crate) fn acts_as(&self, other: &Rule) -> bool {
+        match (self.life_like(), self.tabular().zip(other.tabular())) {
+            (Some(rule), _) => other.life_like() == Some(rule),
+            (None, pair) => pair.is_some_and(|(ours, theirs)| ours.diagram(false) == theirs.diagram(false)),
+        }
+    }
+
+    pub(crate) fn tabular(&self) -> Option<&Arc<Tabular>> {
+        if let Family::Tabular(rule) = &self.0 { Some(rule) } else { None }
+    }
+
+    pub(crate) fn long_range(&self) -> Option<&Arc<LongRange>> {
+        if let Family::LongRange(rule) = &self.0 { Some(rule) } else { None }
+    }
+
+    pub(crate) fn marks(&self) -> Option<Marks> {
+        self.unmarked().map(|(_, marks)| marks)
+    }
+
+    /// The cells that are more than marks.
+    pub(crate) fn counted(&self, pattern: &Pattern) -> Pattern {
+        if self.marks().is_some() { pattern.map_states(|state| state % 2) } else { pattern.clone() }
+    }
+
+    /// The plain rule under a History or Super rule, and which of the two it is.
+    pub(crate) fn unmarked(&self) -> Option<(LifeLike, Marks)> {
+        match self.tabular()?.origin {
+            Origin::Marked(plain, marks) => Some((plain, marks)),
+            _ => None,
+        }
+    }
+
+    /// Whether a cell in this state counts as alive. A rule table does not say, so there all do.
+    pub(crate) fn is_alive(&self, state: State) -> bool {
+        match (self.tabular(), self.marks()) {
+            (None, _) => state == 1,
+            (_, None) => state != 0,
+            _ => state % 2 == 1,
+        }
+    }
+
+    /// Whether a turned or reflected pattern is known to have the turned or reflected future.
     pub(crate) fn is_isotropic(&self) -> bool {
-        self.table.ignores(hensel::class)
+        match &self.0 {
+            Family::LifeLike(rule) => rule.is_isotropic(),
+            Family::Tabular(rule) => rule.is_isotropic,
+            Family::LongRange(rule) => rule.is_isotropic(),
+        }
     }
 
-    /// Whether a cell with no live neighbour is born.
-    pub(crate) fn has_b0(&self) -> bool {
-        self.table.get(0)
+    /// Whether a pattern that is moved this far has the same future. On a triangular grid only half do.
+    pub(crate) fn ignores_shift(&self, [dx, dy]: [i64; 2]) -> bool {
+        (dx ^ dy) & 1 == 0 || !self.long_range().is_some_and(|rule| rule.is_triangular())
     }
 
     /// Whether the background is alive in odd generations only, so that they have a table of their own.
     pub(crate) fn strobes(&self) -> bool {
-        self.has_b0() && !self.table.get(Table::FULL)
+        match &self.0 {
+            Family::LifeLike(rule) => rule.strobes(),
+            Family::Tabular(rule) => rule.strobes(),
+            Family::LongRange(rule) => rule.strobes(),
+        }
     }
+}
 
-    /// The table that takes the stored cells from an even or an odd generation to the next. Stored cells are
-    /// those that differ from the background, so this table never fills an empty neighbourhood, even with B0.
-    pub(crate) fn table_at(&self, odd: bool) -> Table {
-        let table = self.table;
-        let (before, after) = match (table.get(0), table.get(Table::FULL)) {
-            (false, _) => (false, false),
-            (true, true) => (true, true),
-            (true, false) => (odd, !odd),
-        };
-        Table::from_fn(|cells| table.get(if before { Table::FULL ^ cells } else { cells }) != after)
+impl From<LifeLike> for Rule {
+    fn from(rule: LifeLike) -> Rule {
+        Rule(Family::LifeLike(rule))
+    }
+}
+
+impl From<Tabular> for Rule {
+    fn from(rule: Tabular) -> Rule {
+        Rule(Family::Tabular(Arc::new(rule)))
+    }
+}
+
+impl From<LongRange> for Rule {
+    fn from(rule: LongRange) -> Rule {
+        Rule(Family::LongRange(Arc::new(rule)))
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match &self.0 {
+            Family::LifeLike(rule) => write!(f, "{rule}"),
+            Family::Tabular(rule) => f.write_str(&rule.name),
+            Family::LongRange(rule) => write!(f, "{rule}"),
+        }
+    }
+}
+
+impl fmt::Debug for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "Rule({self})")
     }
 }

@@ -51,14 +51,26 @@ pub(super) const NAMES: &[(&str, &[&str])] = &[
     ("3456/2/6", &["Sticks"]),
     ("345/26/5", &["Transers"]),
     ("1456/2356/16", &["Xtasy"]),
+    ("R5,C0,M1,S34..58,B34..45,NM", &["Bosco's Rule", "Bosco", "Bugs"]),
+    ("R10,C0,M1,S123..212,B123..170,NM", &["Bugsmovie"]),
+    ("R8,C0,M0,S163..223,B74..252,NM", &["Globe"]),
+    ("R4,C0,M1,S41..81,B41..81,NM", &["Majority"]),
+    ("R7,C0,M1,S113..225,B113..225,NM", &["Majorly"]),
+    ("R10,C255,M1,S2..3,B3..3,NM", &["ModernArt"]),
+    ("R7,C0,M1,S100..200,B75..170,NM", &["Waffle"]),
 ];
 
-/// The spelling of the rule with this name, whatever its case, blanks and punctuation.
-pub(super) fn spelling_of(name: &str) -> Option<&'static str> {
+/// Whether two names differ only in case, blanks and punctuation.
+pub(super) fn is_same(first: &str, second: &str) -> bool {
     fn letters(name: &str) -> impl Iterator<Item = char> {
         name.chars().filter(|&c| !"&'’-_ ".contains(c)).map(|c| c.to_ascii_lowercase())
     }
-    let known = |names: &[&str]| names.iter().any(|known| letters(known).eq(letters(name)));
+    letters(first).eq(letters(second))
+}
+
+/// The spelling of the rule with this name.
+pub(super) fn spelling_of(name: &str) -> Option<&'static str> {
+    let known = |names: &[&str]| names.iter().any(|known| is_same(known, name));
     NAMES.iter().find(|(_, names)| known(names)).map(|&(spelling, _)| spelling)
 }
 

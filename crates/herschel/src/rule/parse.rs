@@ -1,8 +1,8 @@
 //! Every spelling of a rule.
 
 use super::neighbourhood::Neighbourhood;
-use super::{Rule, Table, hensel, map, names};
-use crate::geometry::TopologyError;
+use super::{LifeLike, LongRange, Marks, Rule, Table, Tabular, hensel, map, names};
+use crate::geometry::{Topology, TopologyError};
 use crate::text::quoted;
 use std::str::FromStr;
 
@@ -10,8 +10,9 @@ use std::str::FromStr;
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum RuleError {
-    /// It is no spelling and no well-known name.
-    #[error("unknown rule {}; write a rule as in B3/S23 (rule tables are not supported)", quoted(.0))]
+    /// It is no spelling and no well-known name. It may be that of a rule file, which
+    /// [`ReadOptions::rulestring`](crate::ReadOptions::rulestring) finds.
+    #[error("unknown rule {}; write a rule as in B3/S23", quoted(.0))]
     Unknown(String),
     /// It starts as a spelling does, and goes wrong.
     #[error("{} is not a valid rule: {cause}", quoted(text))]
@@ -31,6 +32,9 @@ pub enum RuleError {
         /// The family, in words.
         family: &'static str,
     },
+    /// It is a rule of long range, and the grid has a twist or a shift.
+    #[error("a rule of long range runs on the plane, on :P or on a :T with no shift, and not on {0}")]
+    UnsuitableGrid(Topology),
     /// The grid after its colon is at fault.
     #[error(transparent)]
     Grid(#[from] TopologyError),
@@ -43,21 +47,42 @@ impl FromStr for Rule {
     fn from_str(text: &str) -> Result<Rule, RuleError> {
         let text = text.trim();
         let malformed = |cause| RuleError::Malformed { text: text.into(), cause };
-        if text.len() > MAX_LENGTH {
-            return Err(RuleError::Unknown(text.chars().take(MAX_LENGTH).collect()));
-        }
         if text.contains(':') {
             return Err(malformed("a grid cannot be given here".into()));
         }
-        if let Some(family) = unsupported_family(text) {
-            return Err(RuleError::Unsupported { text: text.into(), family });
+        let spelling = names::spelling_of(text).unwrap_or(text);
+        // Only a neighbourhood that is given cell by cell makes a spelling long.
+        if let Some(rule) = LongRange::read(spelling) {
+            return Ok(rule.map_err(malformed)?.into());
         }
-        let tight: String = names::spelling_of(text).unwrap_or(text).split_whitespace().collect();
+        if text.len() > MAX_LENGTH {
+            return Err(RuleError::Unknown(text.chars().take(MAX_LENGTH).collect()));
+        }
+        if ["JvN29", "Nobili32", "Hutton32"].iter().any(|name| name.eq_ignore_ascii_case(text)) {
+            return Err(RuleError::Unsupported { text: text.into(), family: "one of von Neumann's rules" });
+        }
+        if let Some((plain, marks)) = Marks::split(text) {
+            let plain = plain.parse::<Rule>().map_err(|error| match error {
+                RuleError::Malformed { cause, .. } => malformed(cause),
+                _ => RuleError::Unknown(text.into()),
+            })?;
+            let plain = plain.life_like().filter(|plain| plain.states == 2);
+            let cause = || malformed(format!("{marks} follows a rule of two states and range 1"));
+            return Ok(Tabular::marked(plain.ok_or_else(cause)?, marks).into());
+        }
+        if names::is_same(text, "WireWorld") {
+            return Ok(Tabular::wireworld().into());
+        }
+        let tight: String = spelling.split_whitespace().collect();
         let lower = tight.to_ascii_lowercase().replace('_', "/");
         if lower.starts_with("map") && tight.len() >= "MAP".len() + 6 {
             let cause = "MAP is followed by 86, 22 or 6 characters of base64";
             let (table, states) = map::read(&tight[3..]).ok_or_else(|| malformed(cause.into()))?;
             with_states(table, states).map_err(malformed)
+        } else if let Some(number) = lower.strip_prefix('w').filter(|rest| is_number(rest)) {
+            let number = number.parse().ok().filter(|number: &u8| number.is_multiple_of(2));
+            let cause = || malformed("Wolfram's number must be even, from 0 to 254".into());
+            Ok(LifeLike::wolfram(number.ok_or_else(cause)?).into())
         } else if looks_like_counts(&lower) {
             from_counts(&lower).map_err(malformed)
         } else {
@@ -69,31 +94,8 @@ impl FromStr for Rule {
 /// Several times the longest spelling.
 const MAX_LENGTH: usize = 1000;
 
-/// The plain rule under a History or Super rule, whose odd states are its live cells.
-pub(crate) fn unmarked(text: &str) -> Option<Rule> {
-    let text = text.trim();
-    ["History", "Super"].into_iter().find_map(|suffix| {
-        let (plain, end) = text.split_at_checked(text.len().checked_sub(suffix.len())?)?;
-        (end.eq_ignore_ascii_case(suffix) && text.len() <= MAX_LENGTH).then(|| plain.parse().ok())?
-    })
-}
-
-fn unsupported_family(text: &str) -> Option<&'static str> {
-    let lower = text.to_ascii_lowercase();
-    let after_number = |letter| {
-        let digits = lower.strip_prefix(letter).filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
-        digits.map(|digits| digits.trim_start_matches(|c: char| c.is_ascii_digit()).trim_start())
-    };
-    match lower.as_str() {
-        "wireworld" => Some("a rule table"),
-        "jvn29" | "nobili32" | "hutton32" => Some("one of von Neumann's rules"),
-        _ if after_number('w') == Some("") => Some("one of Wolfram's one-dimensional rules"),
-        _ if after_number('r').is_some_and(|rest| rest.starts_with([',', 'b'])) => {
-            Some("a Larger than Life rule")
-        }
-        _ if unmarked(text).is_some() => Some("a rule with marked cells (History or Super)"),
-        _ => None,
-    }
+fn is_number(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// Whether it starts as `b3…`, `s/…`, `g4…`, `23/…` or `bs` do, rather than as a name.

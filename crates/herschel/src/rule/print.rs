@@ -1,12 +1,15 @@
-//! A rule's one printed spelling, and the rule in words. Both follow from its table alone.
+//! A life-like rule's one printed spelling, and the rule in words. Both follow from its table alone.
 
 use super::neighbourhood::Neighbourhood;
-use super::{Rule, Table, hensel, map, names};
+use super::{LifeLike, Table, hensel, map};
 use std::fmt;
 
-impl fmt::Display for Rule {
+impl fmt::Display for LifeLike {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Some(around) = self.spelt_by_counts() else {
+            if let Some(number) = self.wolfram_number() {
+                return write!(f, "W{number}");
+            }
             write!(f, "MAP{}", map::write(&self.table))?;
             return if self.states > 2 { write!(f, "/{}", self.states) } else { Ok(()) };
         };
@@ -18,20 +21,8 @@ impl fmt::Display for Rule {
     }
 }
 
-impl fmt::Debug for Rule {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "Rule({self})")
-    }
-}
-
-impl Rule {
-    /// The name that it is known by, such as "HighLife".
-    pub fn name(&self) -> Option<&'static str> {
-        names::name_of(&self.to_string())
-    }
-
-    /// The rule in words: a few whole sentences, one to a line.
-    pub fn describe(&self) -> String {
+impl LifeLike {
+    pub(super) fn describe(&self) -> String {
         let counted = self.spelt_by_counts();
         let mut lines = Vec::new();
         if let Some(around) = counted {
@@ -47,26 +38,29 @@ impl Rule {
             if birth.iter().chain(&survival).any(|count| count.len() > 1) {
                 lines.push("The letters are Hensel's names for the arrangements of the neighbours.".into());
             }
+        } else if let Some(number) = self.wolfram_number() {
+            return format!(
+                "Live cells stay, and each row gives birth to the one below by Wolfram's rule {number}.\n\
+                 A dead cell is born if bit 4·NW + 2·N + NE of that number is set."
+            );
         } else {
             lines.push("A table gives a cell's next state for each arrangement of its neighbours.".into());
         }
-        match counted.unwrap_or_else(|| Neighbourhood::of(&self.table)) {
+        match self.neighbourhood() {
             Neighbourhood::Moore => {}
             Neighbourhood::Hexagonal => {
                 lines.push("A cell has six neighbours, as a hexagon does: all but NE and SW.".into());
             }
             Neighbourhood::VonNeumann => lines.push("A cell has four neighbours: N, E, S and W.".into()),
         }
-        match self.states - 2 {
-            0 => {}
-            1 => lines.push("A cell that dies fades for a generation, neither counted nor born.".into()),
-            n => lines.push(format!("A cell that dies fades for {n} generations, neither counted nor born.")),
-        }
-        if self.has_b0() {
-            let how = if self.strobes() { "is alive in every odd generation" } else { "stays alive" };
-            lines.push(format!("The background {how}, so the cells shown are those that differ from it."));
-        }
+        lines.extend(fading(self.states));
+        lines.extend(self.has_b0().then(|| live_background(self.strobes())));
         lines.join("\n")
+    }
+
+    /// The one that its spelling names.
+    pub(super) fn neighbourhood(&self) -> Neighbourhood {
+        self.spelt_by_counts().unwrap_or_else(|| Neighbourhood::of(&self.table))
     }
 
     /// The neighbourhood in which digits and letters can spell it.
@@ -93,6 +87,19 @@ impl Rule {
         };
         (0..=around.size()).filter_map(spell).collect()
     }
+}
+
+pub(super) fn fading(states: u16) -> Option<String> {
+    match states - 2 {
+        0 => None,
+        1 => Some("A cell that dies fades for a generation, neither counted nor born.".into()),
+        n => Some(format!("A cell that dies fades for {n} generations, neither counted nor born.")),
+    }
+}
+
+pub(super) fn live_background(strobes: bool) -> String {
+    let how = if strobes { "is alive in every odd generation" } else { "stays alive" };
+    format!("The background {how}, so the cells shown are those that differ from it.")
 }
 
 fn one_of(counts: &[String]) -> Option<String> {

@@ -26,6 +26,12 @@ impl Rulestring {
     pub(crate) fn split(text: &str) -> (&str, Option<&str>) {
         text.split_once(':').map_or((text, None), |(rule, grid)| (rule, Some(grid)))
     }
+
+    pub(crate) fn with_grid(rule: Rule, grid: Option<&str>) -> Result<Self, RuleError> {
+        let topology = grid.map(str::parse).transpose()?;
+        topology.map(|grid| rule.fit(grid)).transpose()?;
+        Ok(Self { rule, topology })
+    }
 }
 
 impl FromStr for Rulestring {
@@ -33,7 +39,7 @@ impl FromStr for Rulestring {
 
     fn from_str(text: &str) -> Result<Self, RuleError> {
         let (rule, grid) = Self::split(text);
-        Ok(Self { rule: rule.parse()?, topology: grid.map(str::parse).transpose()? })
+        Self::with_grid(rule.parse()?, grid)
     }
 }
 

@@ -1,6 +1,6 @@
 use super::neighbourhood::Neighbourhood;
 use super::{Rule, Rulestring, Table, hensel, names};
-use crate::oracle;
+use crate::{Document, Topology, oracle};
 use proptest::prelude::*;
 
 const LIFE_AS_MAP: &str =
@@ -32,6 +32,17 @@ fn every_spelling_prints_as_one() {
         ("34/2/256H", &["B2/S34H/256", "g256b2s34h"]),
         ("23/3/4", &[&fading]),
         ("B03/S23", &["23/30"]),
+        ("LifeHistory", &["lifehistory", "B3/S23History", "23/3 History"]),
+        ("B36/S23Super", &["HighLifeSuper", "b36s23super"]),
+        ("B2/S34HHistory", &["34/2hhistory"]),
+        ("WireWorld", &["wireworld", "Wire World"]),
+        ("W110", &["w110"]),
+        (
+            "R5,C0,M1,S34..58,B34..45,NM",
+            &["r5,c2,m1,s34..58,b34..45,nm", "5,34,45,34,58", "r5b34t45s34t58", "Bugs"],
+        ),
+        ("R2,C2,S6-9,B7-8", &["R2,C0,S9,6-8,B7,8,NM"]),
+        ("R2,C3,S,B4,N@891891", &["r2,c3,s,b4,n@891891"]),
     ];
     for (canonical, others) in spellings {
         for text in others.iter().chain([canonical]) {
@@ -61,11 +72,17 @@ fn names_the_cause_of_a_refusal() {
         ("23/3/257", "from 2 to 256"),
         ("23/03/3", "cannot have B0"),
         ("MAPARYXfhZo", "86, 22 or 6"),
-        ("LifeHistory", "History or Super"),
-        ("b36/s23super", "History or Super"),
-        ("W110", "Wolfram"),
-        ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
-        ("WireWorld", "rule table"),
+        ("345/2/4History", "History follows a rule of two states"),
+        ("B9/S23Super", "8 neighbours, not 9"),
+        ("W111", "must be even"),
+        ("R501,C0,S1,B1", "from 1 to 500"),
+        ("R51,C0,S1,B1,NG", "from 1 to 50"),
+        ("R2,C0,S25,B1", "24 at most, not 25"),
+        ("R2,C0,S9-6,B1", "do not rise"),
+        ("R2,C3,S1,B0", "cannot have B0"),
+        ("R2,C0,S1,B1,NQ", "N is followed by one of"),
+        ("R2,C0,S1,B1,N@89189", "takes 6 hexadecimal digits"),
+        ("R2,C0,S1,B1:K20*,20", "and not on :K20*,20"),
         ("JvN29", "von Neumann"),
         ("B3/S23:T20+1,10+2", "one pair"),
     ] {
@@ -108,6 +125,67 @@ fn says_a_rule_in_words() {
             .describe()
             .ends_with("W.\nA cell that dies fades for 3 generations, neither counted nor born.")
     );
+}
+
+#[test]
+fn neighbourhoods_have_their_sizes() {
+    let sizes = "M48 N24 C36 228 B24 D24 +12 X12 *24 #24 H36 A18 39 L72";
+    for (letter, size) in sizes.split(' ').map(|entry| entry.split_at(1)) {
+        let error = format!("R3,C2,S,B1000,N{letter}").parse::<Rule>().unwrap_err().to_string();
+        assert!(error.contains(&format!("can be {size} at most")), "{error}");
+    }
+}
+
+fn after(rule: &str, cells: &oracle::Cells, generations: u64) -> oracle::Cells {
+    let rule = self::rule(rule);
+    (0..generations).fold(cells.clone(), |cells, at| oracle::step(&cells, &rule, &Topology::PLANE, at))
+}
+
+fn drawn(rule: &str, body: &str) -> oracle::Cells {
+    oracle::cells_of(&format!("x = 0, y = 0, rule = {rule}\n{body}!").parse::<Document>().unwrap().pattern)
+}
+
+#[test]
+fn built_in_rules_do_what_they_say() {
+    for (rule, before, generations, expected) in [
+        ("W90", "3bo", 3, "3bo$2bobo$bo3bo$obobobo"),
+        ("W110", "3bo", 3, "3bo$2b2o$b3o$2obo"),
+        ("WireWorld", "BA3C", 2, "2CBAC"),
+        ("WireWorld", "A$AC$A", 1, "B$BC$B"),
+        ("LifeHistory", "$3A", 1, ".A$BAB$.A"),
+        ("LifeHistory", ".D$CAE", 1, ".C$DAD$.A"),
+        ("LifeHistory", "2AF$2A", 1, "ABF$AB"),
+        ("LifeSuper", "$3I", 1, ".I$JIJ$.I"),
+        ("LifeSuper", "$3O3.N", 1, ".O$.O$.O"),
+        ("LifeSuper", "$MOQ", 1, ".M$.O$.M"),
+        ("LifeSuper", "$IAK", 1, ".A$JAL$.A"),
+    ] {
+        assert_eq!(
+            after(rule, &drawn(rule, before), generations),
+            drawn(rule, expected),
+            "{before} in {rule}"
+        );
+    }
+}
+
+proptest! {
+    #![proptest_config(oracle::config(12))]
+
+    #[test]
+    fn range_1_is_life_like(birth in 0..512u32, survival in 0..512u32, cells in prop::collection::btree_map((0..9i64, 0..9i64), Just(1), 30)) {
+        let list = |bits: u32, comma| (0..9).filter(|at| bits >> at & 1 == 1).map(|at| at.to_string()).collect::<Vec<_>>().join(comma);
+        let far = format!("R1,C2,S{},B{}", list(survival, ","), list(birth, ","));
+        prop_assert_eq!(after(&far, &cells, 3), after(&format!("B{}/S{}", list(birth, ""), list(survival, "")), &cells, 3));
+    }
+
+    #[test]
+    fn marks_leave_the_live_cells_alone(
+        plain in prop::sample::select(vec!["B3/S23", "B2-a/S12", "B2/S34H", "B013/S01"]),
+        cells in prop::collection::btree_map((0..9i64, 0..9i64), prop_oneof![1..6u8, 7..26u8], 30),
+    ) {
+        let live = |cells: oracle::Cells| cells.into_iter().filter(|(_, state)| state % 2 == 1).map(|(at, _)| (at, 1)).collect();
+        prop_assert_eq!(live(after(&format!("{plain}Super"), &cells, 3)), after(plain, &live(cells), 3));
+    }
 }
 
 proptest! {

@@ -41,6 +41,9 @@ impl Simulation {
         if u16::from(pattern.highest_state()) >= document.rule.states() {
             return Err(RunError::NoSuchState(pattern.highest_state()));
         }
+        if document.rule.fit(document.topology) != Ok(document.topology) {
+            return Err(RunError::UnsuitableGrid);
+        }
         if pattern.bounds().is_some_and(|bounds| !document.topology.extent_along(&bounds).encloses(&bounds)) {
             return Err(RunError::OutsideGrid);
         }
@@ -82,10 +85,12 @@ impl Simulation {
                 EngineChoice::Tiles => &[Kind::Dense, Kind::Tiles],
                 EngineChoice::HashLife => &[Kind::HashLife],
             };
-            let (kernel, odd) = (Kernel::new(&self.setting.rule), self.generation().0.bit(0));
-            let crew = Crew::new(self.options.threads);
-            let auto =
-                Auto::new(pattern, odd, kernel, self.setting.topology, kinds, self.options.memory, crew)?;
+            let (Document { rule, topology, .. }, odd) = (&self.setting, self.generation().0.bit(0));
+            let (memory, crew) = (self.options.memory, Crew::new(self.options.threads));
+            let auto = match rule.long_range() {
+                Some(rule) => Auto::long_range(pattern, odd, rule, *topology, memory, crew)?,
+                None => Auto::new(pattern, odd, Kernel::new(rule), *topology, kinds, memory, crew)?,
+            };
             self.cells = Cells::Running(Box::new(auto));
         }
         match &mut self.cells {
@@ -98,6 +103,7 @@ impl Simulation {
         let generation = self.generation().clone();
         match (shortage, self.options.engine) {
             (Shortage::Memory, _) => RunError::OutOfMemory(generation),
+            (Shortage::Space, _) if self.setting.rule.long_range().is_some() => RunError::TooWideForLongRange,
             (Shortage::Space, EngineChoice::Tiles) => RunError::TooWideForTiles,
             (Shortage::Space, _) => RunError::TooWide(generation),
         }

@@ -43,7 +43,7 @@ pub(super) struct Tools {
 
 impl Tools {
     pub fn new(rule: &Rule, kernel: &Kernel) -> Tools {
-        let recogniser = Recogniser::new(rule, kernel.clone(), 4 * MOST_CELLS as usize);
+        let recogniser = Recogniser::new(rule, 4 * MOST_CELLS as usize);
         Tools {
             tiles: Tiles::new(kernel.clone()),
             recogniser,

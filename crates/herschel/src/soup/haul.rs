@@ -83,7 +83,7 @@ impl Grower {
 #[non_exhaustive]
 pub enum HaulError {
     /// The rule's objects have no apgcodes.
-    #[error("a census needs a rule with two states and the square's symmetry, which {0} is not")]
+    #[error("a census needs a life-like rule with two states and the square's symmetry, which {0} is not")]
     UnsuitableRule(Rule),
     /// Two hauls are in different rules.
     #[error("the rules differ: {0} and {1}")]
@@ -114,7 +114,7 @@ pub enum HaulError {
 impl Haul {
     /// A haul of no soups.
     pub fn new(rule: &Rule, symmetry: Symmetry) -> Result<Haul, HaulError> {
-        if !Canonical::exists_in(rule) {
+        if !Canonical::exists_in(rule) || rule.tabular().is_some() || rule.long_range().is_some() {
             return Err(HaulError::UnsuitableRule(rule.clone()));
         }
         let (ranges, census, longest_lived, growing, undecided) = Default::default();

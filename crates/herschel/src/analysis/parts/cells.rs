@@ -4,7 +4,7 @@ use crate::engine::tiles::{SIDE, Tile, Tiles};
 use crate::pattern::bitmap::{self, BLANK, ones};
 use crate::pattern::{Canvas, Pattern, State};
 
-/// Cells this many columns and rows apart, or fewer, have a neighbour in common.
+/// At range 1, cells this many columns and rows apart, or fewer, have a neighbour in common.
 pub(crate) const REACH: i64 = 2;
 
 /// Lists stay within 2 to this power of the origin, which leaves room for as many generations of flight.

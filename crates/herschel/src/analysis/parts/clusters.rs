@@ -107,6 +107,7 @@ impl Columns {
     }
 }
 
+/// The columns within reach must fit the bits of a word, so a longer reach gives smaller groups than it should.
 pub(crate) fn clusters(cells: &[Cell], reach: i64) -> Vec<Vec<Cell>> {
-    Clusters::default().of(cells, reach).map(<[Cell]>::to_vec).collect()
+    Clusters::default().of(cells, reach.min(31)).map(<[Cell]>::to_vec).collect()
 }

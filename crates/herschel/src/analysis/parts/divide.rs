@@ -1,6 +1,6 @@
 //! Cuts cells into parts.
 
-use super::cells::{Cell, Extent, REACH};
+use super::cells::{Cell, Extent};
 use super::clusters::{Sets, clusters};
 use super::{Part, Recogniser};
 
@@ -34,22 +34,23 @@ pub(crate) fn divide(
     longest: i64,
     mut go_on: impl FnMut() -> bool,
 ) -> Option<Vec<Part>> {
-    let mut groups: Vec<Group> = clusters(cells, REACH).into_iter().map(Group::new).collect();
+    let (reach, widest) = (recogniser.reach(), longest.saturating_mul(recogniser.rule().range()));
+    let mut groups: Vec<Group> = clusters(cells, reach).into_iter().map(Group::new).collect();
     loop {
         for index in 0..groups.len() {
             // What does not repeat alone may need its neighbours, as a queen bee needs its blocks.
-            let mut radius = REACH;
+            let mut radius = reach;
             while groups[index].part.is_none() && !groups[index].cells.is_empty() {
                 let group = &mut groups[index];
                 group.cells.sort_unstable();
                 group.part = recogniser.recognise_while(&group.cells, time, longest, &mut go_on);
                 if group.part.is_none() {
-                    radius = widen(&mut groups, index, radius, longest).filter(|_| go_on())?;
+                    radius = widen(&mut groups, index, radius, widest).filter(|_| go_on())?;
                 }
             }
         }
         groups.retain(|group| group.part.is_some());
-        if !join_companions(&mut groups, time) {
+        if !join_companions(&mut groups, time, reach) {
             return groups.into_iter().map(|group| group.part).collect();
         }
     }
@@ -70,16 +71,16 @@ fn widen(groups: &mut [Group], taker: usize, mut radius: i64, widest: i64) -> Op
 }
 
 /// Joins groups that keep pace within reach of each other, and returns whether there were any.
-fn join_companions(groups: &mut [Group], time: i64) -> bool {
+fn join_companions(groups: &mut [Group], time: i64, reach: i64) -> bool {
     let parts = groups.iter().enumerate().filter_map(|(index, group)| Some((index, group.part.as_ref()?)));
     let mut hulls: Vec<_> = parts.map(|(index, part)| (part.hull_at(time), part.velocity(), index)).collect();
     hulls.sort_by_key(|(hull, ..)| hull.low[0]);
     let (mut sets, mut joined) = (Sets::new(groups.len()), false);
     for (place, &(hull, velocity, index)) in hulls.iter().enumerate() {
         let columns_near =
-            hulls[place + 1..].iter().take_while(|(other, ..)| other.low[0] <= hull.high[0] + REACH);
+            hulls[place + 1..].iter().take_while(|(other, ..)| other.low[0] <= hull.high[0] + reach);
         for &(other_hull, other_velocity, other) in columns_near {
-            if hull.is_within(REACH, other_hull) && velocity.equals(other_velocity) {
+            if hull.is_within(reach, other_hull) && velocity.equals(other_velocity) {
                 joined |= sets.join(index, other);
             }
         }

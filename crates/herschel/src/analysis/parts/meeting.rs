@@ -5,7 +5,7 @@ use super::{Part, Recogniser, Velocity};
 use std::collections::BinaryHeap;
 use std::ops::RangeInclusive;
 
-/// The generations from now, before and after, in which two gliding boxes are within reach of each other.
+/// The generations from now, before and after, in which two gliding boxes are within [`REACH`] of each other.
 pub(crate) fn near_times(a: (Extent, Velocity), b: (Extent, Velocity)) -> Option<RangeInclusive<i64>> {
     // Nothing is run this far, and a ship that flies for so long still has coordinates that fit.
     const EVER: i128 = 1 << 61;
@@ -38,7 +38,9 @@ pub(crate) fn last_meeting(
     now: i64,
     mut go_on: impl FnMut() -> bool,
 ) -> Option<i64> {
-    let hulls: Vec<_> = parts.iter().map(|part| (part.hull_at(now), part.velocity())).collect();
+    let range = recogniser.rule().range();
+    let hulls: Vec<_> =
+        parts.iter().map(|part| (part.hull_at(now).grown(range - 1), part.velocity())).collect();
     let mut passes = BinaryHeap::new();
     for a in (0..parts.len()).filter(|&a| hulls[a].1.moves()).take_while(|_| go_on()) {
         for b in
@@ -51,7 +53,7 @@ pub(crate) fn last_meeting(
         }
     }
     while let Some((time, first, a, b)) = passes.pop().filter(|_| go_on()) {
-        let [seen_a, seen_b] = [a, b].map(|index| parts[index].hull_at(time).grown(1));
+        let [seen_a, seen_b] = [a, b].map(|index| parts[index].hull_at(time).grown(range));
         if is_disturbed(recogniser, parts, seen_a.intersection(seen_b), time) {
             return Some(time);
         }
@@ -65,14 +67,15 @@ pub(crate) fn last_meeting(
 /// Whether in a region the parts overlap, or the rule takes them to other than their next phases. All parts
 /// count, because three may give a birth that no two of them would.
 fn is_disturbed(recogniser: &mut Recogniser, parts: &[Part], region: Extent, time: i64) -> bool {
-    let near: Vec<&Part> = parts.iter().filter(|part| part.hull_at(time).is_within(1, region)).collect();
+    let range = recogniser.rule().range();
+    let near: Vec<&Part> = parts.iter().filter(|part| part.hull_at(time).is_within(range, region)).collect();
     let cells_in = |region: Extent, time| {
         let cells = near.iter().flat_map(|part| part.cells_at(time));
         let mut cells: Vec<Cell> = cells.filter(|cell| region.contains(cell)).collect();
         cells.sort_unstable();
         cells
     };
-    let cells = cells_in(region.grown(1), time);
+    let cells = cells_in(region.grown(range), time);
     let overlap = cells.windows(2).any(|pair| (pair[0].x, pair[0].y) == (pair[1].x, pair[1].y));
     overlap || {
         let next = recogniser.step(&cells, time);

@@ -13,6 +13,7 @@
 mod cells;
 mod clusters;
 mod cycle;
+mod dish;
 mod divide;
 mod meeting;
 mod recogniser;

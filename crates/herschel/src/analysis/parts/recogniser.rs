@@ -1,10 +1,9 @@
 //! Runs cells alone to see whether they repeat, and remembers those that do.
 
-use super::cells::{Cell, flip, normalise, read_tile};
+use super::cells::{Cell, REACH, normalise};
 use super::cycle::{Cycle, Part};
+use super::dish::Dish;
 use super::separate::separate;
-use crate::engine::tiles::Tiles;
-use crate::kernel::Kernel;
 use crate::rule::Rule;
 use foldhash::HashMap;
 use std::sync::Arc;
@@ -17,7 +16,7 @@ pub(crate) struct Recogniser {
     rule: Rule,
     /// The most cells in all the phases of one cycle.
     most_cells: usize,
-    tiles: Tiles,
+    dish: Dish,
     /// The cycles by their first phase, for each of the rule's tables.
     known: [HashMap<Vec<Cell>, Arc<Cycle>>; 2],
     remembered_cells: usize,
@@ -25,13 +24,18 @@ pub(crate) struct Recogniser {
 }
 
 impl Recogniser {
-    pub fn new(rule: &Rule, kernel: Kernel, most_cells: usize) -> Self {
+    pub fn new(rule: &Rule, most_cells: usize) -> Self {
         let (known, shape) = Default::default();
-        Self { rule: rule.clone(), most_cells, tiles: Tiles::new(kernel), known, remembered_cells: 0, shape }
+        Self { rule: rule.clone(), most_cells, dish: Dish::new(rule), known, remembered_cells: 0, shape }
     }
 
     pub fn rule(&self) -> &Rule {
         &self.rule
+    }
+
+    /// Cells this many columns and rows apart, or fewer, may have a neighbour in common.
+    pub fn reach(&self) -> i64 {
+        REACH * self.rule.range()
     }
 
     pub fn most_cells(&self) -> usize {
@@ -51,6 +55,10 @@ impl Recogniser {
         longest: i64,
         go_on: impl FnMut() -> bool,
     ) -> Option<Part> {
+        // A shape is run at the origin, which on a grid of triangles may not be like its own place.
+        if !self.rule.ignores_shift([1, 0]) {
+            return None;
+        }
         cells.clone_into(&mut self.shape);
         let corner = normalise(&mut self.shape);
         let odd = self.is_odd(time);
@@ -80,10 +88,9 @@ impl Recogniser {
 
     /// The generation after these cells at `time`, in order.
     pub fn step(&mut self, cells: &[Cell], time: i64) -> Vec<Cell> {
-        self.tiles.restart(self.is_odd(time));
-        flip(&mut self.tiles, cells.iter().copied());
-        self.tiles.step(1);
-        self.read()
+        self.dish.start(cells, self.is_odd(time));
+        self.dish.step(1);
+        self.dish.read()
     }
 
     fn is_odd(&self, time: i64) -> bool {
@@ -93,15 +100,15 @@ impl Recogniser {
     fn learn(&mut self, odd: bool, longest: i64, go_on: impl FnMut() -> bool) -> Option<Arc<Cycle>> {
         let (period, shift) = self.first_repeat(odd, longest, go_on)?;
         let (mut phases, mut total) = (Vec::new(), 0);
-        self.start(odd);
+        self.dish.start(&self.shape, odd);
         for _ in 0..period {
-            let cells = self.read();
+            let cells = self.dish.read();
             total += cells.len();
             if total > self.most_cells {
                 return None;
             }
             phases.push(cells);
-            self.tiles.step(1);
+            self.dish.step(1);
         }
         if self.remembered_cells > REMEMBERED_CELLS {
             (self.known, self.remembered_cells) = Default::default();
@@ -118,36 +125,24 @@ impl Recogniser {
         longest: i64,
         mut go_on: impl FnMut() -> bool,
     ) -> Option<(i64, [i64; 2])> {
-        self.start(odd);
+        self.dish.start(&self.shape, odd);
         let stride = 1 + i64::from(self.rule.strobes());
         let mut total = 0;
         for period in (1..=longest / stride).map(|steps| steps * stride) {
-            self.tiles.step(stride as u64);
-            let population = self.tiles.population() as usize;
+            self.dish.step(stride as u64);
+            let population = self.dish.population();
             if population == self.shape.len() {
-                let mut cells = self.read();
+                let mut cells = self.dish.read();
                 let shift = normalise(&mut cells);
                 if cells == self.shape {
                     return Some((period, shift));
                 }
             }
             total += population;
-            if self.tiles.awake().next().is_none() || total > self.most_cells || !go_on() {
+            if self.dish.is_asleep() || total > self.most_cells || !go_on() {
                 break;
             }
         }
         None
-    }
-
-    fn start(&mut self, odd: bool) {
-        self.tiles.restart(odd);
-        flip(&mut self.tiles, self.shape.iter().copied());
-    }
-
-    fn read(&self) -> Vec<Cell> {
-        let mut cells = Vec::new();
-        self.tiles.tiles().for_each(|(tile, _)| read_tile(&self.tiles, tile, &mut cells));
-        cells.sort_unstable();
-        cells
     }
 }

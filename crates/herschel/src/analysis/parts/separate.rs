@@ -26,6 +26,8 @@ struct Gap {
 /// The first phase of each piece of a cycle that begins at the time `start`, or nothing if it is one object.
 /// A piece may split further.
 pub(super) fn separate(cycle: &Cycle, rule: &Rule, start: i64) -> Vec<Vec<Cell>> {
+    // In other rules, more than births can pass between islands.
+    let Some(rule) = rule.life_like() else { return Vec::new() };
     let islands = islands(cycle);
     if islands[0].iter().all(|&island| island == 0) {
         return Vec::new();

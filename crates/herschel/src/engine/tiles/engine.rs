@@ -1,15 +1,12 @@
 //! Tiles as an engine: at any place, within a budget.
 
 use super::{TILES_PER_THREAD, Tiles};
-use crate::engine::{Budget, Crew, Engine, Shortage, at_most};
+use crate::engine::{Budget, Crew, Engine, Shortage, at_most, near_origin};
 use crate::geometry::Point;
 use crate::kernel::Kernel;
 use crate::num::Population;
 use crate::pattern::{Bitmap, Pattern};
 use num_bigint::BigUint;
-
-/// Patterns that stay within 2^60 of the origin can never leave the range of tiles' coordinates.
-const NEAR_BITS: u32 = 60;
 
 /// The clock is read after about this many visits.
 const VISITS_PER_LOOK: usize = 4000;
@@ -55,15 +52,7 @@ impl TileEngine {
 
 impl Engine for TileEngine {
     fn load(&mut self, pattern: &Pattern, odd: bool, budget: &Budget) -> Result<(), Shortage> {
-        let (origin, near) = match pattern.bounds().filter(|_| pattern.level() > NEAR_BITS) {
-            Some(bounds) => {
-                (Point::new(&bounds.left, &bounds.top), pattern.shifted(-bounds.left, -bounds.top))
-            }
-            None => (Point::default(), pattern.clone()),
-        };
-        if near.level() > NEAR_BITS {
-            return Err(Shortage::Space);
-        }
+        let (origin, near) = near_origin(pattern)?;
         // A lone leaf wakes up to seven tiles, but among other leaves it adds fewer than two.
         let leaves = usize::try_from(near.leaf_count()).unwrap_or(usize::MAX);
         budget.afford(self.bytes_for(leaves.saturating_mul(2)))?;

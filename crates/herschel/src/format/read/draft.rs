@@ -1,13 +1,14 @@
 //! A document while it is read, and what all formats share: notes, the rule, warnings.
 
 use super::ReadOptions;
+use super::rule_file::Shelf;
 use super::sheet::Sheet;
 use super::text::after_word;
 use crate::format::limits::Budget;
 use crate::format::{Cause, Diagnostic, Document};
 use crate::geometry::{Point, Rect};
 use crate::num::Coord;
-use crate::rule::{self, RuleError, Rulestring};
+use crate::rule::{Marks, RuleError, Rulestring};
 use crate::text::{printable, quoted};
 
 /// Where a file puts its cells.
@@ -23,12 +24,13 @@ pub(super) enum Position {
 pub(super) struct Draft<'a> {
     pub options: &'a ReadOptions,
     pub budget: Budget,
+    pub shelf: Shelf<'a>,
     pub document: Document,
     /// The cells' box as typed, dead margins included, where that differs from the box around them.
     pub frame: Option<Rect>,
     pub position: Position,
     pub warnings: Vec<Diagnostic>,
-    /// Whether the cells are those of a History or Super rule that a plain one replaces.
+    /// Whether the cells are those of a History or Super rule that another replaces.
     pub marked: bool,
     /// The rule as the file first gave it.
     rule_text: Option<&'a str>,
@@ -40,6 +42,7 @@ impl<'a> Draft<'a> {
         Self {
             options,
             budget,
+            shelf: Shelf::default(),
             document: Document::default(),
             frame: None,
             position: Position::Free { size: None },
@@ -68,12 +71,12 @@ impl<'a> Draft<'a> {
     pub fn set_rule(&mut self, text: &'a str) -> Result<(), Diagnostic> {
         let (rule, grid) = Rulestring::split(text);
         let refuse = |place, error: RuleError| Diagnostic::new(Cause::Rule, error.to_string()).at(place);
-        if self.options.rule.is_some() {
-            self.marked = rule::unmarked(rule).is_some();
+        if let Some(other) = &self.options.rule {
+            self.marked = Marks::split(rule).is_some() && other.folds_marks();
         } else if rule.trim().is_empty() {
             self.warn(Diagnostic::doubtful(text, "the rule is blank, and is taken to be Life"));
         } else {
-            let rule = rule.parse().map_err(|error| refuse(text, error))?;
+            let rule = self.shelf.rule(rule, self.options)?;
             if let Some(earlier) = self.rule_text.replace(text).filter(|_| rule != self.document.rule) {
                 let message =
                     format!("this rule differs from {}, which the file gave before", quoted(earlier));

@@ -49,6 +49,7 @@ pub(super) fn read<'a>(text: &'a str, draft: &mut Draft<'a>) -> Result<(), Diagn
     draft.take_cells(runs.sheet)?;
 
     let grid = draft.document.topology;
+    let grid = draft.document.rule.fit(grid).unwrap_or(grid);
     if let (Some(board), Some(cells)) = (grid.board(), draft.document.pattern.bounds())
         && draft.options.topology.is_none_or(|given| given.board() == grid.board())
     {

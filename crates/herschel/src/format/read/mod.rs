@@ -11,6 +11,7 @@ mod mcell;
 mod place;
 mod plaintext;
 mod rle;
+mod rule_file;
 mod runs;
 mod sheet;
 mod squares;
@@ -22,6 +23,7 @@ use super::{Cause, Diagnostic, Document, Format};
 use crate::geometry::{Point, Rect, Topology};
 use crate::rule::Rule;
 use draft::Draft;
+use rule_file::Shelf;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -43,7 +45,7 @@ use std::str::FromStr;
 #[non_exhaustive]
 pub struct ReadOptions {
     /// Replaces the file's rule, which then need not be known. The marked cells of a History or Super rule are
-    /// folded to plain ones.
+    /// [converted](Rule::convert).
     pub rule: Option<Rule>,
     /// Replaces the file's grid. [`Topology::PLANE`] removes it.
     pub topology: Option<Topology>,
@@ -54,7 +56,7 @@ pub struct ReadOptions {
     pub clip: bool,
     /// Refuses a file that would be read with a [`Cause::Doubtful`] warning.
     pub strict: bool,
-    /// Folders of `.rule` files. Rule tables are not supported, so a rule that is only there is refused.
+    /// Folders of `.rule` files. They are searched after the pattern's own file and folder, and before Golly's.
     pub rule_dirs: Vec<PathBuf>,
     /// The most bytes that reading may hold. The default is 2 GiB.
     pub memory: usize,
@@ -95,18 +97,18 @@ impl ReadOptions {
         let name = path.as_ref().to_string_lossy();
         let file = File::open(&path).map_err(|error| unreadable(&error).in_file(&name))?;
         let size = file.metadata().ok().filter(|facts| facts.is_file()).map_or(0, |facts| facts.len());
-        self.read_sized(&name, file, size)
+        self.read_sized(&name, file, size, Some(rule_file::folder_of(path.as_ref())))
     }
 
     /// Reads a stream, such as standard input, to its end. Messages call it `name`.
     pub fn read(&self, name: &str, input: impl Read) -> Result<Reading, Diagnostic> {
-        self.read_sized(name, input, 0)
+        self.read_sized(name, input, 0, None)
     }
 
     /// Reads the text of a pattern in any format, which includes an apgcode with or without `/rule`, and rows
     /// joined by slashes. Messages call it `name`, unless that is empty.
     pub fn parse(&self, name: &str, text: &str) -> Result<Reading, Diagnostic> {
-        self.read_sized(name, text.as_bytes(), text.len() as u64)
+        self.read_sized(name, text.as_bytes(), text.len() as u64, None)
     }
 
     /// Applies the options to a pattern that comes from no file and has no position of its own. `frame` is its
@@ -118,13 +120,25 @@ impl ReadOptions {
         draft.into_reading(None, |diagnostic| diagnostic.in_file(name))
     }
 
-    fn read_sized(&self, name: &str, mut input: impl Read, size: u64) -> Result<Reading, Diagnostic> {
+    fn read_sized(
+        &self,
+        name: &str,
+        mut input: impl Read,
+        size: u64,
+        folder: Option<&Path>,
+    ) -> Result<Reading, Diagnostic> {
         let mut budget = Budget::new(self.memory);
-        let (name, text) =
+        let unpack::Unpacked { name, text, rules } =
             unpack::text_of(name, &mut input, size, &mut budget).map_err(|e| e.in_file(name))?;
         let locate = |diagnostic: Diagnostic| diagnostic.located_in(&text).in_file(&name);
+        let (pattern, embedded) = text.split_at(rule_file::first_embedded(&text).unwrap_or(text.len()));
+        if pattern.trim().is_empty() && !embedded.is_empty() {
+            let error = Diagnostic::new(Cause::NotAPattern, "this is a rule, with no pattern before it");
+            return Err(locate(error.at(embedded).advise("open a pattern that names the rule")));
+        }
         let mut draft = Draft::new(self, budget);
-        let format = draw(&text, &mut draft).map_err(locate)?;
+        draft.shelf = Shelf { embedded, zipped: &rules, folder };
+        let format = draw(pattern, &mut draft).map_err(locate)?;
         draft.into_reading(Some(format), locate)
     }
 }

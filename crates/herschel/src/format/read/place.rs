@@ -6,6 +6,7 @@ use crate::format::{Cause, Diagnostic, Document, Format};
 use crate::geometry::{Point, Rect};
 use crate::num::Coord;
 use crate::pattern::{Pattern, State};
+use crate::rule::Marks;
 
 impl Draft<'_> {
     /// Finishes the reading. `locate` gives each error and warning its file and place.
@@ -23,6 +24,7 @@ impl Draft<'_> {
         if self.marked {
             self.fold_marks();
         }
+        self.fit_grid().map_err(&locate)?;
 
         let bounds = self.document.pattern.bounds();
         let has_margins = self.frame != bounds && self.document.topology.is_plane();
@@ -46,9 +48,19 @@ impl Draft<'_> {
     }
 
     fn fold_marks(&mut self) {
-        let pattern = &self.document.pattern;
-        let has_walls = !pattern.map_states(|state| State::from(state == 6)).is_empty();
-        self.document.pattern = pattern.map_states(|state| state % 2);
+        let marks = self.document.rule.marks();
+        let folded = self.document.pattern.map_states(|state| Marks::fold(state, marks));
+        let pattern = std::mem::replace(&mut self.document.pattern, folded);
+        if marks.is_some() {
+            if pattern != self.document.pattern {
+                self.warn(Diagnostic::new(
+                    Cause::Loss,
+                    "Super's own marks were folded to the nearest in History",
+                ));
+            }
+            return;
+        }
+        let has_walls = !pattern.map_states(|state| State::from(state == Marks::WALL)).is_empty();
         self.warn(Diagnostic::new(
             Cause::Loss,
             "marked cells were folded to plain ones: odd states are alive",
@@ -60,9 +72,24 @@ impl Draft<'_> {
         }
     }
 
+    fn fit_grid(&mut self) -> Result<(), Diagnostic> {
+        let given = self.document.topology;
+        let fitted =
+            self.document.rule.fit(given).map_err(|error| Diagnostic::new(Cause::Rule, error.to_string()))?;
+        if fitted != given {
+            let message = format!(
+                "the grid {given} is too small for the rule's neighbourhood, and is raised to {fitted}"
+            );
+            self.warn(Diagnostic::new(Cause::Loss, message));
+        }
+        self.document.topology = fitted;
+        Ok(())
+    }
+
     /// Where the frame's top-left cell goes.
     pub fn corner_of(&self, frame: &Rect) -> Point {
         let grid = self.options.topology.unwrap_or(self.document.topology);
+        let grid = self.options.rule.as_ref().unwrap_or(&self.document.rule).fit(grid).unwrap_or(grid);
         let (left, top) = grid.corner();
         let centred =
             |width: &Coord, height: &Coord| Point::new(Coord(-(&width.0 / 2u32)), Coord(-(&height.0 / 2u32)));

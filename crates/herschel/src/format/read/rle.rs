@@ -175,9 +175,9 @@ fn split_value(text: &str, separator: char) -> (&str, &str) {
     next.map_or((text, text::end(text)), |(value, rest)| (value.trim_end(), rest.trim_start()))
 }
 
-/// Keeps what follows the `!` as comments, up to a second pattern or an embedded rule.
+/// Keeps what follows the `!` as comments, up to a second pattern.
 fn trailer<'a>(lines: impl Iterator<Item = &'a str>, draft: &mut Draft) -> Result<(), Diagnostic> {
-    for line in lines.take_while(|line| !line.starts_with("@RULE")) {
+    for line in lines {
         if is_header(line) && line.contains(['y', 'Y']) || is_bare_rle(line) && is_runs(line) {
             draft.warn(Diagnostic::doubtful(line, "a second pattern follows the first, and is ignored"));
             break;

@@ -5,22 +5,28 @@ use crate::format::limits::{Budget, MAX_BYTES};
 use crate::format::{Cause, Diagnostic};
 use std::io::{self, Cursor, Read};
 
-/// The text of the pattern in this input, and its name. `size` is the input's, or 0 if that is not known.
+pub(super) struct Unpacked {
+    pub name: String,
+    pub text: String,
+    /// The name and text of each rule file that was in a zip with it.
+    pub rules: Vec<(String, String)>,
+}
+
+/// The pattern in this input. `size` is the input's, or 0 if that is not known.
 pub(super) fn text_of(
     name: &str,
     input: &mut dyn Read,
     size: u64,
     budget: &mut Budget,
-) -> Result<(String, String), Diagnostic> {
+) -> Result<Unpacked, Diagnostic> {
     let mut unpacker = Unpacker { budget, unpacked: 0 };
     let bytes = unpacker.read_all(input, size, |error| unreadable(&error))?;
     unpacker.unpacked = 0;
     let bytes = unpacker.gunzip(bytes)?;
     if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"PK\x05\x06") {
-        let (member, text) = unpacker.only_pattern(&bytes)?;
-        Ok((format!("{name}/{member}"), text))
+        unpacker.only_pattern(name, &bytes)
     } else {
-        Ok((name.into(), text::decode(bytes, budget)?))
+        Ok(Unpacked { name: name.into(), text: text::decode(bytes, budget)?, rules: Vec::new() })
     }
 }
 
@@ -73,10 +79,11 @@ impl Unpacker<'_> {
         Ok(bytes)
     }
 
-    /// The name and text of the one member of a zip that is a pattern.
-    fn only_pattern(&mut self, zip: &[u8]) -> Result<(String, String), Diagnostic> {
+    /// The one member of a zip that is a pattern.
+    fn only_pattern(&mut self, zip_name: &str, zip: &[u8]) -> Result<Unpacked, Diagnostic> {
         let mut archive = zip::ZipArchive::new(Cursor::new(zip)).map_err(|error| damaged("zip", error))?;
         let (mut patterns, mut quoting, mut others) = (Vec::new(), Vec::new(), Vec::new());
+        let mut rules = Vec::new();
         for index in 0..archive.len() {
             let mut member = archive.by_index(index).map_err(|error| damaged("zip", error))?;
             let name = String::from_utf8_lossy(member.name_raw()).into_owned();
@@ -86,9 +93,13 @@ impl Unpacker<'_> {
             }
             let bytes = self.read_all(&mut member, 0, |error| damaged("zip", error))?;
             let text = text::decode(self.gunzip(bytes)?, self.budget)?;
-            // A script or a rule may quote a pattern, and is none.
-            let is_program =
-                [".lua", ".py", ".pl", ".rule"].iter().any(|end| name.to_lowercase().ends_with(end));
+            if name.ends_with(".rule") {
+                rules.push((format!("{zip_name}/{name}"), text));
+                others.push(name);
+                continue;
+            }
+            // A script may quote a pattern, and is none.
+            let is_program = [".lua", ".py", ".pl"].iter().any(|end| name.to_lowercase().ends_with(end));
             match detect::detect(&text).map(|found| found.prose.is_some()) {
                 Ok(false) => patterns.push((name, text)),
                 Ok(true) if !is_program => quoting.push((name, text)),
@@ -97,7 +108,10 @@ impl Unpacker<'_> {
         }
         let mut patterns = if patterns.is_empty() { quoting } else { patterns };
         let message = match patterns.len() {
-            1 => return Ok(patterns.remove(0)),
+            1 => {
+                let (member, text) = patterns.remove(0);
+                return Ok(Unpacked { name: format!("{zip_name}/{member}"), text, rules });
+            }
             0 if others.is_empty() => "the zip is empty".into(),
             0 => format!("the zip holds no pattern, only {}", listed(others.iter())),
             count => {

@@ -1,6 +1,7 @@
 mod containers;
 mod placing;
 mod reading;
+mod rule_files;
 mod writing;
 
 use super::{Diagnostic, Document, ReadOptions, Reading};

@@ -98,7 +98,7 @@ fn a_refusal_names_its_place_and_cause() {
         ("#R 1 two\no!", "f:1:4:"),
         ("#P 1 two\no!", "a position is"),
         ("#CXRLE Gen=-1\no!", "negative"),
-        ("x = 1, y = 1, rule = LifeHistory\nA!", "f:1:22: \"LifeHistory\" is"),
+        ("x = 1, y = 1, rule = JvN29\nA!", "f:1:22: \"JvN29\" is"),
         (".O\n.X", "f:2:2: 'X' is not a cell here"),
         (" O\n  O\nOOO", "whether these blanks are cells"),
         ("!\n.O3", "f:2:3: a count"),

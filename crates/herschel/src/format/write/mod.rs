@@ -8,7 +8,7 @@ mod rows;
 use super::limits::{MAX_CELLS, MAX_SQUARES};
 use super::{AtomicFile, Cause, Diagnostic, Document, Format, is_gzip_name};
 use crate::geometry::Rect;
-use crate::rule::Rule;
+use crate::rule::{Origin, Rule};
 use crate::text::printable;
 use flate2::write::GzEncoder;
 use std::io::{self, BufWriter, Write};
@@ -90,6 +90,7 @@ impl Document {
         };
         let mut output: Output = BufWriter::with_capacity(1 << 16, &mut output);
         writer(self, &mut output)?;
+        write_rule_file(&self.rule, format, &mut output)?;
         output.flush()?;
         Ok(self.losses(format))
     }
@@ -160,6 +161,21 @@ impl<F: FnMut() -> ControlFlow<()>> Write for Watched<F> {
 }
 
 type Output<'a> = BufWriter<&'a mut dyn Write>;
+
+/// Embeds a rule that the reader may have no other way to find. Golly 3 refuses macrocell with a rule in it, so
+/// there we do so only for a rule that came with its pattern.
+fn write_rule_file(rule: &Rule, format: Format, out: &mut Output) -> io::Result<()> {
+    match (rule.tabular().map(|rule| &rule.origin), format) {
+        (Some(Origin::Pattern(text) | Origin::Folder(text)), Format::Rle)
+        | (Some(Origin::Pattern(text)), Format::Macrocell) => {
+            // The text may go to a terminal.
+            let mut lines = text.trim().split(['\n', '\r']).filter(|line| !line.is_empty());
+            writeln!(out, "\n@RULE {rule}")?;
+            lines.try_for_each(|line| writeln!(out, "{}", printable(line)))
+        }
+        _ => Ok(()),
+    }
+}
 
 /// Writes the name, the author and the comments, each line after its mark, so that no text can pass for cells.
 fn write_notes(document: &Document, [name, author, comment]: [&str; 3], out: &mut Output) -> io::Result<()> {

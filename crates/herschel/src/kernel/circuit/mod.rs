@@ -89,7 +89,7 @@ impl Circuit {
 impl Logic for Circuit {
     #[inline(always)]
     fn step<S: Simd>(&self, simd: S, odd: bool, strip: &mut impl Strip<S>, scratch: &mut Scratch) {
-        self.0[usize::from(odd)].run(simd, strip, scratch.0.0.get_or_insert_with(new_slots));
+        self.0[usize::from(odd)].run(simd, strip, scratch.slots.0.get_or_insert_with(new_slots));
     }
 }
 

@@ -172,6 +172,6 @@ mod tests {
     #[test]
     fn a_rule_near_a_totalistic_one_needs_few_gates() {
         let rule: Rule = "B3/S2-i34q".parse().unwrap();
-        assert!(compile(&rule.table_at(false)).gates.len() < 20);
+        assert!(compile(&rule.life_like().unwrap().table).gates.len() < 20);
     }
 }

@@ -1,0 +1,77 @@
+//! A place to run a few cells alone, on the calling thread.
+
+use super::cells::{Cell, cells_of, flip, pattern_of, read_tile};
+use crate::engine::tiles::Tiles;
+use crate::engine::{Crew, Patches};
+use crate::geometry::Topology;
+use crate::kernel::Kernel;
+use crate::rule::Rule;
+use fearless_simd::Level;
+
+/// What is put in it has been counted against the memory, so patches get no limit of their own.
+pub(super) enum Dish {
+    Tiles(Box<Tiles>),
+    Patches(Box<Patches>),
+}
+
+impl Dish {
+    pub fn new(rule: &Rule) -> Dish {
+        match rule.long_range() {
+            Some(rule) => Dish::Patches(Patches::new(rule, Topology::PLANE, Level::new()).into()),
+            None => Dish::Tiles(Tiles::new(Kernel::new(rule)).into()),
+        }
+    }
+
+    /// Replaces the cells with those of an even or `odd` generation.
+    pub fn start(&mut self, cells: &[Cell], odd: bool) {
+        match self {
+            Dish::Tiles(tiles) => {
+                tiles.restart(odd);
+                flip(tiles, cells.iter().copied());
+            }
+            Dish::Patches(patches) => {
+                patches
+                    .fill(&pattern_of(cells.iter().copied()), odd, usize::MAX)
+                    .expect("listed cells are near the origin");
+            }
+        }
+    }
+
+    pub fn step(&mut self, generations: u64) {
+        match self {
+            Dish::Tiles(tiles) => tiles.step(generations),
+            Dish::Patches(patches) => {
+                (0..generations)
+                    .for_each(|_| patches.step(usize::MAX, &Crew::new(1)).expect("there is no limit"));
+            }
+        }
+    }
+
+    pub fn population(&self) -> usize {
+        match self {
+            Dish::Tiles(tiles) => tiles.population() as usize,
+            Dish::Patches(patches) => patches.count(),
+        }
+    }
+
+    /// Whether the cells are known to repeat after a step like the last.
+    pub fn is_asleep(&mut self) -> bool {
+        match self {
+            Dish::Tiles(tiles) => tiles.awake().next().is_none(),
+            Dish::Patches(patches) => patches.is_asleep(),
+        }
+    }
+
+    /// The cells, in order.
+    pub fn read(&self) -> Vec<Cell> {
+        match self {
+            Dish::Tiles(tiles) => {
+                let mut cells = Vec::new();
+                tiles.tiles().for_each(|(tile, _)| read_tile(tiles, tile, &mut cells));
+                cells.sort_unstable();
+                cells
+            }
+            Dish::Patches(patches) => cells_of(&patches.cells(), usize::MAX).unwrap_or_default(),
+        }
+    }
+}

@@ -1,0 +1,237 @@
+//! The engine for rules of long range, on bytes and running sums.
+//!
+//! ```text
+//! ┌─────────┬─────────┐     The grid is cut into squares several times as wide as the range. A square with
+//! │      ┌──┼───┐     │     cells has a *patch*: a byte for each cell of a box around them. Each generation,
+//! │      │▒▒│▒▒ │     │     the box of every patch is grown by the range, and the squares that it touches are
+//! ├──────┼──┼───┼─────┤     visited there. A square that sees no patch which has just changed is left alone.
+//! │      └──┼───┘     │
+//! └─────────┴─────────┘     On a torus each patch is also seen a board's width and height away.
+//! ```
+
+mod area;
+mod sums;
+mod visit;
+
+use super::{Budget, Crew, Engine, Shortage, at_most, near_origin};
+use crate::geometry::{Point, Topology};
+use crate::num::Population;
+use crate::pattern::bitmap::{self, BLANK};
+use crate::pattern::{Canvas, Pattern, planes_for};
+use crate::rule::LongRange;
+use area::{Area, Sheet};
+use fearless_simd::Level;
+use foldhash::HashMap;
+use num_bigint::BigUint;
+use rayon::prelude::*;
+use visit::{Plan, Visit};
+
+const LEAF: i64 = bitmap::SIDE as i64;
+/// Fewer cells than this for each thread take less time than handing them out.
+const CELLS_PER_THREAD: usize = 50_000;
+
+/// A square's column and row.
+type Place = (i64, i64);
+
+pub(crate) struct Patches {
+    plan: Plan,
+    planes: usize,
+    strobes: bool,
+    side: i64,
+    grid: Area,
+    /// The distances at which a patch is seen.
+    images: Vec<(i64, i64)>,
+    patches: HashMap<Place, Patch>,
+    /// The place of the patches' cell (0, 0).
+    origin: Point,
+    odd: bool,
+}
+
+struct Patch {
+    cells: Sheet,
+    /// It holds the cells of this generation and the last, so that whatever saw one of those is visited.
+    extent: Area,
+    changed: bool,
+}
+
+impl Patches {
+    /// The grid must be one that the rule has [fitted](LongRange::fitted).
+    pub fn new(rule: &LongRange, topology: Topology, level: Level) -> Self {
+        let board = topology.board().and_then(|board| board.small());
+        let grid = board.map_or(Area::PLANE, |[left, top, width, height]| Area {
+            left,
+            top,
+            right: left + width,
+            bottom: top + height,
+        });
+        let images = match board.filter(|_| topology.is_plain_torus()) {
+            Some([_, _, width, height]) => {
+                (0..9).map(|at| ((at % 3 - 1) * width, (at / 3 - 1) * height)).collect()
+            }
+            None => vec![(0, 0)],
+        };
+        Self {
+            plan: Plan::new(rule, level),
+            planes: planes_for(rule.states),
+            strobes: rule.strobes(),
+            side: (8 * rule.reach() as u32).next_power_of_two().clamp(256, 2048).into(),
+            grid,
+            images,
+            patches: HashMap::default(),
+            origin: Point::default(),
+            odd: false,
+        }
+    }
+
+    /// Replaces the cells with those of an even or `odd` generation, unless they need more than `memory`.
+    pub fn fill(&mut self, pattern: &Pattern, odd: bool, memory: usize) -> Result<(), Shortage> {
+        let (origin, near) = near_origin(pattern)?;
+        if near.leaf_count() > (memory / (4 * LEAF * LEAF) as usize) as u64 {
+            return Err(Shortage::Memory);
+        }
+        let leaves = near.leaves(None).map(|(corner, planes)| {
+            let [x, y] = [&corner.x, &corner.y].map(|at| i64::try_from(at).expect("it is near the origin"));
+            ((x.div_euclid(self.side), (y - 1).div_euclid(self.side)), Area::square(x, y, LEAF), planes)
+        });
+        let (leaves, mut areas) = (leaves.collect::<Vec<_>>(), HashMap::<Place, Area>::default());
+        for &(place, leaf, _) in &leaves {
+            areas.entry(place).and_modify(|area| *area = area.union(leaf)).or_insert(leaf);
+        }
+        if areas.values().map(|area| area.cells()).sum::<usize>() > memory {
+            return Err(Shortage::Memory);
+        }
+        let patch = |area: Area| Patch {
+            cells: Sheet::blank(area),
+            extent: area.intersection(self.grid),
+            changed: true,
+        };
+        self.patches = areas.into_iter().map(|(place, area)| (place, patch(area))).collect();
+        for (place, leaf, planes) in leaves {
+            let cells = &mut self.patches.get_mut(&place).expect("each leaf has a patch").cells;
+            for (plane, rows) in planes.iter().enumerate() {
+                for (y, row) in leaf.rows().zip(rows) {
+                    let bytes = cells.row_mut(leaf, y).iter_mut().enumerate();
+                    bytes.for_each(|(x, byte)| *byte |= ((row >> x & 1) as u8) << plane);
+                }
+            }
+        }
+        (self.origin, self.odd) = (origin, odd);
+        Ok(())
+    }
+
+    /// Whether no cell will ever change.
+    pub fn is_asleep(&self) -> bool {
+        !self.patches.values().any(|patch| patch.changed || self.strobes)
+    }
+
+    /// One generation, unless it needs more than `memory`.
+    pub fn step(&mut self, memory: usize, crew: &Crew) -> Result<(), Shortage> {
+        let visits = self.visits();
+        let cells: usize = visits.iter().map(|(_, visit)| visit.area.cells()).sum();
+        let hands = crew.hands_for(cells * self.plan.cost(), CELLS_PER_THREAD).min(visits.len());
+        let working = visits.iter().map(|(_, visit)| self.plan.working_bytes(visit.area)).max().unwrap_or(0);
+        if self.bytes() + cells + hands * working > memory {
+            return Err(Shortage::Memory);
+        }
+        let run = |(place, visit): &(Place, Visit)| (*place, self.plan.run(visit, self.odd));
+        let fresh: Vec<(Place, Patch)> = if hands > 1 {
+            crew.within(|| visits.par_iter().map(run).collect())
+        } else {
+            visits.iter().map(run).collect()
+        };
+        for (place, patch) in fresh {
+            _ = if patch.extent.is_empty() {
+                self.patches.remove(&place)
+            } else {
+                self.patches.insert(place, patch)
+            };
+        }
+        self.odd = !self.odd;
+        Ok(())
+    }
+
+    fn visits(&self) -> Vec<(Place, Visit<'_>)> {
+        let mut visits = HashMap::default();
+        for (patch, &shift) in
+            self.patches.values().flat_map(|patch| self.images.iter().map(move |at| (patch, at)))
+        {
+            let reached =
+                patch.extent.moved(shift).grown(self.plan.reach, self.plan.reach).intersection(self.grid);
+            for (place, square) in reached.squares(self.side) {
+                let new = || Visit { area: Area::EMPTY, old: self.patches.get(&place), seen: Vec::new() };
+                let visit = visits.entry(place).or_insert_with(new);
+                visit.area = visit.area.union(reached.intersection(square));
+                visit.seen.push((patch, shift));
+            }
+        }
+        let is_stirred = |visit: &Visit| self.strobes || visit.seen.iter().any(|(patch, _)| patch.changed);
+        visits.into_iter().filter(|(_, visit)| is_stirred(visit)).collect()
+    }
+
+    pub fn count(&self) -> usize {
+        let in_row = |row: &[u8]| row.iter().map(|&state| u16::from(state != 0)).sum::<u16>();
+        self.patches
+            .values()
+            .flat_map(|patch| patch.cells.bytes.chunks(1 << 15))
+            .map(in_row)
+            .map(usize::from)
+            .sum()
+    }
+
+    pub fn cells(&self) -> Pattern {
+        let mut canvas = Canvas::default();
+        for Patch { cells, extent, .. } in self.patches.values() {
+            for ((_, leaf), plane) in
+                extent.squares(LEAF).flat_map(|leaf| (0..self.planes).map(move |at| (leaf, at)))
+            {
+                let (part, mut rows) = (leaf.intersection(*extent), BLANK);
+                for y in part.rows() {
+                    let bits = cells
+                        .row(part, y)
+                        .iter()
+                        .zip(0u32..)
+                        .map(|(state, x)| u32::from(state >> plane & 1) << x);
+                    rows[(y - leaf.top) as usize] = bits.sum::<u32>() << (part.left - leaf.left);
+                }
+                canvas.stamp(plane, leaf.left, leaf.top, &rows);
+            }
+        }
+        canvas.into_pattern().shifted(&self.origin.x, &self.origin.y)
+    }
+}
+
+impl Engine for Patches {
+    fn load(&mut self, pattern: &Pattern, odd: bool, budget: &Budget) -> Result<(), Shortage> {
+        self.fill(pattern, odd, budget.memory)
+    }
+
+    fn advance(&mut self, generations: &BigUint, budget: &Budget) -> Result<BigUint, Shortage> {
+        let mut done = 0;
+        while done < at_most(u64::MAX, generations) && (done == 0 || !budget.is_spent()) {
+            if self.is_asleep() {
+                self.odd ^= generations.bit(0) ^ (done % 2 == 1);
+                return Ok(generations.clone());
+            }
+            match self.step(budget.memory, budget.crew) {
+                Ok(()) => done += 1,
+                Err(shortage) if done == 0 => return Err(shortage),
+                Err(_) => break,
+            }
+        }
+        Ok(done.into())
+    }
+
+    fn pattern(&self) -> Pattern {
+        self.cells()
+    }
+
+    fn population(&self) -> Population {
+        self.count().into()
+    }
+
+    /// The bytes, and three copies of their planes for taking a pattern.
+    fn bytes(&self) -> usize {
+        let cells: usize = self.patches.values().map(|patch| patch.cells.bytes.len() + 1024).sum();
+        cells + cells / 8 * 3 * self.planes
+    }
+}

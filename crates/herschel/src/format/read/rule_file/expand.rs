@@ -1,0 +1,180 @@
+//! From a table's transitions to its diagram.
+//!
+//! After some cells have been read, all that matters is the list of transitions that still match, each cut down
+//! to what it asks of the cells to come. Those lists are the nodes. Under `permute` any unused input can match
+//! the next cell, so the 40,320 orders of eight neighbours are never spelt out.
+
+use crate::pattern::State;
+use crate::rule::{Diagram, Memories, TooLarge};
+use foldhash::{HashMap, HashSet};
+
+/// The most transitions, once repeated variables have taken each value and turns and reflections are added.
+pub(super) const MAX_CASES: usize = 2_000_000;
+
+/// In tests of a state against an input. This is about a second, and a few hundred megabytes at worst.
+const MAX_WORK: usize = 1 << 28;
+const WORK_OF_KEEPING: usize = 24;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Symmetry {
+    /// The ring of neighbours looks the same in this many positions.
+    Ring {
+        turns: usize,
+        reflects: bool,
+    },
+    Permute,
+}
+
+/// The number of a set of states.
+type Set = u16;
+const ANY: Set = 0;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Case {
+    /// What it asks of the cells to come, padded with [`ANY`].
+    inputs: [Set; 9],
+    output: State,
+}
+
+pub(super) struct Cases {
+    states: usize,
+    order: &'static [u8],
+    symmetry: Symmetry,
+    /// For each set, whether it has each state.
+    sets: Vec<Vec<bool>>,
+    numbers: HashMap<Vec<State>, Set>,
+    cases: Vec<Case>,
+    reserved: usize,
+}
+
+impl Cases {
+    pub fn new(states: usize, order: &'static [u8], symmetry: Symmetry) -> Self {
+        let (sets, numbers) = (vec![vec![true; states]], HashMap::default());
+        Self { states, order, symmetry, sets, numbers, cases: Vec::new(), reserved: 0 }
+    }
+
+    /// Counts some transitions against the limit, before the time is spent on adding them.
+    pub fn reserve(&mut self, count: usize) -> Result<(), TooLarge> {
+        let images = match self.symmetry {
+            Symmetry::Ring { turns, reflects } => turns << usize::from(reflects),
+            Symmetry::Permute => 1,
+        };
+        self.reserved = self.reserved.saturating_add(count.saturating_mul(images));
+        if self.reserved <= MAX_CASES { Ok(()) } else { Err(TooLarge) }
+    }
+
+    fn set(&mut self, states: &[State]) -> Result<Set, TooLarge> {
+        if states.len() == self.states {
+            return Ok(ANY);
+        }
+        if let Some(&set) = self.numbers.get(states) {
+            return Ok(set);
+        }
+        let set = Set::try_from(self.sets.len()).map_err(|_| TooLarge)?;
+        let mut members = vec![false; self.states];
+        states.iter().for_each(|&state| members[usize::from(state)] = true);
+        self.sets.push(members);
+        self.numbers.insert(states.into(), set);
+        Ok(set)
+    }
+
+    /// Adds a transition and its images. Each input lists different states.
+    pub fn add(&mut self, inputs: &[Vec<State>], output: State) -> Result<(), TooLarge> {
+        let mut case = Case { inputs: [ANY; 9], output };
+        for (set, states) in case.inputs.iter_mut().zip(inputs) {
+            *set = self.set(states)?;
+        }
+        let ring = 1..self.order.len();
+        let Symmetry::Ring { turns, reflects } = self.symmetry else {
+            case.inputs[ring].sort_unstable_by(|a, b| b.cmp(a));
+            self.cases.push(case);
+            return Ok(());
+        };
+        for _ in 0..=usize::from(reflects) {
+            for _ in 0..turns {
+                self.cases.push(case);
+                case.inputs[ring.clone()].rotate_left(ring.len() / turns);
+            }
+            case.inputs[2..ring.end].reverse();
+        }
+        Ok(())
+    }
+
+    pub fn into_diagram(mut self) -> Result<Diagram, TooLarge> {
+        // A cell that nothing matches stays as it is.
+        for state in (0..self.states).map(|state| state as State) {
+            let mut inputs = [ANY; 9];
+            inputs[0] = self.set(&[state])?;
+            self.cases.push(Case { inputs, output: state });
+        }
+        let (start, mut work) = (std::mem::take(&mut self.cases), 0);
+        let read = |cases: &Vec<Case>, depth, next: &mut Memories<Vec<Case>>| {
+            let steps = self.steps(cases, depth);
+            let (kinds, examples) = self.kinds_of_state(&steps, &mut work);
+            let mut numbers = Vec::new();
+            for state in examples {
+                let matching = steps.iter().filter(|(set, _)| self.sets[usize::from(*set)][state]);
+                let (rest, looked_at) = simplified(matching.map(|&(_, case)| case));
+                work += steps.len() + (looked_at + 4) * WORK_OF_KEEPING;
+                if work > MAX_WORK {
+                    return Err(TooLarge);
+                }
+                numbers.push(next.number(rest));
+            }
+            Ok(kinds.iter().map(|&kind| numbers[kind]).collect())
+        };
+        Diagram::of_machine(self.states, self.order, start, read, |cases| cases[0].output)
+    }
+
+    /// Each input that can match the next cell, with what is then left of its transition.
+    fn steps(&self, cases: &[Case], depth: usize) -> Vec<(Set, Case)> {
+        let free = if self.symmetry == Symmetry::Permute && depth > 0 { self.order.len() - depth } else { 1 };
+        let steps_of = |&case: &Case| {
+            (0..free).filter(move |&at| at == 0 || case.inputs[at] != case.inputs[at - 1]).map(move |at| {
+                let mut rest = case;
+                rest.inputs.copy_within(at + 1.., at);
+                rest.inputs[8] = ANY;
+                (case.inputs[at], rest)
+            })
+        };
+        cases.iter().flat_map(steps_of).collect()
+    }
+
+    /// Sorts the states into kinds that these inputs do not tell apart. Returns each state's kind, and a state of each kind.
+    fn kinds_of_state(&self, steps: &[(Set, Case)], work: &mut usize) -> (Vec<usize>, Vec<usize>) {
+        let (mut kinds, mut examples) = (vec![0; self.states], vec![0]);
+        for set in steps.iter().map(|&(set, _)| set).collect::<HashSet<_>>() {
+            let mut halves = vec![[None; 2]; examples.len()];
+            examples.clear();
+            for (state, (kind, &is_member)) in kinds.iter_mut().zip(&self.sets[usize::from(set)]).enumerate()
+            {
+                *kind = *halves[*kind][usize::from(is_member)].get_or_insert_with(|| {
+                    examples.push(state);
+                    examples.len() - 1
+                });
+            }
+            *work += self.states;
+        }
+        (kinds, examples)
+    }
+}
+
+/// The list without what can never decide, and in one order as far as order is free. Also how much of it was read.
+fn simplified(cases: impl Iterator<Item = Case>) -> (Vec<Case>, usize) {
+    let (mut kept, mut seen, mut looked_at) = (Vec::<Case>::new(), HashSet::default(), 0);
+    for case in cases {
+        looked_at += 1;
+        if case.inputs == [ANY; 9] {
+            kept.truncate(
+                kept.iter().rposition(|earlier| earlier.output != case.output).map_or(0, |at| at + 1),
+            );
+            kept.push(case);
+            break;
+        }
+        if seen.insert(case.inputs) {
+            kept.push(case);
+        }
+    }
+    kept.chunk_by_mut(|a, b| a.output == b.output).for_each(<[Case]>::sort_unstable);
+    (kept, looked_at)
+}

@@ -1,0 +1,129 @@
+//! The spellings of long-range rules, and the rules in words.
+
+use super::shape::Shape;
+use super::{Counts, LongRange};
+use crate::rule::print::{fading, live_background};
+use std::fmt;
+
+const FORMS: &str = "write it as R5,C0,M1,S34..58,B34..45,NM or as R2,C2,S6-9,B7-8";
+
+impl LongRange {
+    /// Reads a text that starts as one of the spellings does.
+    pub(in crate::rule) fn read(text: &str) -> Option<Result<LongRange, String>> {
+        let text: String = text.split_whitespace().collect::<String>().to_ascii_uppercase();
+        let between: String = text.chars().filter(|c| !c.is_ascii_digit()).take(8).collect();
+        let numbers = || text.split(|c: char| !c.is_ascii_digit()).filter(|number| !number.is_empty());
+        let text = match (between.as_str(), &numbers().take(7).collect::<Vec<_>>()[..]) {
+            // Kellie Evans's, and Catagolue's.
+            (",,,," | "RBTST", &[range, b_low, b_high, s_low, s_high]) => {
+                format!("R{range},C0,M1,S{s_low}..{s_high},B{b_low}..{b_high},NM")
+            }
+            ("GRBTST", &[states, range, b_low, b_high, s_low, s_high]) => {
+                format!("R{range},C{states},M1,S{s_low}..{s_high},B{b_low}..{b_high},NM")
+            }
+            _ if between.starts_with("R,") => text,
+            _ => return None,
+        };
+        Some(Self::from_fields(&text))
+    }
+
+    fn from_fields(text: &str) -> Result<LongRange, String> {
+        let (text, shape) = text.split_once(",N").unwrap_or((text, "M"));
+        let (text, birth) = text.split_once(",B").ok_or(FORMS)?;
+        let (text, survival) = text.split_once(",S").ok_or(FORMS)?;
+        let (text, middle) =
+            text.split_once(",M").map_or((text, None), |(text, middle)| (text, Some(middle)));
+        let (range, states) = text[1..].split_once(",C").ok_or(FORMS)?;
+        let states = states.parse::<u16>().ok().filter(|&states| states <= 256);
+        let states = states.ok_or("the number of states must be from 0 to 256")?.max(2);
+        let shape = Shape::read(shape, range.parse().unwrap_or(0), states)?;
+        let (birth, survival) = (counts(birth)?, counts(survival)?);
+        let middle = match middle {
+            None => None,
+            Some(_) if birth.len() != 1 || survival.len() != 1 => {
+                return Err("with M, S and B take one span each".into());
+            }
+            Some(digit @ ("0" | "1")) => Some(digit == "1"),
+            Some(_) => return Err("M is followed by 0 or 1".into()),
+        };
+        let rule = LongRange::new(range.parse().unwrap_or(0), states, middle, survival, birth, shape);
+        let most = rule.greatest_count();
+        if let Some(&(_, high)) = rule.birth.iter().chain(&rule.survival).find(|&&(_, high)| high > most) {
+            return Err(format!("a count can be {most} at most, not {high}"));
+        }
+        if states > 2 && rule.has_b0() {
+            return Err("a rule of more than two states cannot have B0".into());
+        }
+        Ok(rule)
+    }
+
+    pub(in crate::rule) fn describe(&self) -> String {
+        let itself = match (self.shape.letter(), self.middle) {
+            ('W' | 'G', _) | (_, Some(true)) => ", itself included",
+            _ => "",
+        };
+        let mut lines = vec![
+            format!(
+                "A cell counts the live cells in {} of range {}{itself}.",
+                self.shape.in_words(),
+                self.range
+            ),
+            match spans(&self.birth, " to ", ", ") {
+                none if none.is_empty() => "No cell is ever born.".into(),
+                counts => format!("A dead cell with a count of {counts} is born."),
+            },
+            match spans(&self.survival, " to ", ", ") {
+                none if none.is_empty() => "Every live cell dies.".into(),
+                counts => format!("A live cell with a count of {counts} survives; any other dies."),
+            },
+        ];
+        if self.shape.state_weights.is_empty() {
+            lines.extend(fading(self.states));
+        } else {
+            lines.push("Each state has a weight of its own in the count.".into());
+        }
+        lines.extend(self.has_b0().then(|| live_background(self.strobes())));
+        lines.join("\n")
+    }
+}
+
+/// Reads `34..58` or `0,7-12,27`.
+fn counts(list: &str) -> Result<Counts, String> {
+    let mut spans = Vec::new();
+    for span in list.split_terminator(',') {
+        let (low, high) = span.split_once("..").or(span.split_once('-')).unwrap_or((span, span));
+        match (low.parse(), high.parse()) {
+            (Ok(low @ 0..), Ok(high)) if low <= high => spans.push((low, high)),
+            (Ok(_), Ok(_)) => return Err(format!("the counts from {low} to {high} do not rise")),
+            _ => return Err(FORMS.into()),
+        }
+    }
+    spans.sort_unstable();
+    spans.dedup_by(|&mut (low, high): &mut (i32, i32), earlier| {
+        let joins = low - 1 <= earlier.1;
+        earlier.1 = if joins { earlier.1.max(high) } else { earlier.1 };
+        joins
+    });
+    Ok(spans)
+}
+
+fn spans(counts: &Counts, to: &str, and: &str) -> String {
+    let span =
+        |&(low, high): &(i32, i32)| if low == high { low.to_string() } else { format!("{low}{to}{high}") };
+    counts.iter().map(span).collect::<Vec<_>>().join(and)
+}
+
+impl fmt::Display for LongRange {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self { range, states, shape: Shape { text: shape, .. }, .. } = self;
+        if let (Some(middle), [(s_low, s_high)], [(b_low, b_high)]) =
+            (self.middle, &self.survival[..], &self.birth[..])
+        {
+            let (states, middle) = (if *states == 2 { 0 } else { *states }, u8::from(middle));
+            return write!(f, "R{range},C{states},M{middle},S{s_low}..{s_high},B{b_low}..{b_high},N{shape}");
+        }
+        let [survival, birth] = [&self.survival, &self.birth].map(|counts| spans(counts, "-", ","));
+        write!(f, "R{range},C{states},S{survival},B{birth}")?;
+        if shape == "M" { Ok(()) } else { write!(f, ",N{shape}") }
+    }
+}

@@ -1,0 +1,138 @@
+//! Any rule of range 1, as a decision diagram.
+//!
+//! A walk starts at the root and reads the cells of a neighbourhood in a fixed order. Each node has a link for
+//! every state, and the links of the last nodes are the answers. Equal nodes are stored once.
+
+use crate::pattern::State;
+use foldhash::HashMap;
+use std::hash::Hash;
+
+#[derive(PartialEq, Eq)]
+pub(crate) struct Diagram {
+    states: usize,
+    order: Vec<u8>,
+    /// The links of each node, children before parents. A node is known by where its links start.
+    links: Vec<u32>,
+    root: u32,
+}
+
+/// A diagram would have more than [`Diagram::MAX_LINKS`] links, or take too long to make.
+pub(crate) struct TooLarge;
+
+impl Diagram {
+    pub const MAX_LINKS: usize = 1 << 24;
+
+    /// The diagram of a machine that reads cells in `order` and remembers an `M`. From a memory and the number of
+    /// cells read, `read` gives for each state of the next cell the number that [`Memories`] gives the next memory.
+    pub fn of_machine<M: Hash + Eq>(
+        states: usize,
+        order: &[u8],
+        start: M,
+        mut read: impl FnMut(&M, usize, &mut Memories<M>) -> Result<Vec<u32>, TooLarge>,
+        answer: impl Fn(&M) -> State,
+    ) -> Result<Diagram, TooLarge> {
+        let (mut memories, mut levels, mut links) = (vec![start], Vec::new(), 0);
+        for depth in 0..order.len() {
+            links += memories.len() * states;
+            if links > Self::MAX_LINKS {
+                return Err(TooLarge);
+            }
+            let (mut next, mut level) = (Memories(HashMap::default()), Vec::new());
+            for memory in memories {
+                level.extend(read(&memory, depth, &mut next)?);
+            }
+            levels.push(level);
+            let mut numbered: Vec<_> = next.0.into_iter().collect();
+            numbered.sort_unstable_by_key(|&(_, number)| number);
+            memories = numbered.into_iter().map(|(memory, _)| memory).collect();
+        }
+        let mut nodes = Nodes::new(states, order);
+        let mut below: Vec<u32> = memories.iter().map(|memory| answer(memory).into()).collect();
+        for (depth, level) in levels.iter().enumerate().rev() {
+            let rows = level.chunks(states).map(|row| row.iter().map(|&next| below[next as usize]).collect());
+            below = rows.map(|links| nodes.add(depth, links)).collect();
+        }
+        Ok(nodes.finish(below[0]))
+    }
+
+    pub fn states(&self) -> usize {
+        self.states
+    }
+
+    /// The places that it reads, counted by rows from 0 for NW to 8 for SE.
+    pub fn order(&self) -> &[u8] {
+        &self.order
+    }
+
+    /// Whether every cell is known to stay as it is among cells that are all in these states.
+    pub fn is_still_among(&self, states: &[u32]) -> bool {
+        states.iter().all(|&centre| {
+            let mut reached = vec![self.root];
+            for &place in &self.order {
+                let read = if place == 4 { &[centre] } else { states };
+                reached = reached
+                    .iter()
+                    .flat_map(|&node| read.iter().map(move |&state| self.follow(node, state)))
+                    .collect();
+                reached.sort_unstable();
+                reached.dedup();
+                // A rule that tells so many still neighbourhoods apart is not worth following.
+                if reached.len() * states.len() * states.len() > 1 << 17 {
+                    return false;
+                }
+            }
+            reached == [centre]
+        })
+    }
+
+    pub(super) fn root(&self) -> u32 {
+        self.root
+    }
+
+    /// Where a cell in this state leads: to a node, or from one of the last nodes to the answer.
+    #[inline(always)]
+    pub(super) fn follow(&self, node: u32, state: u32) -> u32 {
+        self.links[(node + state) as usize]
+    }
+
+    /// The next state of a cell, given the state at each place around it.
+    #[inline(always)]
+    pub fn next(&self, state_at: impl Fn(usize) -> State) -> State {
+        let read = |node, &place: &u8| self.follow(node, state_at(place.into()).into());
+        self.order.iter().fold(self.root, read) as State
+    }
+}
+
+/// The different things that a machine can remember after some number of cells.
+pub(crate) struct Memories<M>(HashMap<M, u32>);
+
+impl<M: Hash + Eq> Memories<M> {
+    pub fn number(&mut self, memory: M) -> u32 {
+        let next = self.0.len() as u32;
+        *self.0.entry(memory).or_insert(next)
+    }
+}
+
+/// A diagram that is being made from its last nodes up.
+pub(crate) struct Nodes {
+    diagram: Diagram,
+    known: HashMap<(usize, Vec<u32>), u32>,
+}
+
+impl Nodes {
+    pub fn new(states: usize, order: &[u8]) -> Self {
+        let diagram = Diagram { states, order: order.into(), links: Vec::new(), root: 0 };
+        Self { diagram, known: HashMap::default() }
+    }
+
+    pub fn add(&mut self, depth: usize, links: Vec<u32>) -> u32 {
+        *self.known.entry((depth, links)).or_insert_with_key(|(_, links)| {
+            self.diagram.links.extend(links);
+            (self.diagram.links.len() - links.len()) as u32
+        })
+    }
+
+    pub fn finish(self, root: u32) -> Diagram {
+        Diagram { root, ..self.diagram }
+    }
+}

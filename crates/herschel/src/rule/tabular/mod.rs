@@ -1,0 +1,152 @@
+//! Rules in which every state may act in its own way: rule files, WireWorld, and marked Life.
+
+mod diagram;
+mod marked;
+
+pub(crate) use diagram::{Diagram, Memories, Nodes, TooLarge};
+pub(crate) use marked::Marks;
+
+use super::{LifeLike, Table};
+use crate::pattern::State;
+use std::hash::{Hash, Hasher};
+
+pub(crate) struct Tabular {
+    pub name: String,
+    pub origin: Origin,
+    /// One for each state.
+    pub looks: Vec<Look>,
+    /// For each state, whether it is *quiet*. A neighbourhood of quiet states never changes its cell.
+    pub quiet: Vec<bool>,
+    pub(super) is_isotropic: bool,
+    pub(super) life_like: Option<LifeLike>,
+    /// One, or one for even generations and one for odd.
+    diagrams: Vec<Diagram>,
+}
+
+/// Where a rule comes from, which says whether a saved pattern must carry it.
+pub(crate) enum Origin {
+    WireWorld,
+    Marked(LifeLike, Marks),
+    /// A file among an installed Golly's own.
+    Golly,
+    /// A file in a folder of rules, with its text after the `@RULE` line.
+    Folder(String),
+    /// A file that came with one pattern, likewise.
+    Pattern(String),
+}
+
+/// What a rule calls a state, and its red, green and blue.
+#[derive(Clone, Default)]
+pub(crate) struct Look {
+    pub name: Option<String>,
+    pub colour: Option<[u8; 3]>,
+}
+
+impl Look {
+    fn list(looks: &[(&str, u32)]) -> Vec<Look> {
+        let look = |(state, &(name, colour)): (usize, &(&str, u32))| {
+            let [_, rgb @ ..] = colour.to_be_bytes();
+            Look { name: Some(name.into()), colour: (state != 0).then_some(rgb) }
+        };
+        looks.iter().enumerate().map(look).collect()
+    }
+}
+
+impl Tabular {
+    /// The rule of a file. `is_isotropic` is whether the file says so.
+    pub fn new(name: &str, origin: Origin, diagram: Diagram, is_isotropic: bool, looks: Vec<Look>) -> Self {
+        let alive = |cells: usize| diagram.next(|place| (cells >> (8 - place) & 1) as State) == 1;
+        let life_like = (diagram.states() == 2).then(|| LifeLike { table: Table::from_fn(alive), states: 2 });
+        let is_isotropic = life_like.map_or(is_isotropic, |rule| rule.is_isotropic());
+        let diagrams = vec![diagram];
+        Self {
+            name: name.into(),
+            origin,
+            looks,
+            quiet: quiet_states(&diagrams),
+            is_isotropic,
+            life_like,
+            diagrams,
+        }
+    }
+
+    /// Brian Silverman's rule for circuits.
+    pub(super) fn wireworld() -> Self {
+        const HEAD: State = 1;
+        const TAIL: State = 2;
+        const WIRE: State = 3;
+        let read = |&(centre, heads): &(State, u8), depth, next: &mut Memories<_>| {
+            let memory =
+                |state| if depth == 0 { (state, 0) } else { (centre, heads + u8::from(state == HEAD)) };
+            Ok((0..=WIRE).map(|state| next.number(memory(state))).collect())
+        };
+        let answer = |&memory: &(State, u8)| match memory {
+            (HEAD, _) => TAIL,
+            (WIRE, 1 | 2) => HEAD,
+            (TAIL | WIRE, _) => WIRE,
+            _ => 0,
+        };
+        let diagram = small(Diagram::of_machine(4, &[4, 1, 2, 5, 8, 7, 6, 3, 0], (0, 0), read, answer));
+        let looks =
+            [("empty", 0), ("electron head", 0x3c9bff), ("electron tail", 0xffffff), ("wire", 0xe08a1e)];
+        Self::new("WireWorld", Origin::WireWorld, diagram, true, Look::list(&looks))
+    }
+
+    /// The diagram that takes an even or an `odd` generation to the next.
+    pub fn diagram(&self, odd: bool) -> &Diagram {
+        &self.diagrams[usize::from(odd && self.strobes())]
+    }
+
+    pub fn strobes(&self) -> bool {
+        self.diagrams.len() > 1
+    }
+
+    pub(super) fn describe(&self) -> String {
+        match &self.origin {
+            Origin::WireWorld => {
+                "An electron's head (state 1) becomes a tail (2), and a tail becomes wire (3).\n\
+                Wire becomes a head if exactly 1 or 2 of its neighbours are heads."
+                    .into()
+            }
+            Origin::Marked(plain, marks) => format!("{}\n{}", plain.describe(), marks.describe()),
+            _ => {
+                let (states, neighbours) = (self.diagrams[0].states(), self.diagrams[0].order().len() - 1);
+                format!(
+                    "A cell has {states} states and {neighbours} neighbours.\n\
+                     The file {}.rule gives its next state for each arrangement of them.",
+                    self.name
+                )
+            }
+        }
+    }
+}
+
+/// Many states are often mere ground, such as wire or the colours that a turmite leaves.
+fn quiet_states(diagrams: &[Diagram]) -> Vec<bool> {
+    let mut quiet = Vec::new();
+    let is_quiet = |state| {
+        quiet.push(state);
+        let is_still = diagrams.iter().all(|diagram| diagram.is_still_among(&quiet));
+        quiet.truncate(quiet.len() - usize::from(!is_still));
+        is_still
+    };
+    (0..diagrams[0].states() as u32).map(is_quiet).collect()
+}
+
+fn small(diagram: Result<Diagram, TooLarge>) -> Diagram {
+    diagram.unwrap_or_else(|TooLarge| unreachable!("the built-in rules are far below the limit"))
+}
+
+impl PartialEq for Tabular {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name && self.diagrams == other.diagrams
+    }
+}
+
+impl Eq for Tabular {}
+
+impl Hash for Tabular {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.name.hash(hasher);
+    }
+}
