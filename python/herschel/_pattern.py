@@ -295,7 +295,7 @@ class Pattern:
     # Space
 
     def shifted(self, dx: SupportsIndex, dy: SupportsIndex) -> Self:
-        """The pattern moved right and down. It raises ValueError if a cell would leave the board."""
+        """The pattern moved right and down. Cells go round a plain torus; leaving any other board is a ValueError."""
         return self._of(self._document.shifted(dx, dy))
 
     def at_origin(self) -> Self:

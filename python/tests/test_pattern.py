@@ -96,7 +96,15 @@ def test_transforms_are_numpys(name, on_array):
         assert np.array_equal(pattern.transformed(name), on_array(pattern.to_numpy()))
 
 
-def test_nothing_is_moved_off_a_board():
+@pytest.mark.parametrize("dx, dy", [(0, 0), (3, -50), (-71, 41), (70 * 10**30 + 9, 1)])
+def test_a_shift_goes_round_a_torus(dx, dy):
+    torus = Pattern("random:70x41:0.4:1", board=(70, 41), wrap=True)
+    assert np.array_equal(torus.shifted(dx, dy), np.roll(torus, (dy, dx % 70), (0, 1)))
+    tube = Pattern("acorn", "B3/S23:T0,8")
+    assert set(tube.shifted(dx, dy)) == {(x + dx, (y + dy + 4) % 8 - 4) for x, y in tube}
+
+
+def test_nothing_is_moved_off_another_board():
     with pytest.raises(ValueError, match="outside its grid"):
         Pattern("glider", board=(9, 9)).shifted(9, 0)
     with pytest.raises(ValueError, match="the transforms are"):

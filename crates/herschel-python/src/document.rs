@@ -3,10 +3,9 @@
 use crate::error::{inaccessible, invalid, texts, unreadable, unrunnable};
 use crate::integer::{Bounds, Int, bounds, rect};
 use crate::machine::Machine;
-use crate::reader::in_place;
-use crate::signals::{Signals, watched};
+use crate::signals::{Signals, abandonable, watched};
 use herschel::{
-    Budget, Coord, Fate, Format, Generation, Pattern, Point, Population, ReadOptions, Rulestring, Simulation,
+    Budget, Coord, Diagnostic, Fate, Format, Generation, Pattern, Point, Population, Rulestring, Simulation,
     State, Transform, WriteError,
 };
 use pyo3::exceptions::PyOverflowError;
@@ -16,6 +15,9 @@ use std::hash::{Hash, Hasher};
 use std::io;
 use std::path::PathBuf;
 use std::time::Duration;
+
+/// Work on patterns smaller than this is over at once, and not worth a thread.
+const QUICK_BYTES: usize = 1 << 16;
 
 /// A name, an author, comments and a generation.
 type Notes = (Option<String>, Option<String>, Vec<String>, Int<Generation>);
@@ -28,12 +30,19 @@ impl Document {
         Rulestring { rule: self.0.rule.clone(), topology: Some(self.0.topology) }
     }
 
-    /// Other cells under the same rule, on the same grid and at the same generation. The notes are not theirs.
-    fn with(&self, pattern: Pattern) -> PyResult<Self> {
-        let mut document = herschel::Document::from(pattern);
-        (document.rule, document.topology) = (self.0.rule.clone(), self.0.topology);
-        document.generation = self.0.generation.clone();
-        in_place(&ReadOptions::default(), document).map(|reading| Self(reading.document)).map_err(unreadable)
+    /// Makes a document by work that cannot be stopped, and whose length follows the size of these patterns.
+    fn derive(
+        &self,
+        py: Python,
+        other: Option<&Pattern>,
+        work: impl FnOnce(&herschel::Document) -> Result<herschel::Document, Diagnostic> + Send + 'static,
+    ) -> PyResult<Self> {
+        let document = self.0.clone();
+        let made = match document.pattern.bytes() + other.map_or(0, Pattern::bytes) {
+            ..QUICK_BYTES => py.detach(|| work(&document)),
+            _ => abandonable(py, move || work(&document))?,
+        };
+        made.map(Self).map_err(unreadable)
     }
 
     /// The cells of a part to look for or put in, which may come from any grid.
@@ -54,7 +63,7 @@ impl Document {
         if self.0.topology != other.0.topology {
             return Err(invalid(format!("the grids differ: {} and {}", self.rule(), other.rule())));
         }
-        py.detach(|| self.with(operation(&self.0.pattern, &cells)))
+        self.derive(py, Some(&other.0.pattern), move |this| this.with_cells(operation(&this.pattern, &cells)))
     }
 }
 
@@ -188,23 +197,17 @@ impl Document {
     }
 
     fn cropped(&self, py: Python, region: Bounds) -> PyResult<Self> {
-        py.detach(|| self.with(self.0.pattern.cropped(&rect(region))))
+        self.derive(py, None, |this| this.with_cells(this.pattern.cropped(&rect(region))))
     }
 
     fn shifted(&self, py: Python, dx: Int<Coord>, dy: Int<Coord>) -> PyResult<Self> {
-        py.detach(|| self.with(self.0.pattern.shifted(dx.0, dy.0)))
+        self.derive(py, None, |this| this.shifted(dx.0, dy.0))
     }
 
-    /// Turns or reflects it about (0, 0), or about the middle of its board. `index` is into `Transform::ALL`.
+    /// `index` is into `Transform::ALL`.
     fn transformed(&self, py: Python, index: usize) -> PyResult<Self> {
         let transform = *Transform::ALL.get(index).ok_or_else(|| invalid("there are 8 transforms"))?;
-        // Where a side is even, the middle is half a cell before 0.
-        let [x, y] = [self.0.topology.width(), self.0.topology.height()]
-            .map(|side| side.map_or(0, |side| i64::from(side % 2) - 1));
-        let (turned_x, turned_y) = transform.apply(x, y);
-        py.detach(|| {
-            self.with(self.0.pattern.transformed(transform).shifted((x - turned_x) / 2, (y - turned_y) / 2))
-        })
+        self.derive(py, None, move |this| this.transformed(transform))
     }
 
     fn find(&self, py: Python, part: &Self, margin: u32) -> PyResult<Self> {
@@ -219,7 +222,7 @@ impl Document {
         let pairs = pairs.iter().map(|[old, new]| Ok((self.part(old)?, self.part(new)?)));
         let pairs = pairs.collect::<PyResult<Vec<_>>>()?;
         let cells = watched(py, |signals| self.0.pattern.replace_with(&pairs, margin, || signals.check()))?;
-        self.with(cells.continue_value().unwrap_or_default())
+        self.0.with_cells(cells.continue_value().unwrap_or_default()).map(Self).map_err(unreadable)
     }
 
     /// Returns the warnings.

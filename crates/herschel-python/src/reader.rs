@@ -98,7 +98,7 @@ impl Reader {
 }
 
 /// Applies the options to a document that has a position, and checks that its cells suit its rule and grid.
-pub fn in_place(options: &ReadOptions, document: herschel::Document) -> Result<Reading, Diagnostic> {
+fn in_place(options: &ReadOptions, document: herschel::Document) -> Result<Reading, Diagnostic> {
     let mut options = options.clone();
     let corner = options.topology.unwrap_or(document.topology).corner_cell();
     let own =

@@ -5,6 +5,7 @@
 //! rule, grid and position. Writing has one function for each format, over the rows or the tree of a pattern.
 
 pub(crate) mod apgcode;
+mod arrange;
 mod atomic;
 mod diagnostic;
 mod document;

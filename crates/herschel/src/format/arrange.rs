@@ -1,0 +1,53 @@
+//! Moving a document's cells within its grid.
+
+use super::{Diagnostic, Document};
+use crate::geometry::Transform;
+use crate::num::Coord;
+use crate::pattern::Pattern;
+
+impl Document {
+    /// Other cells under the same rule, on the same grid and at the same generation, unless the rule lacks one's
+    /// state or the grid its place. The notes are left behind, since they are about the old cells.
+    pub fn with_cells(&self, pattern: Pattern) -> Result<Document, Diagnostic> {
+        let (rule, topology, generation) = (self.rule.clone(), self.topology, self.generation.clone());
+        let document = Document { rule, topology, generation, ..pattern.into() };
+        document.check_cells().map(|()| document)
+    }
+
+    /// Its cells moved right and down. They go round a plain torus, and may not leave any other board.
+    ///
+    /// ```
+    /// use herschel::Document;
+    ///
+    /// let block: Document = "x = 2, y = 2, rule = B3/S23:T8,6\n2o$2o!".parse()?;
+    /// assert_eq!(block.shifted(8, -6)?, block);
+    /// # Ok::<(), herschel::Diagnostic>(())
+    /// ```
+    pub fn shifted(&self, dx: impl Into<Coord>, dy: impl Into<Coord>) -> Result<Document, Diagnostic> {
+        let grid = self.topology;
+        if !grid.is_plain_torus() {
+            return self.with_cells(self.pattern.shifted(dx, dy));
+        }
+        // A cell lands either where less than a lap takes it, or a whole lap before that.
+        let landings = |shift: Coord, side: Option<u32>| match side {
+            None => vec![shift],
+            Some(side) => {
+                let ahead = (shift.0 % side + side) % side;
+                vec![Coord(&ahead - side), Coord(ahead)]
+            }
+        };
+        let (across, down) = (landings(dx.into(), grid.width()), landings(dy.into(), grid.height()));
+        let copies = across.iter().flat_map(|dx| down.iter().map(move |dy| self.pattern.shifted(dx, dy)));
+        let on_grid = |copy: Pattern| Some(copy.cropped(&grid.extent_along(&copy.bounds()?)));
+        self.with_cells(Pattern::union_of(copies.filter_map(on_grid)))
+    }
+
+    /// Its cells turned or reflected about the middle of its board, or on the plane about the cell (0, 0).
+    pub fn transformed(&self, transform: Transform) -> Result<Document, Diagnostic> {
+        // The middle, in half cells. Where a side is even, it is half a cell before 0.
+        let [x, y] = [self.topology.width(), self.topology.height()]
+            .map(|side| side.map_or(0, |side| i64::from(side % 2) - 1));
+        let (turned_x, turned_y) = transform.apply(x, y);
+        self.with_cells(self.pattern.transformed(transform).shifted((x - turned_x) / 2, (y - turned_y) / 2))
+    }
+}
