@@ -50,6 +50,8 @@ pub(crate) struct Auto {
     trial: Option<Trial>,
     /// The seconds that leaders have run.
     led: f64,
+    /// The part of that since the caller last stopped.
+    led_unbroken: f64,
 }
 
 /// An engine and its recent pace.
@@ -93,9 +95,17 @@ impl Runner {
         }
     }
 
-    fn run(&mut self, generations: &BigUint, memory: usize, crew: &Crew) -> Result<BigUint, Shortage> {
+    /// The slice is in proportion to the seconds that the caller has `waited`.
+    fn run(
+        &mut self,
+        generations: &BigUint,
+        memory: usize,
+        crew: &Crew,
+        waited: f64,
+    ) -> Result<BigUint, Shortage> {
         let start = Instant::now();
-        let slice = Duration::from_secs_f64(self.time_run / 4.0).clamp(SHORTEST_SLICE, LONGEST_SLICE);
+        let slice =
+            Duration::from_secs_f64(self.time_run.min(waited) / 4.0).clamp(SHORTEST_SLICE, LONGEST_SLICE);
         let done = self.engine.advance(generations, &Budget { deadline: start + slice, memory, crew })?;
         let time = start.elapsed().as_secs_f64();
         self.time_run += time;
@@ -144,7 +154,17 @@ impl Auto {
                         |&kind| Rival::new(kind, &kernel, trial_length(kind, pattern, &kernel, topology));
                     let rivals = kinds.iter().filter(|&&other| other != kind).map(rival).collect();
                     let leader = Runner::new(kind, engine);
-                    return Ok(Self { topology, memory, crew, odd, leader, rivals, trial: None, led: 0.0 });
+                    return Ok(Self {
+                        topology,
+                        memory,
+                        crew,
+                        odd,
+                        leader,
+                        rivals,
+                        trial: None,
+                        led: 0.0,
+                        led_unbroken: 0.0,
+                    });
                 }
             }
         }
@@ -163,7 +183,17 @@ impl Auto {
         let mut engine = Repeats::new(Patches::new(rule, topology, Level::new()), topology);
         engine.load(pattern, odd, &Budget { deadline: Instant::now(), memory, crew: &crew })?;
         let leader = Runner::new(Kind::Tiles, Box::new(engine));
-        Ok(Self { topology, memory, crew, odd, leader, rivals: Vec::new(), trial: None, led: 0.0 })
+        Ok(Self {
+            topology,
+            memory,
+            crew,
+            odd,
+            leader,
+            rivals: Vec::new(),
+            trial: None,
+            led: 0.0,
+            led_unbroken: 0.0,
+        })
     }
 
     pub fn pattern(&self) -> Pattern {
@@ -172,6 +202,11 @@ impl Auto {
 
     pub fn population(&self) -> Population {
         self.leader.engine.population()
+    }
+
+    /// Goes on after a stop. A caller who stops often, as a viewer does, thus gets short slices and short trials.
+    pub fn resume(&mut self) {
+        self.led_unbroken = 0.0;
     }
 
     /// Works for a moment towards `generations` more, and returns how many were done.
@@ -189,7 +224,9 @@ impl Auto {
 
     fn run_leader(&mut self, generations: &BigUint) -> Result<BigUint, Shortage> {
         let before = self.leader.time_run;
-        let outcome = self.leader.run(generations, self.memory.saturating_sub(self.kept_bytes()), &self.crew);
+        let memory = self.memory.saturating_sub(self.kept_bytes());
+        let outcome = self.leader.run(generations, memory, &self.crew, self.led_unbroken);
+        self.led_unbroken += self.leader.time_run - before;
         self.led += self.leader.time_run - before;
         match outcome {
             Err(_) if self.kept_bytes() > 0 => self.rivals.iter_mut().for_each(|rival| rival.kept = None),
@@ -231,7 +268,8 @@ impl Auto {
             // HashLife speeds up so much that its pace says nothing of the time that it has left.
             let run = self.led + if self.leader.kind == Kind::HashLife { 0.0 } else { ahead };
             let share = if rival.pace > pace * MARGIN { PROMISING_SHARE } else { SHARE };
-            rival.spent + rival.next_trial <= (share * run).min(self.led / LEADER_SHARE)
+            let earned = (self.led_unbroken / LEADER_SHARE).max(share * self.led);
+            rival.spent + rival.next_trial <= (share * run).min(earned)
         };
         if let Some(index) = self.rivals.iter().position(is_due).filter(|_| *generations != BigUint::ZERO) {
             self.start_trial(index);
@@ -273,7 +311,7 @@ impl Auto {
 
     fn run_trial(&mut self, mut trial: Trial, generations: &BigUint) -> BigUint {
         let memory = self.memory.saturating_sub(self.leader.engine.bytes());
-        let outcome = trial.runner.run(&(generations - &trial.done), memory, &self.crew);
+        let outcome = trial.runner.run(&(generations - &trial.done), memory, &self.crew, f64::INFINITY);
         let failed = outcome.map(|done| trial.done += done).is_err();
         let Trial { runner, rival, done } = trial;
         let rival_state = &mut self.rivals[rival];

@@ -63,6 +63,9 @@ impl Simulation {
         generations: impl Into<Generation>,
         mut progress: impl FnMut(&Generation) -> ControlFlow<()>,
     ) -> Result<(), RunError> {
+        if let Cells::Running(auto) = &mut self.cells {
+            auto.resume();
+        }
         let mut left = generations.into();
         while !left.is_zero() {
             let done = self
