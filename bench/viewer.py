@@ -22,7 +22,11 @@ from typing import Any
 from urllib.parse import urlsplit
 
 LIFE = sys.argv[1] if len(sys.argv) > 1 else str(Path(__file__).resolve().parents[1] / "target/release/life")
-PATTERNS = {"soup": "random:2048x2048:0.5:1", "metapixel": "/usr/share/golly/Patterns/HashLife/metapixel-galaxy.mc.gz"}
+PATTERNS = {
+    "soup": ["random:2048x2048:0.5:1"],
+    "torus": ["random:2048x2048:0.5:1", "--board", "2048x2048", "--wrap"],
+    "metapixel": ["/usr/share/golly/Patterns/HashLife/metapixel-galaxy.mc.gz"],
+}
 FASTER = {"1": 2, "2^20": 22}  # presses of + for each step
 SECONDS = 2
 END_OF_FRAME = b"\x1b[?2026l"
@@ -32,11 +36,11 @@ def cpu_ticks(pid: int) -> int:
     return sum(map(int, Path(f"/proc/{pid}/stat").read_text().split()[13:15]))
 
 
-def terminal(pattern: str, presses: int) -> str:
+def terminal(pattern: list[str], presses: int) -> str:
     outer, inner = pty.openpty()
     termios.tcsetwinsize(inner, (50, 200))
     env = os.environ | {"TERM": "xterm", "COLORTERM": "truecolor"}
-    life = subprocess.Popen([LIFE, "view", pattern], stdin=inner, stdout=inner, env=env)
+    life = subprocess.Popen([LIFE, "view", *pattern], stdin=inner, stdout=inner, env=env)
 
     def watch(keys: bytes, seconds: float, until: bytes | None = None) -> tuple[bytes, float]:
         os.write(outer, keys)
@@ -63,8 +67,8 @@ def terminal(pattern: str, presses: int) -> str:
         life.kill()
 
 
-def page(pattern: str, presses: int) -> str:
-    command = [LIFE, "view", pattern, "--web", "--no-open"]
+def page(pattern: list[str], presses: int) -> str:
+    command = [LIFE, "view", *pattern, "--web", "--no-open"]
     life = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
     try:
         assert life.stdout
