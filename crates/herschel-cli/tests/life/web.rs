@@ -8,6 +8,9 @@ use std::process::Child;
 use std::time::Duration;
 use tungstenite::WebSocket;
 
+const STILL: &str = "@RULE Still\n@TABLE\nn_states:200\nneighborhood:Moore\nsymmetries:none\n\
+    @COLORS\n199 1 200 3\n@NAMES\n199 <b>last\n";
+
 struct Server {
     child: Child,
     /// `127.0.0.1:PORT`
@@ -20,7 +23,7 @@ struct Page(WebSocket<TcpStream>);
 
 impl Server {
     fn of(arguments: &str) -> Server {
-        let folder = Folder::new().with("secret.rle", "7o!");
+        let folder = Folder::new().with("secret.rle", "7o!").with("Still.rule", STILL);
         let mut child = folder.command(&format!("view --web --no-open {arguments}")).spawn().unwrap();
         let address = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let ["http:", "", host, token, ""] = address.split('/').collect::<Vec<_>>()[..] else {
@@ -144,6 +147,22 @@ fn a_page_cannot_name_a_path() {
         page.sends(json!({"export": name})).gets("error");
     }
     assert_eq!((page.rle(), server.folder.read("secret.rle")), (before, "7o!".into()));
+}
+
+#[test]
+fn a_rule_file_is_found_by_name_alone_and_gives_its_colours_and_names() {
+    let server = Server::of("glider --rule-dir .");
+    let mut page = server.page();
+    for path in ["./Still", server.folder.path("Still").to_str().unwrap()] {
+        page.orders(json!("fit")).until(|reply| reply["frame"]["status"].get("notice") == Some(&Value::Null));
+        page.orders(json!({"rule": path})).shows("notice", "true");
+        page.orders(json!({"pasteText": format!("x = 1, y = 1, rule = {path}\no!")}));
+        page.shows("notice", "the pasted text");
+        assert!(page.rle().contains("B3/S23"));
+    }
+    let (reply, _) =
+        page.orders(json!({"rule": "Still"})).until(|reply| reply["frame"]["status"]["rule"] == "Still");
+    assert_eq!(reply["frame"]["status"]["states"][199], json!({"label": "199 <b>last", "colour": "#01c803"}));
 }
 
 #[test]
