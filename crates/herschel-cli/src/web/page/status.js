@@ -66,6 +66,7 @@ function showTimeline([first, furthest, share], generation) {
   write("furthest", furthest);
   timeline.ariaValueText = `generation ${generation}`;
   if (!isScrubbing) timeline.valueAsNumber = share;
+  timeline.style.setProperty("--done", `${100 * share}%`);
 }
 
 /**
