@@ -3,9 +3,11 @@
 use super::parts::{Identity, Part, Recogniser, cells_at, pattern_of};
 use super::{Clock, Cutoff, grid};
 use crate::catalogue::Builtin;
+use crate::format::Document;
 use crate::geometry::{Point, Rect, Topology};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
+use crate::simulation::{Options, Simulation};
 use std::collections::BTreeMap;
 
 /// One kind of still life, oscillator or spaceship in a census, and where each of them is.
@@ -14,7 +16,7 @@ use std::collections::BTreeMap;
 pub struct Object {
     /// Catagolue's code for it, if the rule has two states and the square's symmetry.
     pub apgcode: Option<String>,
-    /// Its name, if it is a known object of Conway's rule.
+    /// Its name, if it is a known object of Conway's rule or behaves just like one.
     pub name: Option<&'static str>,
     /// How many there are.
     pub count: u64,
@@ -68,9 +70,17 @@ impl Object {
     }
 }
 
-/// The name of the object with this apgcode.
+/// The name of the object with this apgcode. It keeps its name from Conway's rule wherever it goes through the same
+/// phases, as a block or a glider does in HighLife.
 pub(crate) fn name_of(apgcode: &str, rule: &Rule) -> Option<&'static str> {
-    (*rule == Rule::LIFE).then(|| Builtin::with_apgcode(apgcode)).flatten().map(Builtin::name)
+    let known = Builtin::with_apgcode(apgcode)?;
+    let phases = |rule: &Rule| -> Option<Vec<Pattern>> {
+        let document = Document { rule: rule.clone(), ..known.document() };
+        let mut simulation = Simulation::with_options(&document, &Options::default().threads(1)).ok()?;
+        (0..known.period()?).map(|_| simulation.advance(1u32).ok().map(|()| simulation.pattern())).collect()
+    };
+    let is_alike = *rule == Rule::LIFE || apgcode.starts_with("xs") || phases(rule)? == phases(&Rule::LIFE)?;
+    is_alike.then(|| known.name())
 }
 
 /// The objects in some parts, with the commonest first.

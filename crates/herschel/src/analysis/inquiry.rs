@@ -3,6 +3,7 @@
 use super::growth::{self, Growth};
 use super::parts::{Part, Recogniser, cells_of, divide, last_meeting};
 use super::timeline::Run;
+use super::trend::SWING;
 use super::{Clock, Cutoff, Moment, Timeline};
 use crate::num::Population;
 use crate::pattern::Pattern;
@@ -43,7 +44,7 @@ pub(crate) struct Inquiry<'a, 'c> {
     pub most_cells: Option<u64>,
     /// The first moment and some later ones, in order.
     pub moments: Vec<Moment>,
-    /// The population at the end of each round.
+    /// The population at the end of each round, and before any crash just ahead of it.
     pub populations: BTreeMap<i64, Population>,
 }
 
@@ -124,6 +125,10 @@ impl Inquiry<'_, '_> {
             run.go_to(end, self.clock)?;
         }
         self.populations.insert(end, run.population());
+        // Rounds end at powers of two, which is just when a replicator has the fewest cells.
+        if end > window + self.timeline.start && population.to_f64() > SWING * run.population().to_f64() {
+            self.populations.insert(end - window, population);
+        }
         *length = (end - self.timeline.start).min(2 * *length).max(FIRST_ROUND);
         *until = end + *length;
         if !populations.is_empty() {

@@ -73,6 +73,18 @@ fn says_it_in_words() {
 }
 
 #[test]
+fn a_long_list_ends_in_several_other_objects_or_none() {
+    assert!(fate("lidka", "Life").to_string().contains("2 tubs, a beacon, a long boat and a toad."));
+    assert!(fate("blom", "Life").to_string().contains("2 ship-ties and 2 other objects."));
+}
+
+#[test]
+fn names_hold_in_other_rules_for_what_behaves_alike() {
+    assert_eq!(["block", "glider"].map(|name| fate(name, "B36/S23").name), [Some("block"), Some("glider")]);
+    assert_eq!(name_of("xp2_7", &"B2/S".parse().unwrap()), None);
+}
+
+#[test]
 fn measures_what_repeats() {
     let pulsar = fate("pulsar", "Life").portrait.unwrap();
     assert_eq!((pulsar.rotor.clone(), pulsar.stator.clone()), (Some(64u32.into()), Some(24u32.into())));
@@ -156,6 +168,8 @@ fn undecided_says_how_far_it_looked() {
     assert_eq!((seen.cutoff, seen.generations), (Cutoff::Generations, 1000u32.into()));
     let seen = fate_within(&document("2o!", "B12345678/S012345678"), 512).observation.unwrap();
     assert_eq!(seen.trend(), Trend::Quadratic);
+    // It has four cells at every power of two, and hundreds just before.
+    assert_eq!(fate_within(&document("o!", "B1/S1"), 1024).observation.unwrap().trend(), Trend::Irregular);
 
     let stopped = Fate::within(&document("acorn", "Life"), &Budget::default(), &Options::default(), |_| {
         ControlFlow::Break(())

@@ -3,6 +3,9 @@
 use super::Cutoff;
 use crate::num::{Generation, Population};
 
+/// A population that falls by this factor in a short time has crashed.
+pub(super) const SWING: f64 = 2.0;
+
 /// How far an inquiry got without an answer.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -11,7 +14,7 @@ pub struct Observation {
     pub cutoff: Cutoff,
     /// The most generations that the pattern was run for.
     pub generations: Generation,
-    /// The population at the start and at later generations, each about twice the one before.
+    /// The population at the start and at later generations, each about twice the one before, and before crashes.
     pub populations: Vec<(Generation, Population)>,
 }
 
@@ -48,8 +51,8 @@ impl Observation {
         let logs =
             self.populations[1..].iter().map(|(time, cells)| (time.to_f64().log2(), cells.to_f64().log2()));
         let mut recent: Vec<(f64, f64)> = logs.rev().collect();
-        // A last round that the budget cut short is too brief to measure.
-        recent.dedup_by(|earlier, later| later.0 - earlier.0 < 0.5);
+        // A last round that the budget cut short is too brief to measure, but a crash is always irregular.
+        recent.dedup_by(|earlier, later| later.0 - earlier.0 < 0.5 && earlier.1 - later.1 <= SWING.log2());
         let slopes =
             || recent.windows(2).take(3).map(|pair| (pair[0].1 - pair[1].1) / (pair[0].0 - pair[1].0));
         let fits = |power: f64| slopes().filter(|slope| (slope - power).abs() < TOLERANCE).count() == 3;

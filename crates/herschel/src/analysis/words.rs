@@ -2,9 +2,11 @@
 
 use super::{Cutoff, Fate, Object, Observation, Speed, Trend, Verdict};
 use crate::num::Generation;
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
-/// A sentence names at most this many kinds of object, and sums up the rest.
+/// A sentence names this many kinds of object, and sums up the rest if there are several.
 const KINDS_NAMED: usize = 12;
 
 impl Fate {
@@ -126,18 +128,14 @@ fn counted(count: impl Display, noun: &str) -> String {
 
 /// `8 blocks, 6 gliders, a boat and a loaf`
 fn list(objects: &[Object]) -> String {
-    let mut kinds: Vec<(String, u64)> = Vec::new();
-    let mut others = 0;
-    for object in objects {
-        let (noun, is_full) = (object.label(), kinds.len() == KINDS_NAMED);
-        match kinds.iter_mut().find(|(known, _)| *known == noun) {
-            Some((_, count)) => *count += object.count,
-            None if is_full => others += object.count,
-            None => kinds.push((noun, object.count)),
-        }
+    let mut counts = BTreeMap::<String, u64>::new();
+    objects.iter().for_each(|object| *counts.entry(object.label()).or_default() += object.count);
+    let mut kinds = Vec::from_iter(counts);
+    kinds.sort_by_key(|&(_, count)| Reverse(count));
+    if kinds.len() > KINDS_NAMED + 1 {
+        let others = kinds.drain(KINDS_NAMED..).map(|(_, count)| count).sum();
+        kinds.push(("other object".into(), others));
     }
-    kinds.sort_by(|a, b| b.1.cmp(&a.1).then_with(|| a.0.cmp(&b.0)));
-    kinds.extend((others > 0).then(|| ("other object".into(), others)));
     let phrase = |(noun, count): (String, u64)| match count {
         1 => format!("{} {noun}", article(&noun)),
         _ => counted(count, &noun),
