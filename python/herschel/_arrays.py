@@ -15,7 +15,7 @@ _PIECE = 1 << 24
 
 def read_rows(reader: _native.Reader, rows: Any) -> tuple[_native.Document, list[str]]:
     """Reads rows of states, or of characters such as `.` and `O`."""
-    if isinstance(rows, list | tuple) and len({len(row) for row in rows if isinstance(row, list | tuple)}) > 1:
+    if isinstance(rows, list | tuple) and len({len(row) for row in rows if _is_row(row)}) > 1:
         raise ValueError("the rows differ in length")
     array = np.asarray(rows)
     if array.ndim == 0:
@@ -70,6 +70,10 @@ def coords(document: _native.Document, columns: int) -> NDArray[np.int64]:
     count = document.population()
     _afford(f"{count} cells", 8 * columns * count)
     return np.frombuffer(document.coords(count, columns), np.int64).reshape(count, columns)
+
+
+def _is_row(thing: Any) -> bool:
+    return isinstance(thing, list | tuple) or isinstance(thing, np.ndarray) and thing.ndim > 0
 
 
 def _states(array: NDArray[Any]) -> bytes:

@@ -103,7 +103,8 @@ class Pattern:
         rule_dirs: StrPath | Sequence[StrPath] = (),
         memory: int | None = None,
     ) -> None:
-        reader = _reader(rule, board, wrap, plane, at, clip, strict, rule_dirs, memory)
+        beside = source if isinstance(source, str | os.PathLike) else None
+        reader = _reader(rule, board, wrap, plane, at, clip, strict, rule_dirs, memory, beside)
         if isinstance(source, str):
             self._document, warnings = reader.resolve(source)
         elif isinstance(source, os.PathLike):
@@ -198,7 +199,7 @@ class Pattern:
     def __contains__(self, place: tuple[SupportsIndex, SupportsIndex]) -> bool:
         if isinstance(place, Pattern):
             raise TypeError("`in` takes a cell's (x, y); `<=` and `find` take a pattern")
-        return self.get(*place) != 0
+        return self.get(*_several("a cell's place", place, 2)) != 0
 
     def __eq__(self, other: object) -> bool:
         return self._document == other._document if isinstance(other, Pattern) else NotImplemented
@@ -430,7 +431,7 @@ class Pattern:
             marks: Marks the cells that were just born or have just died.
         """
         look = {"theme": theme, "cell": cell, "pixels": pixels, "region": region, "grid": grid, "marks": marks}
-        return self._draw(format, generations=generations, every=every, columns=columns, **look)
+        return self._draw(format, generations, every, columns=columns, **look)
 
     def animate(
         self,
@@ -457,15 +458,16 @@ class Pattern:
         The other keywords are those of `picture`.
         """
         look = {"theme": theme, "cell": cell, "pixels": pixels, "region": region, "grid": grid, "marks": marks}
-        return self._draw("gif", generations=generations, every=every, speed=speed, follow=follow, **look)
+        return self._draw("gif", generations, every, speed=speed, follow=follow, **look)
 
-    def _draw(self, format: str, **look: Any) -> Picture:
+    def _draw(self, format: str, generations: int | None, every: int | None, **look: Any) -> Picture:
         for name, check in (("cell", whole), ("columns", whole), ("pixels", _pixels)):
             if look.get(name) is not None:
                 look[name] = check(name, look[name])
         if look["region"] is not None:
             look["region"] = _region(look["region"])
-        return Picture(format.lower(), *_native.draw(self._document, {"format": format, **look}, machine()))
+        drawn = _native.draw(self._document, generations, every, {"format": format, **look}, machine())
+        return Picture(format.lower(), *drawn)
 
     def _repr_png_(self) -> bytes:
         return self.picture().bytes
@@ -482,13 +484,15 @@ class Pattern:
         letters = b".O23456789".ljust(256, b"+")
         return "\n".join(row.tobytes().translate(letters).decode() for row in self.to_numpy())
 
-    # Macrocell is as small as the tree, and is read by every release. The notes go beside it, exactly as they are.
-    def __getstate__(self) -> tuple[str, tuple[str | None, str | None, list[str], int]]:
-        return self._document.with_notes((None, None, [], 0)).text("mc")[0], self._document.notes()
+    # A pickle holds files, which every release reads. Macrocell is as small as the tree, but only RLE carries a rule's
+    # own file. The notes go beside them, exactly as they are.
+    def __getstate__(self) -> tuple[str, str, Any]:
+        bare = self._document.with_notes((None, None, [], 0))
+        return bare.cropped((0, 0, 0, 0)).text("rle")[0], bare.text("mc")[0], self._document.notes()
 
-    def __setstate__(self, state: tuple[str, tuple[str | None, str | None, list[str], int]]) -> None:
-        text, notes = state
-        self._document = _reader().parse(text.encode())[0].with_notes(notes)
+    def __setstate__(self, state: tuple[str, str, Any]) -> None:
+        (rule, cells, notes), reader = state, _reader()
+        self._document = reader.parse_like(cells.encode(), reader.parse(rule.encode())[0])[0].with_notes(notes)
 
 
 def _reader(
@@ -501,6 +505,7 @@ def _reader(
     strict: bool = False,
     rule_dirs: StrPath | Sequence[StrPath] = (),
     memory: int | None = None,
+    beside: StrPath | None = None,
 ) -> _native.Reader:
     if board is not None:
         width, height = (whole("a board's side", side, 1, 2 * 10**9) for side in _several("board", board, 2))
@@ -511,7 +516,7 @@ def _reader(
         x, y = _several("at", at, 2)
         at = x, y
     folders = [rule_dirs] if isinstance(rule_dirs, str | os.PathLike) else rule_dirs
-    return _native.Reader(rule, board, wrap, plane, at, clip, strict, folders, machine(memory=memory).memory())
+    return _native.Reader(rule, board, wrap, plane, at, clip, strict, folders, machine(memory=memory).memory(), beside)
 
 
 def _document_of(pattern: Pattern) -> _native.Document:

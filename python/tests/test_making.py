@@ -5,11 +5,16 @@ import json
 import pickle
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from herschel import Pattern
 
 GLIDER = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]
+BUGS = "R5,C0,M1,S34..58,B34..45,NM"
+# Every cell moves down a row.
+FALL = "@RULE Fall\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n"
+FALL += "".join(f"var {name}={{0,1,2}}\n" for name in "cnesw") + "c,n,e,s,w,n\n"
 
 
 @pytest.mark.parametrize(
@@ -37,6 +42,9 @@ def test_every_source_gives_the_glider(source):
         ("random:40x30:30%:7", {"rule": "HighLife:K60*,50"}, "--rule HighLife:K60*,50"),
         ("random:20x20:0.4:1", {"rule": "B2/S/C3"}, "--rule B2/S/C3"),
         ("soup:D8_1:k_1", {"board": (41, 40), "wrap": True}, "--board 41x40 --wrap"),
+        ("r-pentomino", {"rule": "LifeHistory"}, "--rule LifeHistory"),
+        ("x = 5, y = 1, rule = WireWorld\nBA3C!", {}, ""),
+        ("random:40x40:0.5:1", {"rule": BUGS}, f"--rule {BUGS}"),
         ("glider", {"board": (10, 10), "at": (0, 0)}, "--board 10x10 --at 0,0"),
     ],
 )
@@ -77,6 +85,7 @@ def test_bad_input_has_the_commands_message(life, source, options, flags, except
         (None, {}, TypeError, "not NoneType"),
         ({(0, 0)}, {}, TypeError, "from_coords"),
         ([[1, 1], [1]], {}, ValueError, "differ in length"),
+        ([np.ones(2), np.ones(1)], {}, ValueError, "differ in length"),
         ([1, 0, 1], {}, ValueError, "2 dimensions"),
         ([[2]], {}, ValueError, "state 2"),
         *(([[state]], {}, ValueError, "0 to 255") for state in (-1, 256, 0.5, float("nan"), 2**70, None)),
@@ -130,6 +139,9 @@ def test_a_save_that_cannot_be_done_says_why():
         lambda: Pattern(rule="B2/S:T5,7"),
         lambda: Pattern("gosper glider gun")[10**30],
         lambda: Pattern("random:30x30:0.5:1", "B2/S/C25:K40*,41")[9],
+        lambda: Pattern("r-pentomino", "LifeSuper")[30],
+        lambda: Pattern("r-pentomino", "LifeHistory")[30],
+        lambda: Pattern("random:40x40:0.5:1", BUGS + ":T50,60")[3],
         lambda: Pattern("glider", "B01/S2")[3].shifted(-(2**3000), 1),
     ],
 )
@@ -138,6 +150,24 @@ def test_a_pickle_loses_nothing(make):
     for twin in (pickle.loads(pickle.dumps(pattern)), pickle.loads(pickle.dumps(pattern, 2)), copy.deepcopy(pattern)):
         assert twin == pattern and hash(twin) == hash(pattern) and twin.text() == pattern.text()
     assert b"_pattern" not in pickle.dumps(pattern)
+
+
+def test_a_rule_file_is_found_and_travels_in_a_pickle():
+    Path("rules").mkdir()
+    Path("rules/Fall.rule").write_text(FALL)
+    Path("rules/pair.rle").write_text("AB!")
+    pattern = Pattern([[1, 2]], "Fall", rule_dirs="rules")
+    assert pattern == Pattern("rules/pair.rle", "Fall") == Pattern(Path("rules/pair.rle"), "Fall")
+    Path("rules/Fall.rule").unlink()
+    twin = pickle.loads(pickle.dumps(pickle.loads(pickle.dumps(pattern))))
+    assert twin == pattern and twin[5] == pattern.shifted(0, 5)
+    with pytest.raises(ValueError, match="no Fall.rule in rules"):
+        Pattern("glider", "Fall", rule_dirs="rules")
+
+
+def test_a_marked_pattern_becomes_plain():
+    with pytest.warns(UserWarning, match="folded"):
+        assert Pattern(Pattern("acorn", "LifeHistory")[50], "B3/S23") == Pattern("acorn")[50]
 
 
 def test_a_random_pattern_is_named_by_what_makes_it_again():

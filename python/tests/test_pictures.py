@@ -38,7 +38,13 @@ def test_jupyter_gets_a_picture_of_any_pattern():
 
 @pytest.mark.parametrize(
     "look, words",
-    [({"theme": "plaid"}, "theme"), ({"cell": 10**6}, "too large"), ({"cell": -1}, "cell"), ({"every": 0}, "step")],
+    [
+        ({"theme": "plaid"}, "theme"),
+        ({"cell": 10**6}, "too large"),
+        ({"cell": -1}, "cell"),
+        ({"every": 0}, "step"),
+        ({"generations": -1}, "negative"),
+    ],
 )
 def test_a_picture_that_cannot_be_made_says_why(look, words):
     with pytest.raises(ValueError, match=words):

@@ -32,7 +32,9 @@ pub fn inaccessible(verb: &str, path: &Path, error: io::Error) -> PyErr {
 pub fn unrunnable(error: RunError) -> PyErr {
     match error {
         RunError::OutOfMemory(_) => PyMemoryError::new_err(error.to_string()),
-        RunError::TooWide(_) | RunError::TooWideForTiles => PyOverflowError::new_err(error.to_string()),
+        RunError::TooWide(_) | RunError::TooWideForTiles | RunError::TooWideForLongRange => {
+            PyOverflowError::new_err(error.to_string())
+        }
         _ => invalid(error),
     }
 }

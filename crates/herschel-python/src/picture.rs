@@ -8,13 +8,11 @@ use crate::signals::watched;
 use herschel::{Generation, Picture, PictureError, PictureFormat, PictureOptions, Size};
 use pyo3::prelude::*;
 
-/// The keywords of `Pattern.picture` and `Pattern.animate`.
+/// The other keywords of `Pattern.picture` and `Pattern.animate`.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 pub struct Look {
     format: String,
-    generations: Option<Int<Generation>>,
-    every: Option<Int<Generation>>,
     #[pyo3(default)]
     theme: Option<String>,
     #[pyo3(default)]
@@ -54,7 +52,6 @@ impl Look {
             (None, Some(Pixels::Both([width, height]))) => Size::Pixels(width, height),
             (Some(_), Some(_)) => return Err(invalid("only one of cell and pixels can give the size")),
         };
-        (options.generations, options.every) = (self.generations.map(|n| n.0), self.every.map(|n| n.0));
         (options.region, options.grid, options.marks) = (self.region.map(rect), self.grid, self.marks);
         (options.columns, options.speed, options.fixed_camera) = (self.columns, self.speed, !self.follow);
         Ok(options)
@@ -66,10 +63,13 @@ impl Look {
 pub fn draw(
     py: Python,
     document: &Document,
+    generations: Option<Int<Generation>>,
+    every: Option<Int<Generation>>,
     look: Look,
     machine: &Machine,
 ) -> PyResult<(Vec<u8>, u32, u32, usize)> {
-    let options = look.options()?;
+    let mut options = look.options()?;
+    (options.generations, options.every) = (generations.map(|n| n.0), every.map(|n| n.0));
     match watched(py, |signals| Picture::within(&document.0, &options, &machine.0, |_| signals.check()))? {
         Ok(Picture { stopped: Some(error), .. }) | Err(PictureError::Run(error)) => Err(unrunnable(error)),
         Ok(picture) => Ok((picture.bytes, picture.width, picture.height, picture.frames)),

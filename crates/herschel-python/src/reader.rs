@@ -4,7 +4,7 @@ use crate::document::Document;
 use crate::error::{invalid, texts, unreadable};
 use crate::integer::Int;
 use crate::signals::abandonable;
-use herschel::{Coord, Diagnostic, Pattern, Point, ReadOptions, Reading, Rect, Rulestring, Topology};
+use herschel::{Coord, Diagnostic, Pattern, Point, ReadOptions, Reading, Rect, Topology};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use std::ffi::OsString;
@@ -18,9 +18,11 @@ pub struct Reader(ReadOptions);
 
 #[pymethods]
 impl Reader {
+    /// The file that `rule` names may lie `beside` a pattern's.
     #[new]
     #[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
     fn new(
+        py: Python,
         rule: Option<&str>,
         board: Option<(u64, u64)>,
         wrap: bool,
@@ -30,20 +32,22 @@ impl Reader {
         strict: bool,
         rule_dirs: Vec<PathBuf>,
         memory: usize,
+        beside: Option<PathBuf>,
     ) -> PyResult<Self> {
-        let given = rule.map(str::parse::<Rulestring>).transpose().map_err(invalid)?;
+        let mut options = ReadOptions::default();
+        (options.clip, options.strict, options.rule_dirs, options.memory) = (clip, strict, rule_dirs, memory);
+        let given = rule.map(|rule| py.detach(|| options.rulestring(rule, beside.as_deref())));
+        let given = given.transpose().map_err(unreadable)?;
         let grid = if wrap { Topology::torus } else { Topology::bounded };
         let board = board.map(|(width, height)| grid(width, height)).transpose().map_err(invalid)?;
         let grids =
             [given.as_ref().and_then(|given| given.topology), board, plane.then_some(Topology::PLANE)];
         let mut grids = grids.into_iter().flatten();
-        let mut options = ReadOptions::default();
         (options.rule, options.topology) = (given.map(|given| given.rule), grids.next());
         if grids.next().is_some() {
             return Err(invalid("only one of rule, board and plane can give the grid"));
         }
         options.at = at.map(|(x, y)| Point::new(x.0, y.0));
-        (options.clip, options.strict, options.rule_dirs, options.memory) = (clip, strict, rule_dirs, memory);
         Ok(Self(options))
     }
 
@@ -57,6 +61,13 @@ impl Reader {
 
     fn parse(&self, py: Python, text: PyBackedBytes) -> Read {
         self.read(py, move |options| options.read("", &text[..]))
+    }
+
+    /// Reads text under the rule of another document, which may be one that its name would not find.
+    fn parse_like(&self, py: Python, text: PyBackedBytes, model: &Document) -> Read {
+        let mut options = self.0.clone();
+        options.rule = Some(model.0.rule.clone());
+        Self(options).parse(py, text)
     }
 
     fn rows(&self, py: Python, states: PyBackedBytes, width: usize, height: usize) -> Read {

@@ -116,6 +116,7 @@ impl ReadOptions {
     /// goes to (0, 0), and on a board the box is centred.
     pub fn place(&self, name: &str, document: Document, frame: Option<Rect>) -> Result<Reading, Diagnostic> {
         let mut draft = Draft::new(self, Budget::new(self.memory));
+        draft.marked = document.rule.marks().is_some() && self.rule.as_ref().is_some_and(Rule::folds_marks);
         (draft.document, draft.frame) = (document, frame);
         draft.into_reading(None, |diagnostic| diagnostic.in_file(name))
     }
