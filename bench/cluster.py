@@ -60,7 +60,7 @@ def dask(*arguments: str) -> Iterator[psutil.Process]:
             running.kill()
 
 
-def feed(threads: int = 256, seconds: float = 2, tasks: int = 2500) -> bool:
+def feed(threads: int = 256, seconds: float = 2, soups: int = 11_000) -> bool:
     """A few cores stand in for many: each task sleeps, and then returns a real haul of the usual size."""
     usual = json.loads(herschel.soups(seed="check_", soups=50_000).to_json())
 
@@ -84,7 +84,8 @@ def feed(threads: int = 256, seconds: float = 2, tasks: int = 2500) -> bool:
             ]
 
         before = usage()
-        herschel.distributed.soups(client, soups=tasks, output=f"{folder}/haul.json", task_seconds=seconds)
+        output = f"{folder}/haul.json"
+        herschel.distributed.soups(client, soups=soups, output=output, progress=False, task_seconds=seconds)
         done, elapsed, *cpu = (end - start for start, end in zip(before, usage(), strict=True))
 
     print(f"{done} tasks of {seconds} s on {threads} threads took {elapsed:.1f} s")
