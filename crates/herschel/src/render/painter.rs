@@ -3,7 +3,6 @@
 use super::layout::GUTTER;
 use super::panel::{Lines, View};
 use super::surface::{Area, GLYPH_HEIGHT, GLYPH_WIDTH, Shape};
-use super::theme::FULL_SHADE;
 use super::{Colour, Dots, Layout, Palette, Surface, Travel};
 use crate::geometry::Rect;
 use crate::num::{Generation, Population};
@@ -62,7 +61,14 @@ impl<'a> Painter<'a> {
         };
         let densest =
             frames.iter().rev().step_by(frames.len().div_ceil(4).max(1)).map(densest).max().unwrap_or(0);
-        Painter { layout, palette, inside, marks, densest: densest.clamp(1, FULL_SHADE), earlier: None }
+        Painter {
+            layout,
+            palette,
+            inside,
+            marks,
+            densest: densest.clamp(1, palette.full_shade()),
+            earlier: None,
+        }
     }
 
     /// Takes in a frame that is not drawn, but from which the next takes its ages and marks.
@@ -208,7 +214,7 @@ impl<'a> Painter<'a> {
             return colours;
         }
         std::array::from_fn(|byte| {
-            colours[(byte * usize::from(FULL_SHADE) / usize::from(self.densest)).min(255)]
+            colours[(byte * usize::from(self.palette.full_shade()) / usize::from(self.densest)).min(255)]
         })
     }
 }

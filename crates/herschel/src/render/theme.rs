@@ -40,6 +40,8 @@ pub struct Palette {
     pub outside: Colour,
     /// Labels.
     pub text: Colour,
+    /// The fullest dots, where a dot holds many cells. It is the theme's, whatever colours a rule gives its states.
+    pub dense: Colour,
     /// The mark of a birth.
     pub born: Colour,
     /// The mark of a death.
@@ -51,9 +53,6 @@ pub struct Palette {
     states: [Colour; 256],
     rule: Rule,
 }
-
-/// The density that gets a live cell's own colour. Life is rarely fuller than this, which is about 0.4.
-pub(super) const FULL_SHADE: u8 = 160;
 
 // Ramps run between yellow and blue, or light and dark, which the common kinds of colour blindness keep apart.
 const AGES: [Colour; 4] = colours([0xfffbd6, 0xffd24a, 0xf2708a, 0x56b4e9]);
@@ -98,11 +97,11 @@ impl Theme {
         };
         let [background, grid, outside, text] = colours(ground);
         let (background, grid) = own_ground.map_or((background, grid), |own| (own, own.mixed(text, 0.12)));
-        let (born, died) = (Colour::hex(born), Colour::hex(died));
-        let states = state_colours(rule, [background, Colour::hex(alive), text], &later);
+        let [dense, born, died] = [alive, born, died].map(Colour::hex);
+        let states = state_colours(rule, [background, dense, text], &later);
         let (shows_age, has_stones) = (self == Theme::Age && rule.states() == 2, self == Theme::Go);
         let rule = rule.clone();
-        Palette { background, grid, outside, text, born, died, shows_age, has_stones, states, rule }
+        Palette { background, grid, outside, text, dense, born, died, shows_age, has_stones, states, rule }
     }
 }
 
@@ -165,10 +164,15 @@ impl Palette {
         }
     }
 
+    /// The byte from which dots are [`Self::dense`]. Life is rarely fuller than 0.4, but wires and trails are solid.
+    pub(super) fn full_shade(&self) -> u8 {
+        if self.rule.states() == 2 { 160 } else { u8::MAX }
+    }
+
     /// Even a lone cell must show, so shades start well clear of the background.
     fn density(&self, byte: u8) -> Colour {
-        let share = 0.25 + 0.75 * (f32::from(byte) / f32::from(FULL_SHADE)).min(1.0).powf(0.7);
-        if byte == 0 { self.background } else { self.background.mixed(self.states[1], share) }
+        let share = 0.25 + 0.75 * (f32::from(byte) / f32::from(self.full_shade())).min(1.0).powf(0.7);
+        if byte == 0 { self.background } else { self.background.mixed(self.dense, share) }
     }
 
     fn age(&self, byte: u8) -> Colour {
@@ -200,6 +204,13 @@ impl fmt::Display for Theme {
 mod tests {
     use super::*;
     use std::collections::HashSet;
+
+    #[test]
+    fn solid_cells_of_many_states_are_shaded_in_the_themes_own_colour() {
+        let palette = Theme::Light.palette(&"LifeHistory".parse().unwrap());
+        assert_eq!(palette.density(255), Theme::Light.palette(&Rule::LIFE).state(1));
+        assert_ne!(palette.density(200), palette.density(255));
+    }
 
     #[test]
     fn every_state_has_a_colour_of_its_own() {

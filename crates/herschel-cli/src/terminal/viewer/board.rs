@@ -93,7 +93,7 @@ impl Character<'_> {
         let back = mean(0).unwrap_or(self.sight.palette.background);
         // Braille's dots are small, so the faintest need more light than a pixel would.
         let brighter =
-            |fore: Colour| fore.mixed(self.sight.palette.state(1), if self.is_shaded() { 0.3 } else { 0.0 });
+            |fore: Colour| fore.mixed(self.sight.palette.dense, if self.is_shaded() { 0.3 } else { 0.0 });
         (braille(bits[0], bits[1]), Ink { fore: mean(1).map_or(back, brighter), back })
     }
 

@@ -109,6 +109,8 @@ function showStates(states, chosen) {
   listStates("handy", states.length > MOST_HANDY_STATES ? [] : states, false);
   listStates("swatches", states, true);
   for (const group of ["handy", "swatches"]) choose(get(group), chosen);
+  // Beside the states at hand, it has only a name to add.
+  get("ink").hidden = states.length <= MOST_HANDY_STATES && states[chosen].label === `${chosen}`;
   write("ink", states[chosen].label);
   get("ink").style.setProperty("--swatch", states[chosen].colour);
 }
