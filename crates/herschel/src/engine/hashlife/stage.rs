@@ -25,16 +25,22 @@ pub(super) enum Stage {
 }
 
 /// What one thread works with.
-#[derive(Default)]
 #[repr(align(128))]
 pub(super) struct Hand {
     pub spare: Spare,
     /// The squares that it has found to lack a result, and claimed.
     pub missing: Vec<Id>,
-    quads: Vec<Quad>,
-    ids: Vec<Id>,
+    quads: [Quad; BLOCK],
+    ids: [Id; BLOCK],
     leaves: Vec<Leaf>,
     scratch: Scratch,
+}
+
+impl Default for Hand {
+    fn default() -> Self {
+        let (spare, missing, leaves, scratch) = Default::default();
+        Self { spare, missing, quads: [[EMPTY; 4]; BLOCK], ids: [EMPTY; BLOCK], leaves, scratch }
+    }
 }
 
 /// One stage at one level of a step.
@@ -66,126 +72,129 @@ impl Work<'_> {
     }
 
     pub fn run(&self, squares: &[Id], parts: &mut [Parts], hand: &mut Hand, shared: bool) {
-        hand.spare.shared = shared;
-        let block = BLOCK / if self.stage == Stage::FirstHalf { 9 } else { 4 };
+        hand.spare.share(shared);
+        let block = if self.stage == Stage::FirstHalf { BLOCK / 9 } else { BLOCK / 4 };
+        let store = self.store;
         for (squares, parts) in squares.chunks(block).zip(parts.chunks_mut(block)) {
-            hand.quads.clear();
             match self.stage {
-                Stage::FirstHalf if self.is_short() => self.nine_middles(squares, parts, hand),
-                Stage::FirstHalf => self.first_half(squares, parts, hand),
-                Stage::SecondHalf => self.second_half(parts, hand),
-                Stage::Join => self.join(squares, parts, hand),
+                Stage::FirstHalf if self.is_short() => self.nine_middles(store, squares, parts, hand),
+                Stage::FirstHalf => self.first_half(store, squares, parts, hand),
+                Stage::SecondHalf => self.second_half(store, parts, hand),
+                Stage::Join => self.join(store, squares, parts, hand),
                 Stage::Kernel => self.step_directly(squares, hand),
             }
         }
     }
 
-    fn fetch_quarters(&self, squares: &[Id]) {
-        squares.iter().for_each(|&id| self.store.prefetch_branch(id));
-        squares
-            .iter()
-            .flat_map(|&id| self.store.quad(id))
-            .for_each(|quarter| self.store.prefetch_branch(quarter));
-    }
-
-    /// The quarters of the nine overlapping squares.
-    #[inline(always)]
-    fn nine_quads(&self, square: Id) -> [Quad; 9] {
-        let [nw, ne, sw, se] = self.store.quad(square);
-        let [nw, ne, sw, se] =
-            [self.store.quad(nw), self.store.quad(ne), self.store.quad(sw), self.store.quad(se)];
-        let (north, south) = ([nw[1], ne[0], nw[3], ne[2]], [sw[1], se[0], sw[3], se[2]]);
-        let (west, east) = ([nw[2], nw[3], sw[0], sw[1]], [ne[2], ne[3], se[0], se[1]]);
-        [nw, north, ne, west, middle_of([nw, ne, sw, se]), east, sw, south, se]
-    }
-
-    fn first_half(&self, squares: &[Id], parts: &mut [Parts], hand: &mut Hand) {
-        self.fetch_quarters(squares);
-        for &square in squares {
-            let [_, north, _, west, middle, east, _, south, _] = self.nine_quads(square);
-            hand.quads.extend([north, west, middle, east, south]);
+    #[inline(never)]
+    fn first_half(&self, store: &Store, squares: &[Id], parts: &mut [Parts], hand: &mut Hand) {
+        fetch_quarters(store, squares);
+        for (&square, five) in squares.iter().zip(hand.quads.as_chunks_mut().0) {
+            let [_, north, _, west, middle, east, _, south, _] = nine_quads(store, square);
+            *five = [north, west, middle, east, south];
         }
-        self.store.branches(&hand.quads, &mut hand.ids, &mut hand.spare);
+        let count = 5 * squares.len();
+        store.branches(&hand.quads[..count], &mut hand.ids[..count], &mut hand.spare);
         for ((&square, parts), &[north, west, middle, east, south]) in
-            squares.iter().zip(parts).zip(hand.ids.as_chunks().0)
+            squares.iter().zip(&mut *parts).zip(hand.ids.as_chunks().0)
         {
-            let [nw, ne, sw, se] = self.store.quad(square);
+            let [nw, ne, sw, se] = store.quad(square);
             *parts = [nw, north, ne, west, middle, east, sw, south, se];
-            self.claim_missing(parts, &mut hand.missing, hand.spare.shared);
         }
+        store.claim_missing(
+            parts.as_flattened(),
+            self.span(self.level - 1),
+            &mut hand.missing,
+            &mut hand.spare,
+        );
     }
 
     /// In place of the nine results, the middles of the nine squares as they are.
-    fn nine_middles(&self, squares: &[Id], parts: &mut [Parts], hand: &mut Hand) {
-        self.fetch_quarters(squares);
-        hand.quads.extend(squares.iter().flat_map(|&square| self.nine_quads(square)));
+    #[inline(never)]
+    fn nine_middles(&self, store: &Store, squares: &[Id], parts: &mut [Parts], hand: &mut Hand) {
+        fetch_quarters(store, squares);
+        for (&square, nine) in squares.iter().zip(hand.quads.as_chunks_mut().0) {
+            *nine = nine_quads(store, square);
+        }
+        let count = 9 * squares.len();
         if self.level == BASE_LEVEL + 1 {
-            self.run_kernel(0, hand);
+            self.run_kernel(count, 0, hand);
         } else {
-            hand.quads.as_flattened().iter().for_each(|&id| self.store.prefetch_branch(id));
-            hand.quads.iter_mut().for_each(|quad| *quad = middle_of(quad.map(|id| self.store.quad(id))));
-            self.store.branches(&hand.quads, &mut hand.ids, &mut hand.spare);
+            let quads = &mut hand.quads[..count];
+            quads.as_flattened().iter().for_each(|&id| store.prefetch_branch(id));
+            quads.iter_mut().for_each(|quad| *quad = middle_of(quad.map(|id| store.quad(id))));
+            store.branches(quads, &mut hand.ids[..count], &mut hand.spare);
         }
-        parts.as_flattened_mut().copy_from_slice(&hand.ids);
+        parts.as_flattened_mut().copy_from_slice(&hand.ids[..count]);
     }
 
-    fn second_half(&self, parts: &mut [Parts], hand: &mut Hand) {
-        for parts in &*parts {
-            let [a, b, c, d, e, f, g, h, i] = if self.is_short() { *parts } else { self.results(parts) };
-            hand.quads.extend([[a, b, d, e], [b, c, e, f], [d, e, g, h], [e, f, h, i]]);
+    #[inline(never)]
+    fn second_half(&self, store: &Store, parts: &mut [Parts], hand: &mut Hand) {
+        let is_short = self.is_short();
+        for (parts, four) in parts.iter().zip(hand.quads.as_chunks_mut().0) {
+            let [a, b, c, d, e, f, g, h, i] = if is_short { *parts } else { results(store, parts) };
+            *four = [[a, b, d, e], [b, c, e, f], [d, e, g, h], [e, f, h, i]];
         }
-        self.store.branches(&hand.quads, &mut hand.ids, &mut hand.spare);
-        for (parts, four @ &[nw, ne, sw, se]) in parts.iter_mut().zip(hand.ids.as_chunks().0) {
+        let ids = &mut hand.ids[..4 * parts.len()];
+        store.branches(&hand.quads[..ids.len()], ids, &mut hand.spare);
+        for (parts, &[nw, ne, sw, se]) in parts.iter_mut().zip(ids.as_chunks().0) {
             *parts = [nw, ne, sw, se, EMPTY, EMPTY, EMPTY, EMPTY, EMPTY];
-            self.claim_missing(four, &mut hand.missing, hand.spare.shared);
         }
+        store.claim_missing(ids, self.span(self.level - 1), &mut hand.missing, &mut hand.spare);
     }
 
-    fn join(&self, squares: &[Id], parts: &[Parts], hand: &mut Hand) {
-        hand.quads.extend(parts.iter().map(|&[nw, ne, sw, se, ..]| self.results(&[nw, ne, sw, se])));
-        self.store.branches(&hand.quads, &mut hand.ids, &mut hand.spare);
+    #[inline(never)]
+    fn join(&self, store: &Store, squares: &[Id], parts: &[Parts], hand: &mut Hand) {
+        for (&[nw, ne, sw, se, ..], quad) in parts.iter().zip(&mut hand.quads) {
+            *quad = results(store, &[nw, ne, sw, se]);
+        }
+        store.branches(&hand.quads[..parts.len()], &mut hand.ids[..parts.len()], &mut hand.spare);
         self.publish(squares, &hand.ids);
     }
 
     fn step_directly(&self, squares: &[Id], hand: &mut Hand) {
-        hand.quads.extend(squares.iter().map(|&square| self.store.quad(square)));
-        self.run_kernel(1 << self.log2.min(BASE_LEVEL - 2), hand);
+        squares.iter().zip(&mut hand.quads).for_each(|(&square, quad)| *quad = self.store.quad(square));
+        self.run_kernel(squares.len(), 1 << self.log2.min(BASE_LEVEL - 2), hand);
         self.publish(squares, &hand.ids);
     }
 
-    /// Turns the hand's quads of leaves into the ids of their middles, some generations on.
-    fn run_kernel(&self, generations: u32, hand: &mut Hand) {
+    /// Turns the hand's first quads of leaves into the ids of their middles, some generations on.
+    fn run_kernel(&self, count: usize, generations: u32, hand: &mut Hand) {
         let Hand { quads, leaves, scratch, ids, spare, .. } = hand;
+        let quads = &quads[..count];
         leaves.clear();
         self.kernel.run(base::Run { store: self.store, quads, generations, odd: self.odd, leaves, scratch });
-        self.store.leaves(leaves, ids, spare);
+        self.store.leaves(leaves, &mut ids[..count], spare);
     }
 
-    #[inline(always)]
-    fn results<const N: usize>(&self, squares: &[Id; N]) -> [Id; N] {
-        std::array::from_fn(|at| self.store.future(squares[at]).result)
-    }
-
-    #[inline(always)]
-    fn claim_missing<const N: usize>(&self, parts: &[Id; N], missing: &mut Vec<Id>, shared: bool) {
-        let span = Future::span(self.log2, self.odd, self.level - 1);
-        let mut lacking = 0;
-        for (at, &id) in parts.iter().enumerate() {
-            let known = self.store.future(id).span;
-            lacking |= u64::from((known != span) & (known != Future::CLAIMED.span) & (id != EMPTY)) << at;
-        }
-        for at in crate::pattern::bitmap::ones(lacking) {
-            if self.store.claim(parts[at], shared) {
-                missing.push(parts[at]);
-            }
-        }
+    fn span(&self, level: u32) -> u32 {
+        Future::span(self.log2, self.odd, level)
     }
 
     fn publish(&self, squares: &[Id], results: &[Id]) {
-        let span = Future::span(self.log2, self.odd, self.level);
-        squares
-            .iter()
-            .zip(results)
-            .for_each(|(&square, &result)| self.store.set_future(square, Future { result, span }));
+        let span = self.span(self.level);
+        for (&square, &result) in squares.iter().zip(results) {
+            self.store.set_future(square, Future { result, span });
+        }
     }
+}
+
+#[inline(always)]
+fn fetch_quarters(store: &Store, squares: &[Id]) {
+    squares.iter().flat_map(|&id| store.quad(id)).for_each(|quarter| store.prefetch_branch(quarter));
+}
+
+/// The quarters of the nine overlapping squares.
+#[inline(always)]
+fn nine_quads(store: &Store, square: Id) -> [Quad; 9] {
+    let [nw, ne, sw, se] = store.quad(square);
+    let [nw, ne, sw, se] = [store.quad(nw), store.quad(ne), store.quad(sw), store.quad(se)];
+    let (north, south) = ([nw[1], ne[0], nw[3], ne[2]], [sw[1], se[0], sw[3], se[2]]);
+    let (west, east) = ([nw[2], nw[3], sw[0], sw[1]], [ne[2], ne[3], se[0], se[1]]);
+    [nw, north, ne, west, middle_of([nw, ne, sw, se]), east, sw, south, se]
+}
+
+#[inline(always)]
+fn results<const N: usize>(store: &Store, squares: &[Id; N]) -> [Id; N] {
+    std::array::from_fn(|at| store.future(squares[at]).result)
 }

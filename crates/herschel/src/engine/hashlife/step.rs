@@ -14,7 +14,7 @@ const LARGEST_BATCH: usize = 4096;
 /// A square in a batch keeps a dozen others from being collected, so a small memory gets small batches.
 const BYTES_PER_SQUARE_IN_BATCH: usize = 32 << 10;
 /// Fewer squares than this for each thread take less time than handing them out.
-const SQUARES_PER_THREAD: usize = 16;
+const SQUARES_PER_THREAD: usize = 32;
 /// The clock is read after about this many squares of Conway's rule.
 const SQUARES_PER_LOOK: usize = 500;
 

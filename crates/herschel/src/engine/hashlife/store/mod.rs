@@ -10,15 +10,14 @@ mod table;
 
 use super::base::Leaf;
 use crate::pattern::{EMPTY, Id, Quad};
-use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
-use table::{Item, Table};
+use table::{Item, Pen, Table};
 
 /// Set in the id of every leaf but the empty one, so that squares of all levels can share a table.
 const LEAF: Id = 1 << 31;
 
 /// The most squares that are looked up together.
-pub(super) const BLOCK: usize = 144;
+pub(super) const BLOCK: usize = 512;
 
 /// What is known of a square's future.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -89,6 +88,11 @@ impl Item for Branch {
     }
 
     #[inline(always)]
+    fn same(a: &Quad, b: &Quad) -> bool {
+        bytemuck::cast::<_, u128>(*a) == bytemuck::cast(*b)
+    }
+
+    #[inline(always)]
     fn hash<'a>(square: impl IntoIterator<Item = &'a Quad>) -> u64 {
         square.into_iter().fold(0, |_, &quad| mix(SEED, quad))
     }
@@ -109,6 +113,11 @@ impl Item for Leaf {
     }
 
     #[inline(always)]
+    fn same(a: &Leaf, b: &Leaf) -> bool {
+        a.0.iter().zip(b.0).fold(0, |difference, (a, b)| difference | a ^ b) == 0
+    }
+
+    #[inline(always)]
     fn hash<'a>(square: impl IntoIterator<Item = &'a Leaf>) -> u64 {
         square.into_iter().fold(0, |hash: u64, plane| {
             let parts = plane.0.as_chunks::<4>().0.iter().zip(1u64..);
@@ -119,13 +128,24 @@ impl Item for Leaf {
     }
 }
 
-/// The numbers that one thread may give to new squares. A collection makes them void.
-#[derive(Default)]
+/// What one thread needs to add squares. A collection makes it void.
 pub(super) struct Spare {
-    leaves: Range<u32>,
-    branches: Range<u32>,
-    /// Whether other threads are adding squares too.
-    pub shared: bool,
+    leaves: Pen,
+    branches: Pen,
+    lacking: [Id; BLOCK],
+}
+
+impl Default for Spare {
+    fn default() -> Self {
+        Self { leaves: Pen::default(), branches: Pen::default(), lacking: [EMPTY; BLOCK] }
+    }
+}
+
+impl Spare {
+    /// Says whether other threads are adding squares too.
+    pub fn share(&mut self, shared: bool) {
+        (self.leaves.shared, self.branches.shared) = (shared, shared);
+    }
 }
 
 /// A number of squares of each kind.
@@ -180,16 +200,28 @@ impl Store {
         self.branches.items.get(branch as usize).future.store(future.bits(), Ordering::Release);
     }
 
-    /// Marks a square that lacks a result as claimed. Returns whether it was not yet.
-    #[inline(always)]
-    pub fn claim(&self, branch: Id, shared: bool) -> bool {
-        let (future, claimed) = (&self.branches.items.get(branch as usize).future, Future::CLAIMED.bits());
-        if shared {
-            return future.swap(claimed, Ordering::Relaxed) != claimed;
+    /// Claims those of the squares that have no result of this `span` and no claim yet, and adds them to `missing`.
+    #[inline(never)]
+    pub fn claim_missing(&self, squares: &[Id], span: u32, missing: &mut Vec<Id>, spare: &mut Spare) {
+        let mut count = 0;
+        for &id in squares {
+            let known = self.future(id).span;
+            spare.lacking[count % BLOCK] = id;
+            count += usize::from((known != span) & (known != Future::CLAIMED.span) & (id != EMPTY));
         }
-        let before = future.load(Ordering::Relaxed);
-        future.store(claimed, Ordering::Relaxed);
-        before != claimed
+        for &id in &spare.lacking[..count] {
+            let (branch, claimed) = (self.branches.items.get(id as usize), Future::CLAIMED.bits());
+            let before = if spare.branches.shared {
+                branch.future.swap(claimed, Ordering::Relaxed)
+            } else {
+                let before = branch.future.load(Ordering::Relaxed);
+                branch.future.store(claimed, Ordering::Relaxed);
+                before
+            };
+            if before != claimed {
+                missing.push(id);
+            }
+        }
     }
 
     #[inline(always)]
@@ -203,27 +235,23 @@ impl Store {
     }
 
     pub fn leaf(&self, planes: &[Leaf], spare: &mut Spare) -> Id {
-        leaf_id(self.leaves.intern(planes, Leaf::hash(planes), &mut spare.leaves, spare.shared))
+        leaf_id(self.leaves.intern(planes, &mut spare.leaves))
     }
 
     pub fn branch(&self, quad: Quad, spare: &mut Spare) -> Id {
-        self.branches.intern(&[quad], Branch::hash(&[quad]), &mut spare.branches, spare.shared)
+        self.branches.intern(&[quad], &mut spare.branches)
     }
 
-    /// Replaces `ids` with those of a block of leaves, whose planes are side by side.
-    pub fn leaves(&self, planes: &[Leaf], ids: &mut Vec<Id>, spare: &mut Spare) {
-        self.leaves.intern_block(planes.chunks_exact(self.planes()), ids, &mut spare.leaves, spare.shared);
+    /// Fills `ids` with those of a block of leaves, whose planes are side by side.
+    pub fn leaves(&self, planes: &[Leaf], ids: &mut [Id], spare: &mut Spare) {
+        self.leaves.intern_block(planes, self.planes(), ids, &mut spare.leaves);
         ids.iter_mut().for_each(|id| *id = leaf_id(*id));
     }
 
-    /// Replaces `ids` with those of a block of branches.
-    pub fn branches(&self, quads: &[Quad], ids: &mut Vec<Id>, spare: &mut Spare) {
-        self.branches.intern_block(
-            quads.iter().map(std::slice::from_ref),
-            ids,
-            &mut spare.branches,
-            spare.shared,
-        );
+    /// Fills `ids` with those of a block of branches.
+    #[inline(never)]
+    pub fn branches(&self, quads: &[Quad], ids: &mut [Id], spare: &mut Spare) {
+        self.branches.intern_block(quads, 1, ids, &mut spare.branches);
     }
 }
 

@@ -13,13 +13,16 @@ use std::sync::atomic::{AtomicU32, Ordering};
 /// Numbers are handed to threads this many at a time.
 pub(super) const LOT: u32 = 64;
 const SLOTS_PER_SQUARE: usize = 2;
+/// Nearly every square is in one of this many slots from its first.
+const LIKELY_SLOTS: usize = 3;
 
 /// A square is `stride` items, and their keys tell it from others.
 pub(super) trait Item: Zeroed {
-    type Key: PartialEq + 'static;
+    type Key: 'static;
     const BLANK: Self::Key;
     fn new(key: &Self::Key) -> Self;
     fn key(&self) -> &Self::Key;
+    fn same(a: &Self::Key, b: &Self::Key) -> bool;
     fn hash<'a>(square: impl IntoIterator<Item = &'a Self::Key>) -> u64;
 }
 
@@ -30,7 +33,31 @@ pub(super) struct Table<T> {
     /// The bits of a slot that hold a number.
     number_mask: u32,
     /// Numbers handed out so far. Those that were not used are blank. Square 0 is the empty one.
-    handed_out: Apart,
+    handed_out: Box<Apart>,
+}
+
+/// Where the search for a square starts.
+#[derive(Clone, Copy, Default)]
+struct Probe {
+    slot: u32,
+    /// What its slot holds beside the number. The top bit marks a slot as taken.
+    tag: u32,
+}
+
+/// What one thread needs to add squares to a table. A collection makes it void.
+pub(super) struct Pen {
+    /// The numbers that it may give to new squares.
+    spare: Range<u32>,
+    /// The squares of a block that are still to be found, by their place in it.
+    pending: Box<[(u32, Probe); BLOCK]>,
+    /// Whether other threads are adding squares too.
+    pub shared: bool,
+}
+
+impl Default for Pen {
+    fn default() -> Self {
+        Self { spare: 0..0, pending: Box::new([Default::default(); BLOCK]), shared: false }
+    }
 }
 
 /// Keeps a counter that threads write away from the fields that they read.
@@ -44,7 +71,7 @@ impl<T: Item> Table<T> {
             stride,
             slots: Pages::new(),
             number_mask: 0,
-            handed_out: Apart(AtomicU32::new(1)),
+            handed_out: Box::new(Apart(AtomicU32::new(1))),
         }
     }
 
@@ -65,55 +92,68 @@ impl<T: Item> Table<T> {
     }
 
     #[inline(always)]
-    fn home(&self, hash: u64) -> usize {
-        (((hash >> 32) * self.slots.len() as u64) >> 32) as usize
+    fn probe(&self, hash: u64) -> Probe {
+        let homes = (self.slots.len() - LIKELY_SLOTS) as u64;
+        Probe {
+            slot: (((hash >> 32) * homes) >> 32) as u32,
+            tag: (hash as u32 | 1 << 31) & !self.number_mask,
+        }
     }
 
-    /// What a slot holds beside the number. The top bit marks it as taken.
+    /// Fills `numbers` with those of a block of squares of `stride` keys.
+    ///
+    /// All their slots are fetched at once, and then all the squares that those most likely name, so that the block
+    /// waits for memory twice and not twice for each. No processor can predict which squares are blank or new, so
+    /// they are sifted without branches: each is written to the list, which moves on only if it is to stay.
     #[inline(always)]
-    fn tag(&self, hash: u64) -> u32 {
-        (hash as u32 | 1 << 31) & !self.number_mask
+    pub fn intern_block(&self, keys: &[T::Key], stride: usize, numbers: &mut [u32], pen: &mut Pen) {
+        let Pen { spare, pending, shared } = pen;
+        let square = |at: u32| &keys[at as usize * stride..][..stride];
+        let mut count = 0;
+        for (at, square) in (0..).zip(keys.chunks_exact(stride)) {
+            let probe = self.probe(T::hash(square));
+            self.slots.prefetch(probe.slot as usize);
+            pending[count % BLOCK] = (at, probe);
+            count += usize::from(square.iter().any(|key| !T::same(key, &T::BLANK)));
+        }
+        numbers.fill(0);
+        for &(at, Probe { slot, tag }) in &pending[..count] {
+            let slots = self.slots.run(slot as usize, LIKELY_SLOTS).iter();
+            let best = slots.fold(u32::MAX, |best, slot| best.min(slot.load(Ordering::Acquire) ^ tag));
+            let number = std::hint::select_unpredictable(best <= self.number_mask, best, 0);
+            self.items.prefetch(number as usize * stride);
+            numbers[at as usize] = number;
+        }
+        let mut unfound = 0;
+        for index in 0..count {
+            let (at, probe) = pending[index % BLOCK];
+            pending[unfound % BLOCK] = (at, probe);
+            unfound += usize::from(!self.holds(numbers[at as usize], square(at)));
+        }
+        for &(at, probe) in &pending[..unfound] {
+            numbers[at as usize] = self.find_or_add(square(at), probe, spare, *shared);
+        }
     }
 
-    /// Replaces `numbers` with those of some squares. All their slots are fetched at once, and then all the
-    /// squares that those most likely name, so that the block waits for memory twice and not twice for each.
     #[inline(always)]
-    pub fn intern_block<'a>(
-        &self,
-        squares: impl Iterator<Item = &'a [T::Key]> + Clone,
-        numbers: &mut Vec<u32>,
-        spare: &mut Range<u32>,
-        shared: bool,
-    ) {
-        let (mut hashes, mut count) = ([0; BLOCK], 0);
-        for square in squares.clone() {
-            hashes[count] = T::hash(square);
-            self.slots.prefetch(self.home(hashes[count]));
-            count += 1;
-        }
-        for &hash in &hashes[..count] {
-            let candidate = |at: usize| {
-                self.slots.get(at.min(self.slots.len() - 1)).load(Ordering::Relaxed) ^ self.tag(hash)
-            };
-            let number = candidate(self.home(hash)).min(candidate(self.home(hash) + 1));
-            self.items.prefetch(
-                std::hint::select_unpredictable(number <= self.number_mask, number, 0) as usize * self.stride,
-            );
-        }
-        numbers.clear();
-        numbers.extend(squares.zip(&hashes).map(|(square, &hash)| self.intern(square, hash, spare, shared)));
+    fn holds(&self, number: u32, square: &[T::Key]) -> bool {
+        let stored = self.items.run(number as usize * square.len(), square.len());
+        stored.iter().zip(square).all(|(stored, key)| T::same(stored.key(), key))
+    }
+
+    pub fn intern(&self, square: &[T::Key], pen: &mut Pen) -> u32 {
+        self.find_or_add(square, self.probe(T::hash(square)), &mut pen.spare, pen.shared)
     }
 
     /// The square's number. If it is new, that is taken from the thread's `spare` ones.
     #[inline(always)]
-    pub fn intern(&self, square: &[T::Key], hash: u64, spare: &mut Range<u32>, shared: bool) -> u32 {
-        let (mut at, tag) = (self.home(hash), self.tag(hash));
+    fn find_or_add(&self, square: &[T::Key], probe: Probe, spare: &mut Range<u32>, shared: bool) -> u32 {
+        let (mut at, tag) = (probe.slot as usize, probe.tag);
         loop {
             let slot = self.slots.get(at);
             let number = slot.load(Ordering::Acquire) ^ tag;
             if number <= self.number_mask {
-                let stored = self.items.run(number as usize * square.len(), square.len());
-                if stored.iter().zip(square).all(|(stored, key)| stored.key() == key) {
+                if self.holds(number, square) {
                     return number;
                 }
             } else if number == tag {
@@ -192,18 +232,18 @@ impl<T: Item> Table<T> {
         for first in (0..self.len()).step_by(BLOCK) {
             for number in first..self.len().min(first + BLOCK) {
                 let keys = self.items.run(number * self.stride, self.stride).iter().map(T::key);
-                if number == 0 || keys.clone().any(|key| *key != T::BLANK) {
-                    let hash = T::hash(keys);
-                    self.slots.prefetch(self.home(hash));
-                    block.push((number as u32, hash));
+                if number == 0 || keys.clone().any(|key| !T::same(key, &T::BLANK)) {
+                    let probe = self.probe(T::hash(keys));
+                    self.slots.prefetch(probe.slot as usize);
+                    block.push((number as u32, probe));
                 }
             }
-            for (number, hash) in block.drain(..) {
-                let mut at = self.home(hash);
+            for (number, Probe { slot, tag }) in block.drain(..) {
+                let mut at = slot as usize;
                 while self.slots.get(at).load(Ordering::Relaxed) != 0 {
                     at = self.after(at);
                 }
-                self.slots.get(at).store(self.tag(hash) | number, Ordering::Relaxed);
+                self.slots.get(at).store(tag | number, Ordering::Relaxed);
             }
         }
         Ok(())
