@@ -53,6 +53,24 @@ fn integers_are_written_in_full() {
 }
 
 #[test]
+fn a_vast_board_is_like_the_plane_until_its_edge() {
+    let on_plane = life("run glider --at 0,0 -g 1e9 --json").json();
+    for options in ["", "--wrap", "--engine hashlife"] {
+        let json = life(&format!("run glider --board 1e9x1e9 --at 0,0 -g 1e9 --json {options}")).json();
+        assert_eq!(json["population"], on_plane["population"]);
+        assert_eq!(json["bounds"]["left"], 250_000_000 - 500_000_000);
+    }
+    assert_eq!(life("run glider --board 1e9x1e9 --at 0,0 -g 1e10 --json").json()["population"], 4);
+}
+
+#[test]
+fn a_pattern_saved_at_a_vast_generation_goes_on() {
+    let folder = Folder::new();
+    folder.life("run gun -g 2^1000 -o far.mc --json").json();
+    assert_eq!(folder.life("run far.mc -g 2^1000 --json").json(), life("run gun -g 2^1001 --json").json());
+}
+
+#[test]
 fn a_pipe_loses_nothing() {
     for (pattern, first, total) in
         [("acorn", "999", "1000"), ("acorn --rule B36/S23:T50,40", "99", "100"), ("breeder", "999999", "1e6")]

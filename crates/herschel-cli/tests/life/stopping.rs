@@ -35,8 +35,11 @@ fn ctrl_c_reports_and_saves_the_last_whole_generation() {
 #[test]
 fn when_memory_runs_out_the_last_generation_is_kept_and_the_remedy_named() {
     let folder = Folder::new();
-    let done = folder.life(&format!("run {ENDLESS} -g 1e9 --engine tiles --memory 12MiB --json -o saved.mc"));
-    check_saved(&folder, &done.says(1, "memory ran out at generation").says(1, "--memory 32MiB"));
+    for engine in ["tiles", "hashlife", "auto"] {
+        let options = format!("-g 1e9 --engine {engine} --memory 12MiB --json -o saved.mc");
+        let done = folder.life(&format!("run {ENDLESS} {options}"));
+        check_saved(&folder, &done.says(1, "memory ran out at generation").says(1, "--memory 32MiB"));
+    }
 }
 
 #[test]

@@ -72,12 +72,16 @@ impl HashLife {
     /// Grows the store or collects it, if it has no room for so many more squares.
     fn make_room(&mut self, wanted: Counts, budget: &Budget) -> Result<(), Shortage> {
         let wanted = wanted.for_hands(self.hands.len());
-        if self.store.has_room_for(wanted) || self.store.grow(wanted, budget.memory) {
+        if self.store.has_room_for(wanted) {
+            return Ok(());
+        }
+        let memory = self.store.share_of(budget.memory, self.root.id);
+        if self.store.grow(wanted, memory) {
             return Ok(());
         }
         self.hands.iter_mut().for_each(|hand| hand.spare = store::Spare::default());
         let mut held: Vec<&mut Id> = self.step.held().chain([&mut self.root.id]).collect();
-        self.store.collect(&mut held, wanted, budget.memory)
+        self.store.collect(&mut held, wanted, memory)
     }
 
     /// Works on a step, and returns whether it is done.
@@ -130,6 +134,8 @@ impl Engine for HashLife {
         }
         self.root = Root { id: ids[pattern.root() as usize], level: pattern.level() };
         self.odd = odd;
+        // Even the shortest step visits every level, so a vast pattern does not start with short ones.
+        self.longest_step_log2 = self.longest_step_log2.max(pattern.level().saturating_sub(u64::BITS));
         Ok(())
     }
 

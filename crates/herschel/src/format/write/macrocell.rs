@@ -16,7 +16,9 @@ pub(super) fn write(document: &Document, out: &mut Output) -> io::Result<()> {
     }
     write_notes(document, ["#N", "#O", "#C"], out)?;
 
-    let mut lines = Lines { out, count: 0, two_states: rule.states() == 2, known: HashMap::default() };
+    let most_known = pattern.distinct_leaves().len().max(50_000);
+    let mut lines =
+        Lines { out, count: 0, two_states: rule.states() == 2, known: HashMap::default(), most_known };
     let leaves = pattern.distinct_leaves().map(|leaf| lines.square(leaf, LEAF_LEVEL, 0, 0));
     let mut numbers: Vec<u32> = leaves.collect::<io::Result<_>>()?;
     for level in LEAF_LEVEL + 1..=pattern.level() {
@@ -34,6 +36,8 @@ struct Lines<'a, 'b> {
     two_states: bool,
     /// The numbers of the squares below the leaves, which the pattern does not store once for us.
     known: HashMap<(u32, [u32; 4]), u32>,
+    /// Remembering them all could take many times the pattern's memory, and a square may be written twice.
+    most_known: usize,
 }
 
 impl Lines<'_, '_> {
@@ -65,6 +69,9 @@ impl Lines<'_, '_> {
             self.node(level, quarters)?
         };
         if level < LEAF_LEVEL {
+            if self.known.len() == self.most_known {
+                self.known.clear();
+            }
             self.known.insert((level, quarters), number);
         }
         Ok(number)

@@ -11,11 +11,6 @@ const LARGEST: usize = 1 << 30;
 /// Below this many squares a table grows fourfold, since rebuilding its index costs more than the memory.
 const SMALL: usize = 1 << 19;
 
-/// A share of the memory is left for marking, and for taking a pattern out of the store.
-fn share_for_tables(memory: usize) -> usize {
-    memory / 8 * 7
-}
-
 impl Store {
     fn bytes_for(&self, counts: Counts) -> usize {
         counts.leaves * self.leaves.bytes_per_square() + counts.branches * self.branches.bytes_per_square()
@@ -33,6 +28,14 @@ impl Store {
         self.bytes_for(self.capacity())
     }
 
+    /// What the tables may have of the memory. The rest is for marking, and for taking the pattern out of the
+    /// store, by when it may have doubled.
+    pub fn share_of(&self, memory: usize, root: Id) -> usize {
+        let Marks { leaves, branches } = self.mark([root].into_iter(), false);
+        let pattern = self.bytes_for(Counts { leaves: leaves.count(), branches: branches.count() });
+        memory.saturating_sub((memory / 8).max(2 * pattern))
+    }
+
     pub fn has_room_for(&self, wanted: Counts) -> bool {
         self.leaves.has_room_for(wanted.leaves) && self.branches.has_room_for(wanted.branches)
     }
@@ -48,7 +51,7 @@ impl Store {
             leaves: grown(&self.leaves, wanted.leaves),
             branches: grown(&self.branches, wanted.branches),
         };
-        if self.bytes_for(capacity) > share_for_tables(memory) {
+        if self.bytes_for(capacity) > memory {
             let needed = Counts {
                 leaves: self.len().leaves + wanted.leaves,
                 branches: self.len().branches + wanted.branches,
@@ -64,7 +67,7 @@ impl Store {
     /// Capacities that hold `needed`, and share the rest of the memory in the proportions of `demand`.
     fn spread(&self, needed: Counts, demand: Counts, memory: usize) -> Counts {
         let least = Counts { leaves: needed.leaves + SMALLEST, branches: needed.branches + SMALLEST };
-        let rest = share_for_tables(memory).saturating_sub(self.bytes_for(least)) as f64;
+        let rest = memory.saturating_sub(self.bytes_for(least)) as f64;
         let more =
             |demand_of_kind: usize| (rest * demand_of_kind as f64 / self.bytes_for(demand) as f64) as usize;
         Counts {
@@ -105,7 +108,7 @@ impl Store {
             held.iter().flat_map(|id| [**id, if **id & LEAF == 0 { self.future(**id).result } else { EMPTY }])
         };
         let mut marks = self.mark(roots(), true);
-        if self.bytes_for(with_wanted(&marks)) > share_for_tables(memory) / 4 * 3 {
+        if self.bytes_for(with_wanted(&marks)) > memory / 4 * 3 {
             marks = self.mark(roots(), false);
         }
         let (needed, demand) = (with_wanted(&marks), self.len());
@@ -124,7 +127,8 @@ impl Store {
         });
         held.iter_mut().for_each(|id| **id = marks.new_id(**id));
 
-        let fits = self.bytes_for(needed) <= share_for_tables(memory) / 16 * 15;
+        // With less to spare, nearly all the time would go in collecting.
+        let fits = self.bytes_for(needed) <= memory / 8 * 7;
         let capacity = if fits { self.spread(needed, demand, memory) } else { self.capacity() };
         self.resize(capacity, true);
         let roomy = |len: usize, capacity: usize| len + len / 32 <= capacity;
