@@ -36,9 +36,9 @@ fn ctrl_c_reports_and_saves_the_last_whole_generation() {
 fn when_memory_runs_out_the_last_generation_is_kept_and_the_remedy_named() {
     let folder = Folder::new();
     for engine in ["tiles", "hashlife", "auto"] {
-        let options = format!("-g 1e9 --engine {engine} --memory 12MiB --json -o saved.mc");
+        let options = format!("-g 1e9 --engine {engine} --memory 20MiB --json -o saved.mc");
         let done = folder.life(&format!("run {ENDLESS} {options}"));
-        check_saved(&folder, &done.says(1, "memory ran out at generation").says(1, "--memory 32MiB"));
+        check_saved(&folder, &done.says(1, "memory ran out at generation").says(1, "--memory 64MiB"));
     }
 }
 
@@ -71,6 +71,6 @@ fn a_closed_pipe_is_silent_and_does_not_cancel_a_save() {
 fn a_closed_pipe_does_not_hide_that_the_run_stopped_short() {
     let (folder, (reader, writer)) = (Folder::new(), std::io::pipe().unwrap());
     drop(reader);
-    let mut command = folder.command(&format!("run {ENDLESS} -g 1e9 --engine tiles --memory 12MiB"));
+    let mut command = folder.command(&format!("run {ENDLESS} -g 1e9 --engine tiles --memory 20MiB"));
     Done::from(command.stdout(writer).output().unwrap()).says(1, "memory ran out");
 }
