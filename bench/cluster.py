@@ -92,7 +92,7 @@ def feed(threads: int = 256, seconds: float = 2, soups: int = 11_000) -> bool:
     print(f"a result is {len(json.dumps(usual, separators=(',', ':'))) / 1000:.0f} kB")
     for name, spent in zip(("scheduler", "client"), cpu, strict=True):
         print(f"{name}: {1000 * spent / done:.2f} ms of CPU a task")
-    print(f"at half of a core, tasks of 5 s can feed {0.5 * 5 * done / max(cpu):,.0f} threads")
+    print(f"at half of a core, tasks of 10 s can feed {0.5 * 10 * done / max(cpu):,.0f} threads")
     return True
 
 

@@ -20,6 +20,15 @@ if TYPE_CHECKING:
 _INTERRUPTED = 130
 # A terminal sends Ctrl-C to the local workers too, but it is for the client to stop them.
 _IGNORE_CTRL_C = "import signal\nsignal.signal(signal.SIGINT, signal.SIG_IGN)\n"
+# A local cluster shares its cores with the soups, and nobody looks at its profiles and gauges.
+_FEW_CHORES = {
+    "distributed.worker.profile.enabled": False,
+    "distributed.admin.tick.interval": "2s",
+    "distributed.admin.tick.limit": "1h",
+    "distributed.admin.tick.cycle": "10s",
+    "distributed.admin.system-monitor.interval": "10s",
+    "distributed.scheduler.active-memory-manager.start": False,
+}
 
 
 def _arguments() -> argparse.Namespace:
@@ -35,7 +44,7 @@ def _arguments() -> argparse.Namespace:
     add("--rule", metavar="R", help="a rule with two states and the square's symmetry [default: B3/S23]")
     add("-o", "--output", metavar="FILE", help="keep the haul in this file as it grows. If it exists, go on from it")
     add("--json", action="store_true", help="print the haul as JSON")
-    add("--task-seconds", metavar="S", type=float, default=TASK_SECONDS, help="the length of a task [default: 5]")
+    add("--task-seconds", metavar="S", type=float, default=TASK_SECONDS, help="the length of a task [default: 10]")
     add = parser.add_mutually_exclusive_group().add_argument
     add("--scheduler", metavar="ADDRESS", help="such as tcp://head:8786 [default: start a local cluster]")
     add("--workers", metavar="N", type=_count, help="the workers of the local cluster [default: one for each core]")
@@ -62,11 +71,11 @@ def _client(scheduler: str | None, workers: int | None) -> Iterator["Client"]:
 
     with contextlib.ExitStack() as stack:
         if scheduler is None:
-            # The profiler sees only Python, and takes time from the soups.
-            stack.enter_context(dask.config.set({"distributed.worker.profile.enabled": False}))
+            stack.enter_context(dask.config.set(_FEW_CHORES))
             cluster = LocalCluster(
                 n_workers=workers or CPU_COUNT,
                 threads_per_worker=1,
+                memory_limit=0,
                 host="127.0.0.1",
                 dashboard_address=None,
                 scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},

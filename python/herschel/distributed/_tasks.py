@@ -8,7 +8,8 @@ from .. import _native
 from .._arguments import machine
 from .._haul import SeedRange
 
-TASK_SECONDS = 5.0
+# Each task meets its objects and ranks its lifespans afresh, which costs about a tenth of a second.
+TASK_SECONDS = 10.0
 
 # A soup can take a second in an explosive rule, so tasks start small and grow only as results bear them out.
 _FIRST_SOUPS = 16
