@@ -129,10 +129,16 @@ test("any of 256 states is chosen from the palette and drawn", async (t) => {
 });
 
 test("a dropped connection comes back", async (t) => {
-  const sockets = [];
-  const page = await open(t, ["empty"], {}, (page) => page.routeWebSocket(/socket/, (socket) => sockets.push(socket.connectToServer())));
+  const servers = [];
+  // Chromium logs an error if the relay passes a late message to a socket that is closing.
+  const relay = (socket) => {
+    const server = socket.connectToServer();
+    servers.push(server);
+    socket.onMessage((message) => servers.includes(server) && server.send(message));
+  };
+  const page = await open(t, ["empty"], {}, (page) => page.routeWebSocket(/socket/, relay));
   await drawBlinker(page);
-  await sockets[0].close();
+  await servers.pop().close();
   await shows(page, "notice", /connection is lost/);
   await shows(page, "notice", "");
   await click(page, "Undo");
