@@ -10,20 +10,20 @@
 mod circuit;
 mod generations;
 mod life;
-mod lookup;
 mod sums;
+mod tabular;
 mod ternary;
 mod totalistic;
 pub(crate) mod woven;
 
-use crate::rule::{LifeLike, Rule, Table};
+use crate::rule::{Diagram, LifeLike, Rule, Table};
 use circuit::{Circuit, Slots};
 use fearless_simd::{Level, Simd, SimdBase};
 use generations::Generations;
 use life::Life;
-use lookup::Lookup;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 use std::sync::Arc;
+use tabular::ManyStates;
 use totalistic::Totalistic;
 
 /// The processor's widest vector of cells.
@@ -84,7 +84,7 @@ pub(crate) trait Job {
 #[derive(Default)]
 pub(crate) struct Scratch {
     slots: Slots,
-    rows: Option<Box<lookup::Rows>>,
+    rows: Option<Box<tabular::Rows>>,
 }
 
 enum Family {
@@ -93,7 +93,7 @@ enum Family {
     Circuit(Circuit),
     TotalisticGenerations(Generations<Totalistic>),
     CircuitGenerations(Generations<Circuit>),
-    Lookup(Lookup),
+    ManyStates(ManyStates),
 }
 
 impl Family {
@@ -127,7 +127,9 @@ impl Kernel {
     pub fn at_level(rule: &Rule, level: Level) -> Kernel {
         let (family, alternates) = match rule.life_like() {
             Some(rule) => (Family::of_life_like(rule), rule.table_at(false) != rule.table_at(true)),
-            None => (Family::Lookup(Lookup::new(rule.tabular().expect("the range is 1"))), rule.strobes()),
+            None => {
+                (Family::ManyStates(ManyStates::new(rule.tabular().expect("the range is 1"))), rule.strobes())
+            }
         };
         Kernel {
             family: Arc::new(family),
@@ -168,9 +170,14 @@ impl Kernel {
             Family::Life(_) => 1,
             Family::Totalistic(_) | Family::TotalisticGenerations(_) => 2 * self.planes,
             Family::Circuit(circuit) => circuit.cost(),
-            Family::Lookup(_) => 40,
+            Family::ManyStates(logic) => logic.cost(),
             Family::CircuitGenerations(logic) => logic.two_state.cost() + 2 * self.planes,
         }
+    }
+
+    /// The diagram for an even or `odd` generation, if the rule is looked up a cell at a time.
+    pub fn diagram(&self, odd: bool) -> Option<&Diagram> {
+        if let Family::ManyStates(logic) = &*self.family { logic.diagram(odd) } else { None }
     }
 
     /// The number of 32-bit lanes in a vector.
@@ -183,7 +190,7 @@ impl Kernel {
             Family::Life(logic) => run_at(self.level, logic, job),
             Family::Totalistic(logic) => run_at(self.level, logic, job),
             Family::Circuit(logic) => run_at(self.level, logic, job),
-            Family::Lookup(logic) => run_at(self.level, logic, job),
+            Family::ManyStates(logic) => run_at(self.level, logic, job),
             Family::TotalisticGenerations(logic) => run_at(self.level, logic, job),
             Family::CircuitGenerations(logic) => run_at(self.level, logic, job),
         }

@@ -19,7 +19,7 @@ pub(crate) use long_range::{LongRange, Outcome};
 pub use parse::RuleError;
 pub use rulestring::Rulestring;
 pub(crate) use table::Table;
-pub(crate) use tabular::{Diagram, Look, Marks, Memories, Nodes, Origin, Tabular, TooLarge};
+pub(crate) use tabular::{Diagram, Look, Marks, Memories, Nodes, Origin, Tabular, TooLarge, Walker};
 
 use crate::geometry::Topology;
 use crate::pattern::{Pattern, State};

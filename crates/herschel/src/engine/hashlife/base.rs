@@ -1,14 +1,20 @@
 //! The bottom of the recursion: four leaves are laid on a sheet of 64×64 cells and stepped by the kernel.
 
 use super::store::Store;
+use super::{BASE_LEVEL, small};
 use crate::kernel::woven::{self, Woven};
-use crate::kernel::{Job, Logic, Scratch, Vector};
+use crate::kernel::{Job, Kernel, Logic, Scratch, Vector};
 use crate::pattern::bitmap::SIDE;
 use crate::pattern::{Bitmap, MAX_PLANES, Quad};
 use fearless_simd::{Bytes, Simd, SimdBase};
 
 /// One plane of a leaf, in the order that is quickest to lay on a sheet.
 pub(super) type Leaf = Woven<32>;
+
+/// The level whose squares are stepped directly.
+pub(super) fn level(kernel: &Kernel) -> u32 {
+    if kernel.diagram(false).is_some() { small::LEVEL + 1 } else { BASE_LEVEL }
+}
 
 /// Where a row lies in a leaf, for vectors of so many words. Its rows are woven as a sheet's are, but in pairs.
 const fn word(row: usize, lanes: usize) -> usize {
@@ -40,6 +46,17 @@ pub(super) struct Run<'a> {
     pub odd: bool,
     pub leaves: &'a mut Vec<Leaf>,
     pub scratch: &'a mut Scratch,
+}
+
+impl Run<'_> {
+    pub fn by(self, kernel: &Kernel) {
+        match kernel.diagram(self.odd).zip(kernel.diagram(!self.odd)) {
+            Some((now, next)) => {
+                small::run(self.store, self.quads, &[now, next][..self.generations as usize], self.leaves)
+            }
+            None => kernel.run(self),
+        }
+    }
 }
 
 impl Job for Run<'_> {

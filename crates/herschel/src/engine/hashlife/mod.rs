@@ -23,6 +23,7 @@
 
 mod base;
 mod root;
+mod small;
 mod stage;
 mod step;
 mod store;
@@ -37,7 +38,7 @@ use std::time::{Duration, Instant};
 use step::{Pause, Step};
 use store::{Counts, Store};
 
-/// The level whose squares the kernel steps.
+/// The lowest level of a root. The kernel steps these squares, unless the rule has [`small`] leaves.
 const BASE_LEVEL: u32 = LEAF_LEVEL + 1;
 
 /// A step that takes less than this is not worth threads, and may be followed by one four times as long.
@@ -58,7 +59,7 @@ pub(super) struct HashLife {
 impl HashLife {
     pub fn new(kernel: Kernel) -> Self {
         Self {
-            store: Store::new(kernel.planes()),
+            store: Store::new(if base::level(&kernel) == BASE_LEVEL { kernel.planes() } else { 1 }),
             kernel,
             root: Root { id: EMPTY, level: BASE_LEVEL },
             odd: false,
@@ -120,17 +121,21 @@ impl HashLife {
 impl Engine for HashLife {
     fn load(&mut self, pattern: &Pattern, odd: bool, budget: &Budget) -> Result<(), Shortage> {
         self.step.abandon(&self.store);
-        let levels = BASE_LEVEL..=pattern.level();
-        let branches = levels.clone().map(|level| pattern.branches(level).len()).sum();
-        self.make_room(Counts { leaves: pattern.distinct_leaves().len(), branches }, budget)?;
+        let (small_leaves, lower) = self.kernel.diagram(false).map(|_| small::cut(pattern)).unzip();
+        let levels = (BASE_LEVEL..=pattern.level()).map(|level| pattern.branches(level));
+        let levels = lower.iter().flatten().map(Vec::as_slice).chain(levels);
+        let leaves = small_leaves.as_ref().map_or(pattern.distinct_leaves().len(), Vec::len);
+        self.make_room(Counts { leaves, branches: levels.clone().map(<[_]>::len).sum() }, budget)?;
 
         let (store, spare) = (&self.store, &mut self.hands[0].spare);
         let lanes = self.kernel.lanes();
         let leaf = |planes| store.leaf(&base::pack(planes, lanes)[..store.planes()], spare);
-        let mut ids: Vec<Id> = pattern.distinct_leaves().map(leaf).collect();
-        for level in levels {
-            let quads = pattern.branches(level).iter().map(|quad| quad.map(|id| ids[id as usize]));
-            ids = quads.map(|quad| store.branch(quad, spare)).collect();
+        let mut ids: Vec<Id> = match small_leaves {
+            None => pattern.distinct_leaves().map(leaf).collect(),
+            Some(leaves) => leaves.chunks(1).map(|leaf| store.leaf(leaf, spare)).collect(),
+        };
+        for quads in levels {
+            ids = quads.iter().map(|quad| store.branch(quad.map(|id| ids[id as usize]), spare)).collect();
         }
         self.root = Root { id: ids[pattern.root() as usize], level: pattern.level() };
         self.odd = odd;
@@ -163,7 +168,10 @@ impl Engine for HashLife {
 
     fn pattern(&self) -> Pattern {
         let (store, lanes) = (&self.store, self.kernel.lanes());
-        let leaf = |id| base::unpack(store.bitmaps(id), lanes);
+        let leaf = |id| match self.kernel.diagram(false) {
+            None => base::unpack(store.bitmaps(id), lanes),
+            Some(_) => small::join(store, id, self.kernel.planes()),
+        };
         Pattern::from_squares(self.root.level, store.quad(self.root.id), |_, id| store.quad(id), leaf)
     }
 

@@ -2,7 +2,6 @@
 //!
 //! Every loop over a block either starts trips to memory or uses those that an earlier loop started.
 
-use super::BASE_LEVEL;
 use super::base::{self, Leaf};
 use super::store::{BLOCK, Counts, Future, Spare, Store};
 use crate::kernel::{Kernel, Scratch};
@@ -62,7 +61,7 @@ impl Work<'_> {
 
     pub fn most_new_squares(&self, squares: usize) -> Counts {
         let (leaves, branches) = match self.stage {
-            Stage::FirstHalf if self.is_short() && self.level == BASE_LEVEL + 1 => (9, 0),
+            Stage::FirstHalf if self.is_short() && self.level == base::level(self.kernel) + 1 => (9, 0),
             Stage::FirstHalf => (0, 9),
             Stage::SecondHalf => (0, 4),
             Stage::Join => (0, 1),
@@ -117,7 +116,7 @@ impl Work<'_> {
             *nine = nine_quads(store, square);
         }
         let count = 9 * squares.len();
-        if self.level == BASE_LEVEL + 1 {
+        if self.level == base::level(self.kernel) + 1 {
             self.run_kernel(count, 0, hand);
         } else {
             let quads = &mut hand.quads[..count];
@@ -154,7 +153,7 @@ impl Work<'_> {
 
     fn step_directly(&self, squares: &[Id], hand: &mut Hand) {
         squares.iter().zip(&mut hand.quads).for_each(|(&square, quad)| *quad = self.store.quad(square));
-        self.run_kernel(squares.len(), 1 << self.log2.min(BASE_LEVEL - 2), hand);
+        self.run_kernel(squares.len(), 1 << self.log2.min(base::level(self.kernel) - 2), hand);
         self.publish(squares, &hand.ids);
     }
 
@@ -163,7 +162,7 @@ impl Work<'_> {
         let Hand { quads, leaves, scratch, ids, spare, .. } = hand;
         let quads = &quads[..count];
         leaves.clear();
-        self.kernel.run(base::Run { store: self.store, quads, generations, odd: self.odd, leaves, scratch });
+        base::Run { store: self.store, quads, generations, odd: self.odd, leaves, scratch }.by(self.kernel);
         self.store.leaves(leaves, &mut ids[..count], spare);
     }
 

@@ -1,9 +1,9 @@
 //! One step of a power of two generations: a recursion over batches, whose stack can be put down and picked up.
 
-use super::BASE_LEVEL;
 use super::root::Root;
 use super::stage::{Hand, Parts, Stage, Work};
 use super::store::{Counts, Future, Store};
+use super::{BASE_LEVEL, base};
 use crate::engine::Budget;
 use crate::kernel::Kernel;
 use crate::pattern::{EMPTY, Id};
@@ -109,13 +109,14 @@ impl Step {
                 continue;
             }
             let (batch, level) = (&mut self.batches[top], top_level - top as u32);
-            let stage = if level == BASE_LEVEL { Stage::Kernel } else { batch.stage };
+            let stage = if level == base::level(kernel) { Stage::Kernel } else { batch.stage };
             let work = Work { store, kernel, stage, level, log2: self.log2, odd: self.odd };
             let wanted = work.most_new_squares(batch.squares.len());
             if !store.has_room_for(wanted.for_hands(hands.len())) {
                 return Pause::Room(wanted);
             }
-            let cost = batch.squares.len() * if level == BASE_LEVEL { kernel.cost() } else { 1 };
+            let cost = batch.squares.len()
+                * if (level, stage) == (BASE_LEVEL, Stage::Kernel) { kernel.cost() } else { 1 };
             let busy = if hands.len() > 1 {
                 budget.crew.hands_for(cost, SQUARES_PER_THREAD).min(hands.len())
             } else {

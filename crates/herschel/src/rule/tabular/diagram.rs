@@ -90,16 +90,45 @@ impl Diagram {
     }
 
     /// Where a cell in this state leads: to a node, or from one of the last nodes to the answer.
-    #[inline(always)]
     pub(super) fn follow(&self, node: u32, state: u32) -> u32 {
         self.links[(node + state) as usize]
     }
 
     /// The next state of a cell, given the state at each place around it.
-    #[inline(always)]
     pub fn next(&self, state_at: impl Fn(usize) -> State) -> State {
-        let read = |node, &place: &u8| self.follow(node, state_at(place.into()).into());
-        self.order.iter().fold(self.root, read) as State
+        self.walker(|place| place).next(&std::array::from_fn::<_, 9, _>(state_at))
+    }
+
+    /// A way to read neighbourhoods from bytes, in which each place lies at this distance from NW.
+    #[inline(always)]
+    pub fn walker(&self, distance: impl Fn(usize) -> usize) -> Walker<'_> {
+        let distances =
+            std::array::from_fn(|at| distance(self.order.get(at).map_or(0, |&place| place.into())));
+        Walker { links: &self.links, root: self.root, distances, len: self.order.len() }
+    }
+}
+
+pub(crate) struct Walker<'a> {
+    links: &'a [u32],
+    root: u32,
+    distances: [usize; 9],
+    len: usize,
+}
+
+impl Walker<'_> {
+    /// The next state of the cell whose NW neighbour is the first of these.
+    #[inline(always)]
+    pub fn next(&self, cells: &[State]) -> State {
+        let read = |node: u32, at: usize| self.links[node as usize + usize::from(cells[self.distances[at]])];
+        // A walk reads 3, 5, 7 or 9 cells.
+        let mut node = read(self.root, 0);
+        for at in [1, 3, 5, 7] {
+            node = read(read(node, at), at + 1);
+            if at + 2 == self.len {
+                break;
+            }
+        }
+        node as State
     }
 }
 

@@ -3,7 +3,7 @@
 mod diagram;
 mod marked;
 
-pub(crate) use diagram::{Diagram, Memories, Nodes, TooLarge};
+pub(crate) use diagram::{Diagram, Memories, Nodes, TooLarge, Walker};
 pub(crate) use marked::Marks;
 
 use super::{LifeLike, Table};

@@ -1,0 +1,51 @@
+//! WireWorld and LifeHistory, on bit planes.
+
+use super::{BLOCK, Rows};
+use crate::kernel::sums::{Neighbours, Sum};
+use crate::kernel::{Bits, Vector, load, store};
+use fearless_simd::{Simd, SimdBase};
+
+const CENTRE: usize = 4;
+
+/// The bits of the number of neighbours that are set.
+#[inline(always)]
+fn count<B: Bits>([nw, n, ne, w, centre, e, sw, s, se]: [B; 9]) -> [B; 4] {
+    let (above, below) = (Sum::of_two(nw, ne).plus(n), Sum::of_two(sw, se).plus(s));
+    Neighbours { above, beside: Sum::of_two(w, e), below, centre }.count()
+}
+
+#[inline(always)]
+pub(super) fn wireworld<S: Simd>(simd: S, rows: &mut Rows) {
+    for (old, new) in rows.windows() {
+        let mut heads = [Vector::<S>::splat(simd, 0); 9];
+        for (place, head) in heads.iter_mut().enumerate() {
+            *head = load(simd, &old[place * BLOCK..], 0) & !load(simd, &old[place * BLOCK..], 1);
+        }
+        let [ones, twos, fours, _] = count(heads);
+        let (low, high) = (load(simd, &old[CENTRE * BLOCK..], 0), load(simd, &old[CENTRE * BLOCK..], 1));
+        let fires = low & high & (ones ^ twos) & !fours;
+        store::<S>(new, 0, high);
+        store::<S>(new, 1, (low | high) & !fires);
+    }
+}
+
+#[inline(always)]
+pub(super) fn life_history<S: Simd>(simd: S, rows: &mut Rows) {
+    for (old, new) in rows.windows() {
+        let mut by_wall = Vector::<S>::splat(simd, 0);
+        let mut live = [by_wall; 9];
+        for (place, live) in live.iter_mut().enumerate() {
+            *live = load(simd, &old[place * BLOCK..], 0);
+            by_wall |= load(simd, &old[place * BLOCK..], 1) & load(simd, &old[place * BLOCK..], 2);
+        }
+        let [ones, twos, fours, _] = count(live);
+        let cell = &old[CENTRE * BLOCK..];
+        let (alive, two, four) = (live[CENTRE], load(simd, cell, 1), load(simd, cell, 2));
+        let lives = twos & !fours & (ones | alive) & !(alive & by_wall | two & four);
+        // State 1 dies into 2, and 3 and 5 into 4. A cell born on 4 is 3.
+        let (born, dies, stays, is_marked) = (lives & !alive, alive & !lives, !(lives ^ alive), two | four);
+        store::<S>(new, 0, lives);
+        store::<S>(new, 1, stays & two | born & four | dies & !is_marked);
+        store::<S>(new, 2, stays & four | dies & is_marked);
+    }
+}
