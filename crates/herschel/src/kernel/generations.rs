@@ -1,24 +1,25 @@
 //! Rules in which a cell that dies first passes through further states, which are not alive.
 
 use super::{Logic, Scratch, Strip, Vector};
+use crate::pattern::MAX_PLANES;
 use fearless_simd::{Simd, SimdBase};
 
-pub(super) struct Generations<L> {
+pub(super) struct Generations<L, const MOST_PLANES: usize = MAX_PLANES> {
     pub two_state: L,
     planes: usize,
     last_state: u32,
 }
 
-impl<L> Generations<L> {
+impl<L, const MOST_PLANES: usize> Generations<L, MOST_PLANES> {
     pub fn new(two_state: L, states: u16) -> Self {
         Self { two_state, planes: crate::pattern::planes_for(states), last_state: u32::from(states) - 1 }
     }
 }
 
-impl<L: Logic> Logic for Generations<L> {
+impl<L: Logic, const MOST_PLANES: usize> Logic for Generations<L, MOST_PLANES> {
     #[inline(always)]
     fn planes(&self) -> usize {
-        self.planes.clamp(2, crate::pattern::MAX_PLANES)
+        self.planes.clamp(2, MOST_PLANES)
     }
 
     #[inline(always)]

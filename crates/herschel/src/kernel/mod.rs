@@ -39,12 +39,22 @@ impl<T: Copy + BitAnd<Output = T> + BitOr<Output = T> + BitXor<Output = T> + Not
 /// One of the vectors that these words fill.
 #[inline(always)]
 pub(crate) fn load<S: Simd>(simd: S, words: &[u32], vector: usize) -> Vector<S> {
-    Vector::<S>::from_slice(simd, &words[vector * Vector::<S>::LEN..][..Vector::<S>::LEN])
+    // Whole chunks cost one check of bounds, which loops can often drop.
+    let words: &[u32] = match Vector::<S>::LEN {
+        16 => &words.as_chunks::<16>().0[vector],
+        8 => &words.as_chunks::<8>().0[vector],
+        _ => &words.as_chunks::<4>().0[vector],
+    };
+    Vector::<S>::from_slice(simd, words)
 }
 
 #[inline(always)]
 pub(crate) fn store<S: Simd>(words: &mut [u32], vector: usize, cells: Vector<S>) {
-    cells.store_slice(&mut words[vector * Vector::<S>::LEN..][..Vector::<S>::LEN]);
+    cells.store_slice(match Vector::<S>::LEN {
+        16 => &mut words.as_chunks_mut::<16>().0[vector],
+        8 => &mut words.as_chunks_mut::<8>().0[vector],
+        _ => &mut words.as_chunks_mut::<4>().0[vector],
+    });
 }
 
 /// The cells that a kernel reads and the place for those that it writes.
@@ -91,6 +101,8 @@ enum Family {
     Life(Life),
     Totalistic(Totalistic),
     Circuit(Circuit),
+    /// The best known have three or four states, and run twice as fast in code that knows it.
+    BriefGenerations(Generations<Totalistic, 2>),
     TotalisticGenerations(Generations<Totalistic>),
     CircuitGenerations(Generations<Circuit>),
     ManyStates(ManyStates),
@@ -102,6 +114,7 @@ impl Family {
         match (Totalistic::new(&tables), rule.states) {
             (_, 2) if tables == [Table::LIFE; 2] => Family::Life(Life),
             (Some(counts), 2) => Family::Totalistic(counts),
+            (Some(counts), states @ ..=4) => Family::BriefGenerations(Generations::new(counts, states)),
             (Some(counts), states) => Family::TotalisticGenerations(Generations::new(counts, states)),
             (None, 2) => Family::Circuit(Circuit::new(&tables)),
             (None, states) => Family::CircuitGenerations(Generations::new(Circuit::new(&tables), states)),
@@ -168,7 +181,8 @@ impl Kernel {
     pub fn cost(&self) -> usize {
         match &*self.family {
             Family::Life(_) => 1,
-            Family::Totalistic(_) | Family::TotalisticGenerations(_) => 2 * self.planes,
+            Family::Totalistic(_) | Family::BriefGenerations(_) => self.planes + 1,
+            Family::TotalisticGenerations(_) => 2 * self.planes,
             Family::Circuit(circuit) => circuit.cost(),
             Family::ManyStates(logic) => logic.cost(),
             Family::CircuitGenerations(logic) => logic.two_state.cost() + 2 * self.planes,
@@ -191,6 +205,7 @@ impl Kernel {
             Family::Totalistic(logic) => run_at(self.level, logic, job),
             Family::Circuit(logic) => run_at(self.level, logic, job),
             Family::ManyStates(logic) => run_at(self.level, logic, job),
+            Family::BriefGenerations(logic) => run_at(self.level, logic, job),
             Family::TotalisticGenerations(logic) => run_at(self.level, logic, job),
             Family::CircuitGenerations(logic) => run_at(self.level, logic, job),
         }

@@ -13,8 +13,8 @@ use crate::rule::Table;
 use fearless_simd::{Simd, SimdBase};
 use inputs::Inputs;
 
-/// The vectors that a gate runs across: as many as fit the registers with some to spare.
-const BATCH: usize = 8;
+/// The most vectors that a gate runs across: half of AVX-512's registers. Other levels have half as many.
+const BATCH: usize = 16;
 
 /// One program for each parity.
 pub(super) struct Circuit([Program; 2]);
@@ -96,7 +96,7 @@ impl Logic for Circuit {
 impl Program {
     #[inline(always)]
     fn run<S: Simd, T: Strip<S>>(&self, simd: S, strip: &mut T, slots: &mut [Slot; 256]) {
-        let width = T::LONGEST.min(BATCH);
+        let width = T::LONGEST.min(Vector::<S>::LEN.max(BATCH / 2));
         for first in (0..strip.len()).step_by(width) {
             let rows = width.min(strip.len() - first);
             match self.inputs {
