@@ -91,7 +91,7 @@ fn unannounced(text: &str, opening: &str, first: Option<&str>) -> Option<Format>
     if digits::starts_grid(text) {
         Some(Format::TypedGrid)
     } else if opening.starts_with('!') {
-        Some(Format::Plaintext)
+        Some(if has_block() { Format::Life105 } else { Format::Plaintext })
     } else if rle::is_runs(first) && is_rle(first) {
         Some(Format::Rle)
     } else if plaintext::is_row(first) {

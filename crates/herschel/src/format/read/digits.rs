@@ -2,8 +2,9 @@
 
 use super::detect::is_comment;
 use super::draft::Draft;
+use super::plaintext::UNEVEN;
 use super::sheet::Sheet;
-use super::text::{filled_lines, split_while, strip_prefix};
+use super::text::{filled_lines, lines, split_while, strip_prefix};
 use crate::format::Diagnostic;
 
 /// Whether the first line that is no comment starts such a grid.
@@ -30,17 +31,34 @@ pub(super) fn read<'a>(text: &'a str, draft: &mut Draft<'a>) -> Result<(), Diagn
         }
         sheet.skip_rows(u64::from(sheet.column() > 0))
     };
-    let mut started = false;
-    for line in filled_lines(text) {
-        let (mut rest, comment) = split_while(line, |c| c != '#' && c != '!');
-        if !started && !rest.is_empty() {
-            (rest, started) = (after_call(after_name(rest)), true);
+    let (mut first_indent, mut empty_rows) = (None, 0);
+    for whole in lines(text) {
+        let (mut rest, comment) = split_while(whole.trim(), |c| c != '#' && c != '!');
+        let indent = whole.len() - whole.trim_start().len();
+        if rest.is_empty() {
+            empty_rows += u64::from(comment.is_empty() && first_indent.is_some());
+        } else if first_indent.is_none() {
+            (rest, first_indent) = (after_call(after_name(rest)), Some(indent));
+        }
+        // Outside brackets, the layout is all that says where a cell is.
+        if depth == 0 && rest.trim_start_matches(is_separator).starts_with(['0', '1', 'T', 'F', 't', 'f']) {
+            sheet.skip_rows(std::mem::take(&mut empty_rows))?;
+            if let Some(place) = blank_field(rest) {
+                return Err(
+                    Diagnostic::malformed(place, "a cell is left blank").advise("write 0 for a dead cell")
+                );
+            } else if first_indent != Some(indent) {
+                draft.warn(Diagnostic::doubtful(rest, UNEVEN));
+            }
         }
         loop {
-            let word;
-            (word, rest) = split_while(rest.trim_start_matches(is_separator), |c| {
-                !is_separator(c) && !"[])".contains(c)
-            });
+            let (gap, word);
+            (gap, rest) = split_while(rest, is_separator);
+            // MATLAB and Julia end rows so. Outside brackets, a semicolon is a spreadsheet's comma.
+            if depth > 0 && gap.contains(';') {
+                end_row(&mut sheet, draft, row_start)?;
+            }
+            (word, rest) = split_while(rest, |c| !is_separator(c) && !"[])".contains(c));
             if depth == 0 && word.starts_with("dtype") {
                 break;
             } else if !word.is_empty() {
@@ -78,14 +96,21 @@ pub(super) fn read<'a>(text: &'a str, draft: &mut Draft<'a>) -> Result<(), Diagn
     draft.take_cells(sheet)
 }
 
+/// Where a spreadsheet's row has nothing before a separator.
+fn blank_field(row: &str) -> Option<&str> {
+    let last_cell = row.trim_end_matches(is_separator);
+    let separator = [',', ';', '\t'].into_iter().find(|&separator| last_cell.contains(separator))?;
+    last_cell.split(separator).find(|field| field.trim_matches(is_separator).is_empty())
+}
+
 fn is_separator(c: char) -> bool {
     c.is_whitespace() || ",;\"'".contains(c)
 }
 
-/// The digits of `0110`, `1.`, `1.0` or `True`.
+/// The digits of `0110`, `1.`, `1.0`, `1.00e+00` or `True`.
 fn cells(word: &str) -> Option<&str> {
     let (digits, rest) = split_while(word, |c| c == '0' || c == '1');
-    let zeros = |rest: &str| rest.bytes().all(|digit| digit == b'0');
+    let zeros = |rest: &str| rest.strip_suffix("e+00").unwrap_or(rest).bytes().all(|digit| digit == b'0');
     match word {
         _ if word.eq_ignore_ascii_case("true") => Some("1"),
         _ if word.eq_ignore_ascii_case("false") => Some("0"),

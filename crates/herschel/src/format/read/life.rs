@@ -1,5 +1,6 @@
 //! Life 1.05, with blocks of rows, and Life 1.06, with a cell on each line.
 
+use super::detect::is_comment;
 use super::draft::{Draft, Position};
 use super::sheet::Sheet;
 use super::text::{after_word, filled_lines, pair};
@@ -55,15 +56,15 @@ fn finish(sheet: Sheet, draft: &mut Draft) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-/// Takes the line if it starts with `#`.
+/// Takes the line if it is marked as no cells.
 fn note<'a>(line: &'a str, draft: &mut Draft<'a>) -> Result<bool, Diagnostic> {
     if let Some(rule) = after_word(line, "#R") {
         draft.set_rule(rule)?;
-    } else if line.starts_with('#') && after_word(line, "#Life").is_none() {
+    } else if is_comment(line) && after_word(line, "#Life").is_none() {
         // A bare `#N` asks for Life, which is the default.
         draft.note(line)?;
     }
-    Ok(line.starts_with('#'))
+    Ok(is_comment(line))
 }
 
 fn place(text: &str) -> Result<(i128, i128), Diagnostic> {

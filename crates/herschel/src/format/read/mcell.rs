@@ -10,7 +10,8 @@ use crate::num::Coord;
 use crate::text::quoted;
 
 pub(super) fn read<'a>(text: &'a str, draft: &mut Draft<'a>) -> Result<(), Diagnostic> {
-    let field = |name| filled_lines(text).find_map(|line| after_word(line, name));
+    let fields = |name| filled_lines(text).filter_map(move |line| after_word(line, name));
+    let field = |name| fields(name).next();
     // The rules of MCell's other games can look like those of these, and mean something else.
     let is_known = |game: &&str| {
         ["Life", "Generations", "Larger than Life"].iter().any(|known| game.eq_ignore_ascii_case(known))
@@ -20,17 +21,18 @@ pub(super) fn read<'a>(text: &'a str, draft: &mut Draft<'a>) -> Result<(), Diagn
             let message = format!("MCell's game {} is not supported", quoted(game));
             return Err(Diagnostic::new(Cause::Rule, message).at(game));
         }
-        (rule, _) => rule.or_else(|| field("#RULE")).map_or(Ok(()), |rule| draft.set_rule(rule))?,
+        (Some(_), _) => fields("#GOLLY").try_for_each(|rule| draft.set_rule(rule))?,
+        (None, _) => fields("#RULE").try_for_each(|rule| draft.set_rule(rule))?,
     }
     if let Some(size) = field("#BOARD") {
         draft.document.topology = board(size, field("#WRAP") == Some("1"))?;
     }
 
-    let mut runs = Runs::new(
-        Sheet::at(&Point::default(), draft.states(), &draft.budget),
-        Dialect::MCell,
-        draft.states(),
-    );
+    // In the game "Life" a state is only a colour that shows a live cell's age.
+    let is_coloured =
+        draft.states() == 2 && field("#GAME").is_some_and(|game| game.eq_ignore_ascii_case("Life"));
+    let states = if is_coloured { 256 } else { draft.states() };
+    let mut runs = Runs::new(Sheet::at(&Point::default(), states, &draft.budget), Dialect::MCell, states);
     for line in filled_lines(text) {
         let is_setting = |name| after_word(line, name).is_some();
         if let Some(cells) = after_word(line, "#L")
@@ -47,6 +49,9 @@ pub(super) fn read<'a>(text: &'a str, draft: &mut Draft<'a>) -> Result<(), Diagn
     }
     runs.end()?;
     draft.take_cells(runs.sheet)?;
+    if is_coloured && draft.document.pattern.planes() > 1 {
+        draft.document.pattern = draft.document.pattern.map_states(|state| state.min(1));
+    }
 
     let grid = draft.document.topology;
     let grid = draft.document.rule.fit(grid).unwrap_or(grid);

@@ -7,6 +7,8 @@ use crate::format::Diagnostic;
 
 const MARKS: [char; 6] = ['O', 'o', '*', 'X', 'x', '#'];
 
+pub(super) const UNEVEN: &str = "rows are indented unevenly; blanks are not taken as cells";
+
 /// Whether the line could be a row of cells, or several joined by slashes.
 pub(super) fn is_row(line: &str) -> bool {
     let is_cell = |c| c == '.' || MARKS.contains(&c);
@@ -25,6 +27,13 @@ pub(super) fn read<'a>(text: &'a str, draft: &mut Draft<'a>) -> Result<(), Diagn
         has_dots: filled_lines(text).any(|line| !is_comment(line) && line.contains('.')),
     };
 
+    let cell_rows = || filled_lines(text).filter(|line| !is_comment(line));
+    let is_unspaced = cell_rows().any(|row| row.len() > 1 && !row.contains(char::is_whitespace));
+    let has_hash_comment = filled_lines(text).any(|line| line.starts_with('#') && is_comment(line));
+    let width = cell_rows().find(|row| row.contains('.')).map(str::len).filter(|_| has_hash_comment);
+    let may_be_banner =
+        |row: &str| width.is_some_and(|width| width != row.len()) && row.bytes().all(|c| c == b'#');
+
     let (mut empty_rows, mut first_indent) = (0, None);
     for whole in lines(text).skip_while(|line| line.trim().is_empty()) {
         let line = whole.trim();
@@ -33,21 +42,26 @@ pub(super) fn read<'a>(text: &'a str, draft: &mut Draft<'a>) -> Result<(), Diagn
         } else if is_comment(line) {
             // Gaps among the opening comments are no rows.
             empty_rows *= u64::from(first_indent.is_some());
-            draft.note(line)?;
+            super::rle::note(line, draft)?;
         } else {
             let indent = text::split_at(whole, line).0.chars().count();
             if *first_indent.get_or_insert(indent) != indent {
                 if !rows.has_dots {
                     return Err(blanks_as_cells(whole));
                 }
-                draft.warn(Diagnostic::doubtful(
-                    line,
-                    "rows are indented unevenly; blanks are not taken as cells",
-                ));
+                draft.warn(Diagnostic::doubtful(line, UNEVEN));
             }
             let (cells, comment) = split_while(line, |c| c != '!' || !rows.is_plaintext);
             rows.sheet.skip_rows(std::mem::take(&mut empty_rows))?;
-            rows.draw(cells.trim_end())?;
+            let cells = cells.trim_end();
+            rows.draw(cells)?;
+            if let Some(at) = cells.find(char::is_whitespace).filter(|_| is_unspaced) {
+                draft.warn(Diagnostic::doubtful(&cells[at..], "a blank among the cells is not taken as one"));
+            }
+            if may_be_banner(cells) {
+                let message = "this line is taken as live cells; if it belongs to a comment, start it with !";
+                draft.warn(Diagnostic::doubtful(cells, message));
+            }
             draft.note(comment)?;
         }
     }
@@ -73,6 +87,10 @@ impl Rows {
             let count = match digits.parse() {
                 _ if digits.is_empty() => 1,
                 Ok(count @ 1..) if cell.is_some_and(|c| c == '.' || MARKS.contains(&c)) => count,
+                _ if digits.starts_with('0') => {
+                    let error = Diagnostic::malformed(row, "the digit 0 is not a cell here");
+                    return Err(error.advise("a live cell is the letter O"));
+                }
                 _ => {
                     return Err(Diagnostic::malformed(
                         row,

@@ -121,7 +121,10 @@ impl<'a> Runs<'a> {
 
     fn cells(&mut self, state: u32, place: &str) -> Result<(), Diagnostic> {
         if state >= u32::from(self.states) {
-            let advice = if self.states == 2 && place.starts_with(['B', 'O']) {
+            let advice = if matches!(self.dialect, Dialect::Rle)
+                && self.states == 2
+                && place.starts_with(['B', 'O'])
+            {
                 "capitals are states; dead and live cells are b and o, in lower case"
             } else {
                 "give the rule that the pattern was made for"

@@ -21,6 +21,10 @@ const GLIDERS: &[(Format, &str)] = &[
     (Format::TypedGrid, "[[0. 1.\n  0.]\n [0. 0. 1.]\n [1. 1. 1.]]"),
     (Format::TypedGrid, "array([[False, True, False], [0, 0, 1], [1, 1, 1]], dtype=uint8)"),
     (Format::Life105, "#Life 1.05\n#N\n#P 0 0\n.*\n\n..*\n#P 0 1\n..*\n***"),
+    (Format::TypedGrid, "[0 1 0; 0 0 1; 1 1 1]"),
+    (Format::TypedGrid, "0.00e+00 1.00e+00 0.00e+00\n0 0 1\n1 1 1"),
+    (Format::Life105, "! two blocks\n#P 0 0\n.*\n..*\n#P 0 2\n***"),
+    (Format::MCell, "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#CCOLORS 9\n#L .A$..B$3C"),
     (Format::Life105, "#P\n.*\n..*\n***"),
     (Format::Life106, "#Life 1.06\n0 2\n1 0\n1 2\n1 0\n2 2\n2 1"),
     (Format::Life106, "#Life 1.06\n  1   0\n2,1\n0\t2\n1 2\n+2 2\n1 0"),
@@ -65,6 +69,8 @@ fn what_is_doubtful_is_read_with_a_warning_unless_strict() {
         ("#C [[ ZOOM 4\n#C PASTE 2o! ]]\nbo$2bo$3o!", "f:2:4: a viewer script"),
         ("x = 3, y = 3, rule = B3/S23, fps = 5\nbo$2bo$3o!", "f:1:30: an unknown field"),
         (".O\n ..O\nOOO", "indented unevenly"),
+        (".O\n. .O\nOOO", "f:2:2: a blank among the cells"),
+        ("0 1 0\n\t0 0 1\n1 1 1", "indented unevenly"),
         ("01\n001\n111", "f:2:1: this row's length"),
         ("xs4_456", "which is 5"),
         ("[M2]\n#FRAMES 2 7 2^0\n$$$.....*$......*$....***$\n#FRAME 0 1\n*$\n#FRAME 1 2", "at generation 7"),
@@ -74,6 +80,17 @@ fn what_is_doubtful_is_read_with_a_warning_unless_strict() {
         assert!(reading.warnings[0].to_string().contains(words), "{text}: {:?}", reading.warnings);
         assert_eq!(strict.parse("f", text).as_ref(), Err(&reading.warnings[0]));
     }
+}
+
+#[test]
+fn rows_keep_what_stands_around_them() {
+    assert_eq!(document("11\n\n11\n\n"), document("2o2$2o!"));
+    assert_eq!(
+        document("#R 23/36\n#CXRLE Pos=5,5 Gen=7\n**"),
+        document("#R 23/36\n#CXRLE Pos=5,5 Gen=7\n2o!")
+    );
+    let banner = read("#C title\n#\n.#.\n..#\n###").unwrap();
+    assert!(banner.warnings[0].to_string().contains("f:2:1: this line is taken as live cells"));
 }
 
 #[test]
@@ -103,6 +120,10 @@ fn a_refusal_names_its_place_and_cause() {
         (" O\n  O\nOOO", "whether these blanks are cells"),
         ("!\n.O3", "f:2:3: a count"),
         ("0, 1, 1\n0, 10, 1", "f:2:4: expected a cell"),
+        ("1,,1\n1,1,1", "f:1:3: a cell is left blank"),
+        ("1\t1\t1\n1\t\t1", "f:2:3: a cell is left blank"),
+        ("!\n.0\n..0", "f:2:2: the digit 0"),
+        ("#MCell 4\n#RULE 23/3\n#RULE 23/36\n#L A", "this rule differs"),
         ("[[0, 1, 2]]", "f:1:9: expected a cell"),
         ("[[0 1 ... 1 0]]", "NumPy left cells out"),
         ("[[0, 1],\n[1, 0]", "closing ] is missing"),
