@@ -5,7 +5,7 @@ use crate::runner::Runner;
 use crate::terminal::Screen;
 use crate::terminal::picture::{Picture, fits, is_readable};
 use herschel::{Document, Rect};
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 
 /// States share a frame so that motion shows, and it is known only once they all are. This many are held back
 /// for it; later ones use it where they fit.
@@ -13,6 +13,8 @@ const LOOKAHEAD: usize = 2000;
 
 /// A larger board is treated like the plane.
 const LARGEST_BOARD: (u16, u16) = (4096, 4096);
+
+const BAND: i64 = 128;
 
 pub struct Film {
     screen: Screen,
@@ -65,14 +67,24 @@ impl Film {
             line += &format!(", box {}", facts::place(bounds.as_ref()?, state));
             bounds.filter(|bounds| is_readable(bounds, self.screen))
         });
-        let picture =
-            frame.map(|frame| Picture::for_screen(&state.pattern, &frame, bordered, self.screen).to_string());
         let gap = if self.is_blank { "" } else { "\n" };
-        self.is_blank = picture.is_none();
-        // One write for the whole state, where a write for each line would crawl.
-        let text =
-            format!("{gap}{}\n{}", self.screen.bold(self.screen.wrap(&line, 0)), picture.unwrap_or_default());
-        Ok(io::stdout().write_all(text.as_bytes())?)
+        self.is_blank = frame.is_none();
+        // Few writes, where one for each line would crawl.
+        let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+        writeln!(out, "{gap}{}", self.screen.bold(self.screen.wrap(&line, 0)))?;
+        for band in frame.iter().flat_map(|frame| self.bands(frame)) {
+            write!(out, "{}", Picture::for_screen(&state.pattern, &band, bordered, self.screen))?;
+        }
+        Ok(out.flush()?)
+    }
+
+    /// Off a terminal a picture can be megabytes of text, so it is made a few rows at a time.
+    fn bands(&self, frame: &Rect) -> Vec<Rect> {
+        if self.screen.is_terminal() {
+            return vec![frame.clone()];
+        }
+        let band = |at: i64| Rect::new(&frame.left, &frame.top + at * BAND, &frame.width, BAND);
+        (0..).map_while(|at| band(at).intersection(frame)).collect()
     }
 }
 

@@ -71,6 +71,18 @@ fn a_pattern_saved_at_a_vast_generation_goes_on() {
 }
 
 #[test]
+fn a_tall_board_is_printed_whole() {
+    let boards = states("run block --board 4x300 --at 1,127 -g 0 --every 1");
+    let live_rows: Vec<_> = (0..300).filter(|&row| boards[0].1[row] == ".OO.").collect();
+    assert_eq!((boards[0].1.len(), live_rows), (300, vec![127, 128]));
+}
+
+#[test]
+fn a_save_that_cannot_be_opened_again_says_so() {
+    Folder::new().life("run block --from 2^3999 -g 2^3999 -o far.rle").says(0, "cannot be opened again");
+}
+
+#[test]
 fn a_pipe_loses_nothing() {
     for (pattern, first, total) in
         [("acorn", "999", "1000"), ("acorn --rule B36/S23:T50,40", "99", "100"), ("breeder", "999999", "1e6")]

@@ -45,8 +45,9 @@ fn when_memory_runs_out_the_last_generation_is_kept_and_the_remedy_named() {
 #[test]
 #[cfg(target_os = "linux")]
 fn it_works_within_a_limit_on_address_space() {
-    let script = "ulimit -v 2097152; exec \"$0\" run acorn -g 1e12 --memory 8GiB --json";
+    let script = "ulimit -v 2097152; exec \"$0\" run acorn -g 1e12 --memory 8GiB --threads 4096 --json";
     let done = Done::from(Command::new("sh").args(["-c", script, LIFE]).output().unwrap());
+    assert_eq!(done.stderr, "");
     assert_eq!(done.json()["population"], 633);
 }
 

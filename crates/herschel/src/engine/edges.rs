@@ -19,17 +19,29 @@ pub(super) struct Edges<E> {
     leg: BigUint,
     /// Whether `plane` may hold cells outside the grid.
     spilt: bool,
+    /// The memory that is kept back for copies of the pattern between legs.
+    copies: usize,
 }
 
 impl<E: Engine> Edges<E> {
     pub fn new(plane: E, topology: Topology) -> Self {
-        Self { plane, topology, odd: false, leg: BigUint::ZERO, spilt: false }
+        Self { plane, topology, odd: false, leg: BigUint::ZERO, spilt: false, copies: 0 }
+    }
+
+    /// What is left for the plane's engine.
+    fn rest_of<'a>(&self, budget: &Budget<'a>) -> Result<Budget<'a>, Shortage> {
+        Ok(Budget { memory: budget.memory.checked_sub(self.copies).ok_or(Shortage::Memory)?, ..*budget })
+    }
+
+    fn load_plane(&mut self, pattern: &Pattern, budget: &Budget) -> Result<(), Shortage> {
+        self.copies = 3 * pattern.bytes();
+        self.plane.load(pattern, self.odd, &self.rest_of(budget)?)
     }
 
     fn start_leg(&mut self, generations: &BigUint, budget: &Budget) -> Result<BigUint, Shortage> {
         let mut pattern = self.pattern();
         let Some(bounds) = pattern.bounds() else {
-            self.plane.load(&pattern, self.odd, budget)?;
+            self.load_plane(&pattern, budget)?;
             return Ok(generations.clone());
         };
         let grid = self.topology.extent_along(&bounds);
@@ -46,12 +58,12 @@ impl<E: Engine> Edges<E> {
         let length = 1u64 << gap.max(depth).ilog2();
         let needs_ghosts = length > gap;
         if needs_ghosts && self.topology.is_plain_torus() {
-            pattern = tiled(&pattern, &self.topology).cropped(&grid.grown(length));
+            pattern = tiled(&pattern, &self.topology, &grid.grown(length));
         } else if needs_ghosts && !self.topology.has_dead_border() {
             pattern = pattern.union(&ghosts(&pattern, &self.topology, &grid));
         }
         if needs_ghosts || self.spilt {
-            self.plane.load(&pattern, self.odd, budget)?;
+            self.load_plane(&pattern, budget)?;
         }
         self.spilt = needs_ghosts;
         Ok(length.into())
@@ -60,8 +72,9 @@ impl<E: Engine> Edges<E> {
 
 impl<E: Engine> Engine for Edges<E> {
     fn load(&mut self, pattern: &Pattern, odd: bool, budget: &Budget) -> Result<(), Shortage> {
-        self.plane.load(pattern, odd, budget)?;
-        (self.odd, self.leg, self.spilt) = (odd, BigUint::ZERO, false);
+        self.odd = odd;
+        self.load_plane(pattern, budget)?;
+        (self.leg, self.spilt) = (BigUint::ZERO, false);
         Ok(())
     }
 
@@ -69,7 +82,7 @@ impl<E: Engine> Engine for Edges<E> {
         if self.leg == BigUint::ZERO {
             self.leg = self.start_leg(generations, budget)?;
         }
-        let done = self.plane.advance(generations.min(&self.leg), budget)?;
+        let done = self.plane.advance(generations.min(&self.leg), &self.rest_of(budget)?)?;
         self.odd ^= done.bit(0);
         self.leg -= &done;
         Ok(done)
@@ -85,22 +98,24 @@ impl<E: Engine> Engine for Edges<E> {
     }
 
     fn bytes(&self) -> usize {
-        self.plane.bytes()
+        self.plane.bytes() + self.copies
     }
 }
 
 /// The cells that are on the grid.
-pub(super) fn within(pattern: &Pattern, topology: &Topology) -> Pattern {
+fn within(pattern: &Pattern, topology: &Topology) -> Pattern {
     pattern.bounds().map_or_else(Pattern::empty, |bounds| pattern.cropped(&topology.extent_along(&bounds)))
 }
 
-/// The pattern with its copies in the boards around it on a plain torus.
-pub(super) fn tiled(pattern: &Pattern, topology: &Topology) -> Pattern {
-    let copies = |pattern: &Pattern, side: Option<u32>, (x, y): (i64, i64)| {
-        let shifts = side.map(i64::from).into_iter().flat_map(|side| [-side, side]);
-        Pattern::union_of(shifts.map(|by| pattern.shifted(by * x, by * y)).chain([pattern.clone()]))
-    };
-    copies(&copies(pattern, topology.width(), (1, 0)), topology.height(), (0, 1))
+/// What a window shows of the pattern and its copies in the boards around it on a plain torus.
+pub(super) fn tiled(pattern: &Pattern, topology: &Topology, window: &Rect) -> Pattern {
+    let shifts =
+        |side: Option<u32>| side.map(i64::from).into_iter().flat_map(|side| [-side, side]).chain([0]);
+    let shifts = shifts(topology.width()).flat_map(|dx| shifts(topology.height()).map(move |dy| (dx, dy)));
+    Pattern::union_of(shifts.map(|(dx, dy)| {
+        let source = Rect::new(&window.left - dx, &window.top - dy, &window.width, &window.height);
+        pattern.cropped(&source).shifted(dx, dy)
+    }))
 }
 
 /// The ring of cells just outside a finite board whose edges are joined.

@@ -4,7 +4,7 @@
 //! comparisons each time, as in Brent's method. On a plain torus or the plane a copy that has moved counts as
 //! well, since every place there is like every other.
 
-use super::edges::{tiled, within};
+use super::edges::tiled;
 use super::{Budget, Engine, Shortage};
 use crate::geometry::{Rect, Topology};
 use crate::num::{Coord, Population};
@@ -104,8 +104,13 @@ impl<E: Engine> Repeats<E> {
         if dx.is_zero() && dy.is_zero() {
             return Ok(());
         }
-        let moved = within(&tiled(pattern, &self.topology).shifted(dx, dy), &self.topology);
-        self.engine.load(&moved, self.odd, budget)
+        let moved = pattern.shifted(dx, dy);
+        let Some(bounds) = moved.bounds() else { return Ok(()) };
+        self.engine.load(
+            &tiled(&moved, &self.topology, &self.topology.extent_along(&bounds)),
+            self.odd,
+            budget,
+        )
     }
 }
 

@@ -7,6 +7,8 @@ use std::path::Path;
 
 const ASSUMED_AVAILABLE: u64 = 4 << 30;
 const ASSUMED_RESIDENT: u64 = 8 << 20;
+/// The addresses that the system's allocator may set aside for each thread.
+const ADDRESSES_PER_THREAD: u64 = 128 << 20;
 
 /// What the whole process may use, from which to set [`Options::memory`](super::Options::memory).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,6 +52,15 @@ impl MemoryLimit {
         let left = self.bytes.saturating_sub(resident + (2 << 20));
         (left - left / 8).try_into().unwrap_or(usize::MAX)
     }
+}
+
+/// How many threads fit the half of the address space that [`MemoryLimit`] leaves for them.
+pub(super) fn most_threads() -> usize {
+    let addresses =
+        number_after("Max address space", &read_to_string("/proc/self/limits").unwrap_or_default());
+    addresses
+        .and_then(|bytes| (bytes / 2 / ADDRESSES_PER_THREAD).max(1).try_into().ok())
+        .unwrap_or(usize::MAX)
 }
 
 /// The first number on the line that starts with `label`. There is none where a limit is "unlimited".

@@ -1,3 +1,5 @@
+use super::memory::most_threads;
+
 /// Which kind of engine runs a pattern. It changes the speed, never the result.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -25,7 +27,7 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        let threads = std::thread::available_parallelism().map_or(1, usize::from);
+        let threads = std::thread::available_parallelism().map_or(1, usize::from).min(most_threads());
         Self { engine: EngineChoice::Auto, threads, memory: 1 << 30 }
     }
 }
@@ -36,9 +38,9 @@ impl Options {
         Self { engine, ..self }
     }
 
-    /// The same options with at most this many threads.
+    /// The same options with at most this many threads, or fewer if `ulimit -v` has no room for them.
     pub fn threads(self, threads: usize) -> Self {
-        Self { threads, ..self }
+        Self { threads: threads.min(most_threads()), ..self }
     }
 
     /// The same options with this many bytes of memory.

@@ -8,6 +8,7 @@ mod rows;
 use super::limits::{MAX_CELLS, MAX_SQUARES};
 use super::{AtomicFile, Cause, Diagnostic, Document, Format, is_gzip_name};
 use crate::geometry::Rect;
+use crate::num::MAX_BITS;
 use crate::rule::{Origin, Rule};
 use crate::text::printable;
 use flate2::write::GzEncoder;
@@ -106,7 +107,11 @@ impl Document {
     /// The warnings that writing it in this format would give.
     pub fn losses(&self, format: Format) -> Vec<Diagnostic> {
         if matches!(format, Format::Rle | Format::Macrocell) {
-            return Vec::new();
+            let corner = self.pattern.bounds().filter(|_| format == Format::Rle);
+            let place = corner.map_or(0, |box_| box_.left.0.bits().max(box_.top.0.bits()));
+            let message = format!("the file cannot be opened again: it has a number beyond 2^{MAX_BITS}");
+            let is_too_far = place.max(self.generation.0.bits()) > MAX_BITS;
+            return Vec::from_iter(is_too_far.then(|| Diagnostic::new(Cause::Loss, message)));
         }
         let at_origin = || self.pattern.bounds().is_none_or(|box_| box_.left.is_zero() && box_.top.is_zero());
         let has_notes = self.name.is_some() || self.author.is_some() || !self.comments.is_empty();

@@ -83,13 +83,11 @@ impl Store {
             let old = table.capacity();
             !moved && capacity == old || table.resize(capacity).is_ok() || table.resize(old).is_ok() && moved
         }
-        if capacity.leaves < self.leaves.capacity() {
-            resize(&mut self.leaves, capacity.leaves, moved)
-                & resize(&mut self.branches, capacity.branches, moved)
-        } else {
-            resize(&mut self.branches, capacity.branches, moved)
-                & resize(&mut self.leaves, capacity.leaves, moved)
-        }
+        let leaves_first = capacity.leaves < self.leaves.capacity();
+        let early = !leaves_first || resize(&mut self.leaves, capacity.leaves, moved);
+        let branches = resize(&mut self.branches, capacity.branches, moved);
+        let late = leaves_first || resize(&mut self.leaves, capacity.leaves, moved);
+        early && branches && late
     }
 
     /// Frees what the `held` squares and their results do not lead to, and renumbers the rest. Other squares that
