@@ -248,6 +248,15 @@ proptest! {
     }
 
     #[test]
+    fn tiles_shared_among_threads_agree(seed: u64, threads in 2..=5usize) {
+        let patch = pattern_of(&soup(seed, 60, &Rule::LIFE, &Topology::PLANE));
+        let start = Pattern::union_of((0..36).map(|at| patch.shifted(at % 6 * 83, at / 6 * 71)));
+        let [alone, shared] = [Crew::new(1), Crew::eager(threads)]
+            .map(|crew| after(Kind::Tiles, &Rule::LIFE, Topology::PLANE, &start, 101, usize::MAX, &crew));
+        prop_assert_eq!(alone, shared);
+    }
+
+    #[test]
     fn symmetry_is_kept(seed: u64, turn in 1..8usize) {
         let (rule, start) = (rule("B3-j4a/S2-i34q"), pattern_of(&soup(seed, 60, &Rule::LIFE, &Topology::PLANE)));
         for kind in [Kind::Tiles, Kind::HashLife] {

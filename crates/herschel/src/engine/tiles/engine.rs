@@ -1,6 +1,6 @@
 //! Tiles as an engine: at any place, within a budget.
 
-use super::{TILES_PER_THREAD, Tiles};
+use super::Tiles;
 use crate::engine::{Budget, Crew, Engine, Shortage, at_most, near_origin};
 use crate::geometry::Point;
 use crate::kernel::Kernel;
@@ -68,8 +68,7 @@ impl Engine for TileEngine {
             self.tiles.step_by(1, None);
             return Ok(1u32.into());
         }
-        let work = self.tiles.visiting.len() * self.tiles.kernel.cost();
-        let done = match budget.crew.hands_for(work, TILES_PER_THREAD) {
+        let done = match self.tiles.hands_wanted(budget.crew) {
             1 => self.run(steps, budget, None),
             _ => budget.crew.within(|| self.run(steps, budget, Some(budget.crew))),
         };

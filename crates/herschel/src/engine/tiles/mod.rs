@@ -19,19 +19,19 @@
 
 mod cells;
 mod engine;
+mod share;
 mod survey;
 mod visit;
 
 pub(super) use engine::TileEngine;
 
 use super::Crew;
+use crate::kernel::Kernel;
 use crate::kernel::woven::Woven;
-use crate::kernel::{Kernel, Scratch};
-use fearless_simd::{Simd, SimdBase, SimdMask, dispatch, u8x64};
 use foldhash::HashMap;
-use rayon::prelude::*;
+use share::{Hand, Share};
 use std::sync::atomic::AtomicU8;
-use visit::{Growth, Visits};
+use visit::Growth;
 
 /// The side of the square that a tile owns.
 pub(crate) const SIDE: usize = 28;
@@ -54,7 +54,7 @@ type Links = [Tile; 8];
 const GROUP: usize = 64;
 
 /// Fewer tiles than this for each thread take less time than handing them out.
-const TILES_PER_THREAD: usize = 400;
+const TILES_PER_THREAD: usize = 200;
 
 pub(crate) struct Tiles {
     kernel: Kernel,
@@ -70,21 +70,14 @@ pub(crate) struct Tiles {
     sweep_at: usize,
     /// For each tile, whether the next step visits it. A group for each hand follows, where it can write in vain.
     woken: Vec<AtomicU8>,
-    visiting: Vec<Tile>,
+    /// The flags of the step under way, which it clears.
+    due: Vec<AtomicU8>,
+    /// The number of tiles that the last step visited.
+    visits: usize,
     /// The generations in a step for which sleeping tiles are known not to change.
     stride: u64,
     odd: bool,
     hands: Vec<Hand>,
-}
-
-/// What one thread needs for its visits.
-#[derive(Default)]
-struct Hand {
-    scratch: Scratch,
-    growth: Vec<Growth>,
-    /// A batch of tiles with their halos, before and after a generation, and the flags that each sets.
-    squares: [Vec<Woven<32>>; 2],
-    targets: [Links; visit::BATCH],
 }
 
 impl Tiles {
@@ -100,7 +93,8 @@ impl Tiles {
             unused: Vec::new(),
             sweep_at: 0,
             woken: Vec::new(),
-            visiting: Vec::new(),
+            due: Vec::new(),
+            visits: 0,
             stride: 2,
             odd: false,
             hands: vec![Hand::default()],
@@ -117,8 +111,7 @@ impl Tiles {
         self.places.clear();
         self.by_place.clear();
         self.unused.clear();
-        self.woken.clear();
-        (self.sweep_at, self.stride, self.odd) = (GROUP, 2, false);
+        (self.visits, self.sweep_at, self.stride, self.odd) = (0, GROUP, 2, false);
         self.allocate();
     }
 
@@ -154,32 +147,26 @@ impl Tiles {
         if self.by_place.len() >= self.sweep_at {
             self.sweep();
         }
-        let flags = self.links.len().next_multiple_of(GROUP);
-        dispatch!(self.kernel.level(), simd => collect_woken(simd, &mut self.woken[..flags], &mut self.visiting));
-
-        let hands =
-            crew.map_or(1, |crew| crew.hands_for(self.visiting.len() * self.kernel.cost(), TILES_PER_THREAD));
+        let hands = crew.map_or(1, |crew| self.hands_wanted(crew));
         if hands > self.hands.len() {
             self.hands.resize_with(hands, Hand::default);
-            self.woken.resize_with(flags + hands * GROUP, AtomicU8::default);
+            self.fit_flags(self.links.len());
         }
-        let whole = Visits {
-            tiles: &self.visiting,
+        share::balance(&mut self.hands, hands);
+        std::mem::swap(&mut self.woken, &mut self.due);
+        let flags = self.links.len().next_multiple_of(GROUP);
+        let whole = Share {
+            first: 0,
+            due: &mut self.due[..flags],
             from: &self.cells,
             to: &mut self.other,
-            first: 0,
             links: &self.links,
             woken: &self.woken,
             spare_flag: flags as Tile,
             twice: stride == 2,
             odd: self.odd,
         };
-        if hands == 1 {
-            self.kernel.run((whole, &mut self.hands[0]));
-        } else {
-            let parts = whole.split(hands, self.kernel.planes());
-            parts.into_par_iter().zip(&mut self.hands).for_each(|job| self.kernel.run(job));
-        }
+        whole.visit(&self.kernel, &mut self.hands[..hands]);
         std::mem::swap(&mut self.cells, &mut self.other);
         self.odd ^= stride == 1;
 
@@ -188,7 +175,13 @@ impl Tiles {
                 self.wake_around(tile, sides);
             }
         }
-        self.visiting.len()
+        self.visits = self.hands.iter().map(|hand| hand.visits).sum();
+        self.visits
+    }
+
+    fn hands_wanted(&self, crew: &Crew) -> usize {
+        crew.hands_for(self.visits * self.kernel.cost(), TILES_PER_THREAD)
+            .min(self.links.len().div_ceil(GROUP))
     }
 
     /// Wakes a tile and its neighbours on these sides, which are made if they are missing.
@@ -226,10 +219,18 @@ impl Tiles {
         self.cells.resize(count * self.kernel.planes(), Woven::BLANK);
         self.other.resize(count * self.kernel.planes(), Woven::BLANK);
         if count % GROUP == 1 {
-            self.woken.truncate(count - 1);
-            self.woken.resize_with(count - 1 + (1 + self.hands.len()) * GROUP, AtomicU8::default);
+            self.fit_flags(count - 1);
         }
         count as Tile - 1
+    }
+
+    /// Keeps the flags of so many tiles, and adds clear ones for the other tiles and the hands.
+    fn fit_flags(&mut self, kept: usize) {
+        let groups = self.links.len().div_ceil(GROUP) + self.hands.len();
+        for flags in [&mut self.woken, &mut self.due] {
+            flags.truncate(kept);
+            flags.resize_with(groups * GROUP, AtomicU8::default);
+        }
     }
 
     fn create(&mut self, place: Place) -> Tile {
@@ -277,22 +278,4 @@ fn beside((column, row): Place, side: usize) -> Place {
 
 fn opposite(side: usize) -> usize {
     (side + 3) % AROUND.len()
-}
-
-/// Lists the tiles whose flag is set, in order, and clears the flags.
-#[inline(always)]
-fn collect_woken<S: Simd>(simd: S, flags: &mut [AtomicU8], tiles: &mut Vec<Tile>) {
-    tiles.clear();
-    for (number, group) in flags.as_chunks_mut::<GROUP>().0.iter_mut().enumerate() {
-        let mut bytes = [0; GROUP];
-        for (byte, flag) in bytes.iter_mut().zip(group) {
-            *byte = std::mem::take(flag.get_mut());
-        }
-        let mut set = u8x64::from_slice(simd, &bytes).simd_eq(1).to_bitmask() & !u64::from(number == 0);
-        tiles.extend((0..set.count_ones()).map(|_| {
-            let tile = (number * GROUP) as Tile + set.trailing_zeros();
-            set &= set - 1;
-            tile
-        }));
-    }
 }

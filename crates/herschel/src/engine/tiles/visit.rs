@@ -1,11 +1,12 @@
 //! The inner loop: pull a tile's halo, step it, and flag what must wake. It has one branch, which is rarely taken.
 
-use super::{GROUP, HALO, Hand, Links, NOWHERE, SIDE, Tile};
+use super::share::{Hand, Share};
+use super::{HALO, Links, NOWHERE, SIDE, Tile};
 use crate::kernel::woven::{self, Woven};
 use crate::kernel::{Job, Logic, Vector};
 use crate::pattern::Bitmap;
 use fearless_simd::{Select, Simd, SimdBase, SimdMask, u32x8};
-use std::sync::atomic::{AtomicU8, Ordering};
+use std::sync::atomic::Ordering;
 
 /// The columns that a tile owns.
 const OWN: u32 = ((1 << SIDE) - 1) << HALO;
@@ -36,64 +37,25 @@ pub(super) fn sides_touched(rows: &Bitmap) -> u8 {
     (0..facing.len()).map(|side| u8::from(facing[side] & SEEN_BY[side] != 0) << side).sum()
 }
 
-/// One thread's share of a step.
-pub(super) struct Visits<'a> {
-    /// In rising order.
-    pub tiles: &'a [Tile],
-    pub from: &'a [Woven<32>],
-    /// The other copy, from the tile `first` on.
-    pub to: &'a mut [Woven<32>],
-    pub first: Tile,
-    pub links: &'a [Links],
-    pub woken: &'a [AtomicU8],
-    /// A flag that nobody reads, set in place of those of tiles that may sleep.
-    pub spare_flag: Tile,
-    pub twice: bool,
-    pub odd: bool,
-}
-
-impl Visits<'_> {
-    pub fn split(mut self, parts: usize, planes: usize) -> Vec<Self> {
-        let mut shares = Vec::with_capacity(parts);
-        for part in (1..parts).rev() {
-            let (head, tiles) = self.tiles.split_at(self.tiles.len() * part / (part + 1));
-            let Some(&first) = tiles.first() else { continue };
-            let (kept, to) = self.to.split_at_mut(first as usize * planes);
-            shares.push(Visits {
-                tiles,
-                to,
-                first,
-                spare_flag: self.spare_flag + (part * GROUP) as Tile,
-                ..self
-            });
-            self = Visits { tiles: head, to: kept, ..self };
-        }
-        shares.push(self);
-        shares
-    }
-}
-
-impl Job for (Visits<'_>, &mut Hand) {
+impl Job for (Share<'_>, &mut Hand) {
     type Output = ();
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S, logic: &impl Logic) {
-        let (Visits { tiles, from, to, first, links, woken, spare_flag, twice, odd }, hand) = self;
+        let (mut share, Hand { tiles, visits, growth, scratch, squares, targets, .. }) = self;
+        *visits = share.take_due(simd, tiles);
+        let Share { from, to, first, links, woken, spare_flag, twice, odd, .. } = share;
         let (planes, lanes) = (logic.planes(), Vector::<S>::LEN);
         let word = |row| woven::place(row, 32, lanes);
-        let mut own = Woven([OWN; 32]);
-        for row in [0, 1, 30, 31] {
-            own.0[word(row)] = 0;
-        }
-        let Hand { scratch, growth, squares, targets } = hand;
+        let (own, halo) = (rows_of::<S>(HALO..HALO + SIDE, OWN), Halo::new(simd));
         squares.iter_mut().for_each(|squares| squares.resize(BATCH * planes, Woven::BLANK));
         let [mut square, mut next] = squares.each_mut().map(|squares| &mut squares[..]);
 
-        for batch in tiles.chunks(BATCH) {
+        for batch in tiles[..*visits].chunks(BATCH) {
             for (&tile, square) in batch.iter().zip(square.chunks_exact_mut(planes)) {
                 for (plane, square) in square.iter_mut().enumerate() {
-                    *square =
-                        with_halo(simd, &links[tile as usize], |tile| &from[tile as usize * planes + plane]);
+                    *square = halo
+                        .around(simd, &links[tile as usize], |tile| &from[tile as usize * planes + plane]);
                 }
             }
             for generation in 0..1 + usize::from(twice) {
@@ -126,15 +88,14 @@ impl Job for (Visits<'_>, &mut Hand) {
                     | seen_from(simd, top, [1, 2])
                     | seen_from(simd, bottom, [4, 5]);
                 let around = u32x8::from_slice(simd, &links[tile as usize]);
-                let chosen = seen.simd_eq(0).select(u32x8::splat(simd, spare_flag), around);
-                chosen.store_slice(targets);
-                let missing = chosen.simd_eq(NOWHERE);
+                seen.simd_eq(0).select(u32x8::splat(simd, spare_flag), around).store_slice(targets);
+            }
+            for (&tile, targets) in batch.iter().zip(&*targets) {
+                targets[..7].iter().for_each(|&target| woken[target as usize].store(1, Ordering::Relaxed));
+                let missing = u32x8::from_slice(simd, targets).simd_eq(NOWHERE);
                 if missing.any_true() {
                     growth.push(Growth { tile, sides: missing.to_bitmask() as u8 });
                 }
-            }
-            for targets in &targets[..batch.len()] {
-                targets[..7].iter().for_each(|&target| woken[target as usize].store(1, Ordering::Relaxed));
             }
         }
     }
@@ -161,37 +122,51 @@ fn union_of_lanes<S: Simd>(mut rows: Vector<S>) -> u32 {
     (rows | rows.slide::<1>(rows)).as_slice()[0]
 }
 
+/// The cells of these rows.
 #[inline(always)]
-fn with_halo<'a, S: Simd>(simd: S, links: &Links, cells: impl Fn(Tile) -> &'a Woven<32>) -> Woven<32> {
-    let lanes = Vector::<S>::LEN;
-    let (own, west, east) = (cells(links[6]), cells(links[0]), cells(links[3]));
-    let (above, below) = ((cells(links[1]), cells(links[2])), (cells(links[5]), cells(links[4])));
-    let mut square = Woven::BLANK;
-    for vector in 0..32 / lanes {
-        let sides = west.get(simd, vector) >> SIDE as u32 | east.get(simd, vector) << SIDE as u32;
-        square.set::<S>(vector, own.get(simd, vector) | sides);
-    }
-    add_row(simd, &mut square, 0, above, SIDE);
-    add_row(simd, &mut square, 1, above, SIDE + 1);
-    add_row(simd, &mut square, 30, below, HALO);
-    add_row(simd, &mut square, 31, below, HALO + 1);
-    square
+fn rows_of<S: Simd>(rows: std::ops::Range<usize>, cells: u32) -> Woven<32> {
+    let mut woven = Woven::BLANK;
+    rows.for_each(|row| woven.0[woven::place(row, 32, Vector::<S>::LEN)] = cells);
+    woven
 }
 
-/// Fills a row of the halo from a row of the two tiles above or below.
-#[inline(always)]
-fn add_row<S: Simd>(
-    simd: S,
-    square: &mut Woven<32>,
-    row: usize,
-    (left, right): (&Woven<32>, &Woven<32>),
-    theirs: usize,
-) {
-    let lanes = Vector::<S>::LEN;
-    let (to, from) = (woven::place(row, 32, lanes), woven::place(theirs, 32, lanes));
-    let cells =
-        Vector::<S>::splat(simd, left.0[from]) >> HALF | Vector::<S>::splat(simd, right.0[from]) << HALF;
-    let mut lane = Woven::<32>::BLANK;
-    lane.0[to] = u32::MAX;
-    square.set::<S>(to / lanes, square.get(simd, to / lanes) | cells & lane.get(simd, to / lanes));
+/// The rows of the halo above and below.
+pub(super) struct Halo([Woven<32>; 2]);
+
+impl Halo {
+    #[inline(always)]
+    pub fn new<S: Simd>(_: S) -> Halo {
+        // If the compiler knows the masks, it moves the rows with three shuffles where one gate would do.
+        Halo(std::hint::black_box([rows_of::<S>(0..HALO, u32::MAX), rows_of::<S>(HALO + SIDE..32, u32::MAX)]))
+    }
+
+    /// A tile's cells with those around it.
+    #[inline(always)]
+    pub fn around<'a, S: Simd>(
+        &self,
+        simd: S,
+        links: &Links,
+        cells: impl Fn(Tile) -> &'a Woven<32>,
+    ) -> Woven<32> {
+        let lanes = Vector::<S>::LEN;
+        let (own, west, east) = (cells(links[6]), cells(links[0]), cells(links[3]));
+        let pairs = [[cells(links[1]), cells(links[2])], [cells(links[5]), cells(links[4])]];
+        let mut square = Woven::BLANK;
+        for vector in 0..32 / lanes {
+            // Each row takes cells from a tile on its left and one on its right. Above and below, they are half as far.
+            let (mut left, mut right) = (west.get(simd, vector), east.get(simd, vector));
+            let mut shifts = Vector::<S>::splat(simd, SIDE as u32);
+            for (row, theirs) in [(0, SIDE), (1, SIDE + 1), (30, HALO), (31, HALO + 1)] {
+                let (to, from) = (woven::place(row, 32, lanes), woven::place(theirs, 32, lanes));
+                if to / lanes == vector {
+                    let (pair, lane) = (pairs[row / 16], self.0[row / 16].get(simd, vector));
+                    left |= lane & pair[0].0[from];
+                    right |= lane & pair[1].0[from];
+                    shifts.as_mut_slice()[to % lanes] = HALF;
+                }
+            }
+            square.set::<S>(vector, own.get(simd, vector) | left >> shifts | right << shifts);
+        }
+        square
+    }
 }
