@@ -3,7 +3,8 @@
 //! Tiles sleep once they have period 1 or 2, so most soups are over when their ships are lifted and no tile is
 //! awake. The few that never fall asleep go to the general proof, and from there to a full inquiry.
 
-use crate::analysis::parts::{Cell, Clusters, Part, REACH, Recogniser};
+use super::sieve::Sieve;
+use crate::analysis::parts::{Cell, Part, Recogniser};
 use crate::analysis::parts::{cells_at, divide, last_meeting, pattern_of, read_tile};
 use crate::analysis::{Clock, Finding, Growth, Inquiry, Moment, Timeline};
 use crate::engine::tiles::{Tile, Tiles};
@@ -38,18 +39,13 @@ pub(super) struct Tools {
     pub tiles: Tiles,
     pub recogniser: Recogniser,
     pub cells: Vec<Cell>,
-    pub clusters: Clusters,
+    pub sieve: Sieve,
 }
 
 impl Tools {
     pub fn new(rule: &Rule, kernel: &Kernel) -> Tools {
         let recogniser = Recogniser::new(rule, 4 * MOST_CELLS as usize);
-        Tools {
-            tiles: Tiles::new(kernel.clone()),
-            recogniser,
-            cells: Vec::new(),
-            clusters: Clusters::default(),
-        }
+        Tools { tiles: Tiles::new(kernel.clone()), recogniser, cells: Vec::new(), sieve: Sieve::default() }
     }
 
     /// Its options are fixed, so that even running out of memory happens alike on every machine.
@@ -111,23 +107,22 @@ impl Soup {
     ///
     /// Clusters cannot affect each other in the next generation, and in the one after it both they and the whole are
     /// as they were. So they never meet. Nor do the lifted ships, which are clear of them and not coming closer.
-    fn take_ash(&mut self, tools: &mut Tools) -> bool {
-        let ships = self.parts.len();
-        self.read(tools, &[]);
-        for cluster in tools.clusters.of(&tools.cells, REACH) {
-            let part = tools.recogniser.recognise(cluster, self.time, 2);
-            let Some(part) = part.filter(|part| !part.velocity().moves()) else {
-                self.parts.truncate(ships);
-                return false;
-            };
-            self.parts.push(part);
+    fn take_ash(&mut self, Tools { tiles, recogniser, sieve, .. }: &mut Tools) -> bool {
+        let (ships, mut is_ash) = (self.parts.len(), true);
+        let filled = self.seen.iter().filter(|seen| seen.population != 0).map(|seen| seen.tile);
+        sieve.sift((tiles, filled), self.time, recogniser, |cluster| match cluster {
+            Ok(part) if part.velocity().period <= 2 && !part.velocity().moves() => self.parts.push(part),
+            _ => is_ash = false,
+        });
+        if !is_ash {
+            self.parts.truncate(ships);
         }
-        true
+        is_ash
     }
 
     /// Makes all cells its parts, if they can be shown to have settled.
     fn prove(&mut self, tools: &mut Tools) -> bool {
-        self.read(tools, &self.parts);
+        self.read(tools);
         let (recogniser, time) = (&mut tools.recogniser, self.time);
         let parts = divide(recogniser, &tools.cells, time, LONGEST_PERIOD, || true);
         let parts = parts.filter(|parts| last_meeting(recogniser, parts, time, time, || true).is_none());
@@ -157,18 +152,18 @@ impl Soup {
 
     /// Its cells at a look, before any ship is lifted or put back.
     pub fn moment(&self, tools: &mut Tools) -> Moment {
-        self.read(tools, &self.parts);
+        self.read(tools);
         Moment { time: self.time, pattern: pattern_of(tools.cells.iter().copied()) }
     }
 
-    /// Lists in order the cells of its tiles and of some ships.
-    fn read(&self, Tools { tiles, cells, .. }: &mut Tools, ships: &[Part]) {
+    /// Lists in order the cells of its tiles and of its lifted ships.
+    fn read(&self, Tools { tiles, cells, .. }: &mut Tools) {
         cells.clear();
         self.seen
             .iter()
             .filter(|seen| seen.population != 0)
             .for_each(|seen| read_tile(tiles, seen.tile, cells));
-        cells.extend(cells_at(ships, self.time));
+        cells.extend(cells_at(&self.parts, self.time));
         cells.sort_unstable_by_key(Cell::place);
     }
 }

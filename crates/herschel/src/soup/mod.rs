@@ -10,6 +10,7 @@ mod lifting;
 mod pot;
 mod search;
 mod seeds;
+mod sieve;
 mod symmetry;
 #[cfg(test)]
 mod tests;

@@ -10,7 +10,8 @@ use crate::kernel::Kernel;
 use crate::pattern::{Bitmap, Canvas};
 use crate::rule::Rule;
 
-const SOUPS: usize = 12;
+/// More would not stay in the first-level cache.
+const SOUPS: usize = 8;
 /// The columns from one soup to the next: whole tiles, and far more than light crosses in a soup's budget.
 const APART: i64 = (SIDE as i64) << 20;
 /// The top-left cell of a soup's bitmap that puts its last 16 rows and columns in the middle of a tile.

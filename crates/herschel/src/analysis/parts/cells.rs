@@ -29,6 +29,12 @@ impl Cell {
     }
 }
 
+/// Like `[0, 1].map`, which is not always inlined.
+#[inline(always)]
+pub(super) fn by_axis(along: impl Fn(usize) -> i64) -> [i64; 2] {
+    [along(0), along(1)]
+}
+
 /// A box, with the first and last of its columns and rows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Extent {
@@ -50,20 +56,30 @@ impl Extent {
 
     pub fn union(self, other: Extent) -> Extent {
         Extent {
-            low: [0, 1].map(|axis| self.low[axis].min(other.low[axis])),
-            high: [0, 1].map(|axis| self.high[axis].max(other.high[axis])),
+            low: by_axis(|axis| self.low[axis].min(other.low[axis])),
+            high: by_axis(|axis| self.high[axis].max(other.high[axis])),
         }
     }
 
     pub fn intersection(self, other: Extent) -> Extent {
         Extent {
-            low: [0, 1].map(|axis| self.low[axis].max(other.low[axis])),
-            high: [0, 1].map(|axis| self.high[axis].min(other.high[axis])),
+            low: by_axis(|axis| self.low[axis].max(other.low[axis])),
+            high: by_axis(|axis| self.high[axis].min(other.high[axis])),
+        }
+    }
+
+    pub fn moved(self, by: [i64; 2]) -> Extent {
+        Extent {
+            low: by_axis(|axis| self.low[axis] + by[axis]),
+            high: by_axis(|axis| self.high[axis] + by[axis]),
         }
     }
 
     pub fn grown(self, margin: i64) -> Extent {
-        Extent { low: self.low.map(|low| low - margin), high: self.high.map(|high| high + margin) }
+        Extent {
+            low: by_axis(|axis| self.low[axis] - margin),
+            high: by_axis(|axis| self.high[axis] + margin),
+        }
     }
 
     /// Whether a cell of one is at most `distance` columns and rows from a cell of the other.

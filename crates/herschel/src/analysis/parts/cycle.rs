@@ -1,6 +1,6 @@
 //! Something that repeats when it is alone, and a copy of it in a place.
 
-use super::cells::{Cell, Extent, normalise, pattern_of};
+use super::cells::{Cell, Extent, by_axis, normalise, pattern_of};
 use crate::analysis::apgcode::Canonical;
 use crate::geometry::Transform;
 use crate::pattern::Pattern;
@@ -37,8 +37,8 @@ impl Velocity {
         let (laps, phase) = (time.div_euclid(self.period), time.rem_euclid(self.period));
         let floor = |shift: i64| laps * shift + (phase * shift).div_euclid(self.period);
         Extent {
-            low: [0, 1].map(|axis| extent.low[axis] + floor(self.shift[axis])),
-            high: [0, 1].map(|axis| extent.high[axis] - floor(-self.shift[axis])),
+            low: by_axis(|axis| extent.low[axis] + floor(self.shift[axis])),
+            high: by_axis(|axis| extent.high[axis] - floor(-self.shift[axis])),
         }
     }
 }
@@ -90,18 +90,21 @@ impl Part {
         self.cycle.velocity
     }
 
+    /// A copy whose first phase has its corner here at this time.
+    pub fn placed(&self, corner: [i64; 2], since: i64) -> Part {
+        Part { cycle: self.cycle.clone(), corner, since }
+    }
+
     /// Its cells, in order, at any time, had it always been alone.
     pub fn cells_at(&self, time: i64) -> impl ExactSizeIterator<Item = Cell> {
         let (Velocity { shift, period }, age) = (self.velocity(), time - self.since);
-        let [dx, dy] = [0, 1].map(|axis| self.corner[axis] + age.div_euclid(period) * shift[axis]);
+        let [dx, dy] = by_axis(|axis| self.corner[axis] + age.div_euclid(period) * shift[axis]);
         self.cycle.phases[age.rem_euclid(period) as usize].iter().map(move |cell| cell.moved(dx, dy))
     }
 
     /// A box that holds its cells at `time`, and at every other time if it glides along with them.
     pub fn hull_at(&self, time: i64) -> Extent {
-        let Extent { low, high } = self.velocity().carry(self.cycle.hull, time - self.since);
-        let placed = |ends: [i64; 2]| [0, 1].map(|axis| ends[axis] + self.corner[axis]);
-        Extent { low: placed(low), high: placed(high) }
+        self.velocity().carry(self.cycle.hull, time - self.since).moved(self.corner)
     }
 
     /// Its first phase, with the corner of its box at the origin.

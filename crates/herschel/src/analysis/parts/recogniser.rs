@@ -1,6 +1,6 @@
 //! Runs cells alone to see whether they repeat, and remembers those that do.
 
-use super::cells::{Cell, REACH, normalise};
+use super::cells::{Cell, REACH, by_axis, normalise};
 use super::cycle::{Cycle, Part};
 use super::dish::Dish;
 use super::separate::separate;
@@ -81,7 +81,7 @@ impl Recogniser {
             return found(part);
         }
         for piece in pieces {
-            let corner = [0, 1].map(|axis| part.corner[axis] + piece.corner[axis]);
+            let corner = by_axis(|axis| part.corner[axis] + piece.corner[axis]);
             self.objects(&Part { cycle: piece.cycle.clone(), corner, since: part.since }, found);
         }
     }

@@ -8,7 +8,6 @@ use super::cells::Cell;
 use super::clusters::Sets;
 use super::cycle::Cycle;
 use crate::rule::{Rule, Table};
-use foldhash::HashMap;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Four colours split any still life that can be split at all. Seven leave room for oscillators and ships.
@@ -101,15 +100,19 @@ fn islands(cycle: &Cycle) -> Vec<Vec<usize>> {
 fn gaps(cycle: &Cycle, islands: &[Vec<usize>], start: i64) -> BTreeSet<Gap> {
     let mut gaps = BTreeSet::new();
     for ((cells, islands), time) in cycle.phases.iter().zip(islands).zip(start..) {
-        let mut borders = HashMap::<(i64, i64), BTreeMap<usize, usize>>::default();
-        for (cell, &island) in cells.iter().zip(islands).filter(|(cell, _)| cell.state == 1) {
-            for bit in 0..9 {
-                let place = (cell.x + bit % 3 - 1, cell.y + bit / 3 - 1);
-                *borders.entry(place).or_default().entry(island).or_default() |= 1 << bit;
-            }
+        let live = cells.iter().zip(islands).filter(|(cell, _)| cell.state == 1);
+        let mut borders = Vec::with_capacity(9 * cells.len());
+        for (cell, &island) in live {
+            borders.extend((0..9).map(|bit| (cell.moved(bit % 3, bit / 3).place(), island, 1 << bit)));
         }
-        let shared = borders.into_values().filter(|borders| borders.len() > 1);
-        gaps.extend(shared.map(|borders| Gap { odd: time % 2 == 1, borders: borders.into_iter().collect() }));
+        borders.sort_unstable_by_key(|&(place, ..)| place);
+        for around in
+            borders.chunk_by(|a, b| a.0 == b.0).filter(|around| around.iter().any(|it| it.1 != around[0].1))
+        {
+            let mut borders = BTreeMap::<usize, usize>::new();
+            around.iter().for_each(|&(_, island, bit)| *borders.entry(island).or_default() |= bit);
+            gaps.insert(Gap { odd: time % 2 == 1, borders: borders.into_iter().collect() });
+        }
     }
     gaps
 }
