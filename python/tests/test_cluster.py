@@ -118,6 +118,22 @@ def test_a_killed_client_resumes(client, life):
     assert output == Path("haul.json").read_text() == life("soup", "--seed", "a_", "--soups", soups, "--json")
 
 
+def test_a_lost_scheduler_ends_the_search_and_leaves_its_haul():
+    with process("dask", "scheduler", "--port", 0, "--scheduler-file", "scheduler.json", *LOOPBACK) as scheduler:
+        until(Path("scheduler.json").exists)
+        with Client(scheduler_file="scheduler.json") as client:
+            address = client.scheduler.address
+        options = ["--scheduler", address, "--seed", "a_", "-o", "haul.json", "--task-seconds", 0.1]
+        with process("dask", "worker", address, "--nthreads", 1, "--no-nanny", *LOOPBACK), command(*options) as search:
+            until(saved_soups)
+            scheduler.kill()
+            output, complaints = search.communicate(timeout=120)
+    assert (search.returncode, output) == (1, "")
+    assert complaints.endswith("error: the connection to the scheduler was lost\n") and "Traceback" not in complaints
+    haul = Haul.open("haul.json")
+    assert haul == Haul().merge(*(herschel.soups(**seeds._asdict()) for seeds in haul.ranges))
+
+
 def test_a_vast_search_holds_few_tasks(client):
     def tasks():
         return on_scheduler(client, lambda scheduler: (scheduler.n_tasks, len(scheduler.tasks)))

@@ -38,7 +38,7 @@ def soups(
         task_seconds: How long a range should take. Longer ones let a scheduler feed more workers, and a kill loses
             more work.
 
-    The other arguments and the exceptions are those of `herschel.soups`.
+    The other arguments and the exceptions are those of `herschel.soups`. Losing the scheduler is a ConnectionError.
     """
     from ._feeder import feed
 

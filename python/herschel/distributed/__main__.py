@@ -69,6 +69,9 @@ def _client(scheduler: str | None, workers: int | None) -> Iterator["Client"]:
     from dask.system import CPU_COUNT
     from distributed import Client, LocalCluster
 
+    # What goes wrong is raised, and reported once. Dask's client would log tracebacks of it too.
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     with contextlib.ExitStack() as stack:
         if scheduler is None:
             stack.enter_context(dask.config.set(_FEW_CHORES))

@@ -82,6 +82,11 @@ class _Feeder:
                 self.submit(ranges, attempt=1)
                 time.sleep(_BETWEEN_LOOKS)
                 self.collect()
+        except Exception as error:
+            # Dask shows this in several ways, such as a task that was cancelled.
+            if self.client.status != "running":
+                raise ConnectionError("the connection to the scheduler was lost") from error
+            raise
         finally:
             self.fold()
             for result, task in self.flight.items():
