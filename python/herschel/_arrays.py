@@ -1,6 +1,6 @@
 """Cells to and from NumPy's arrays."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -22,7 +22,7 @@ def read_rows(reader: _native.Reader, rows: Any) -> tuple[_native.Document, list
         hint = "; Pattern.from_coords takes places" if isinstance(rows, Iterable) else ""
         raise TypeError(f"a pattern is made from text, a path or rows, not {type(rows).__name__}{hint}")
     if array.dtype.kind == "U" and array.ndim <= 2:
-        return reader.parse("\n".join("".join(row) or "." for row in array).encode())
+        return _read_characters(reader, array)
     if array.shape == (0,):
         array = array.reshape(0, 0)
     if array.ndim != 2:
@@ -32,8 +32,20 @@ def read_rows(reader: _native.Reader, rows: Any) -> tuple[_native.Document, list
     return reader.rows(_states(array), width, height)
 
 
+def _read_characters(reader: _native.Reader, array: NDArray[np.str_]) -> tuple[_native.Document, list[str]]:
+    """The library reads them as a file, so this refuses what would move cells there."""
+    if array.ndim == 2 and (np.char.str_len(np.char.strip(array)) != 1).any():
+        raise ValueError("a cell that is a string must be one character, such as . or O")
+    document, warnings = reader.parse("\n".join("".join(row).rstrip() or "." for row in array).encode())
+    if any(document.notes()[:3]):
+        raise ValueError("a row would be read as a comment; Pattern.parse takes the text of a file")
+    return document, warnings
+
+
 def read_coords(reader: _native.Reader, coords: Any) -> tuple[_native.Document, list[str]]:
-    """Reads pairs of x and y, or triples that end in a state."""
+    """Reads pairs of x and y, or triples that end in a state, or a mapping from pairs to states."""
+    if isinstance(coords, Mapping):
+        coords = [(*place, state) for place, state in coords.items()]
     given = coords if hasattr(coords, "__array__") else list(coords)
     array = np.asarray(given)
     if array.shape == (0,):

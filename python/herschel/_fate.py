@@ -4,6 +4,8 @@ import json
 from dataclasses import dataclass, field, fields
 from typing import Literal
 
+from ._records import record
+
 
 @dataclass(frozen=True)
 class Object:
@@ -97,5 +99,5 @@ def fate_from(text: str, words: str) -> Fate:
     """The fate that the library's JSON gives."""
     facts = json.loads(text)
     for key in ("census", "output"):
-        facts[key] = facts[key] and [Object(**row) for row in facts[key]]
-    return Fate(**facts, _words=words.rstrip())
+        facts[key] = facts[key] and [record(Object, row) for row in facts[key]]
+    return record(Fate, facts | {"_words": words.rstrip()})

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Self
 from . import _native
 from ._arguments import StrPath
 from ._pattern import Pattern
+from ._records import record
 
 _ROWS_PRINTED = 20
 
@@ -140,7 +141,7 @@ class Haul:
     @cached_property
     def ranges(self) -> list[SeedRange]:
         """Its soups, sorted, in as few ranges as can be."""
-        return [SeedRange(**row) for row in self._file["ranges"]]
+        return [SeedRange(row["seed"], row["first"], row["soups"]) for row in self._file["ranges"]]
 
     @cached_property
     def census(self) -> Counter[str]:
@@ -155,17 +156,17 @@ class Haul:
     @cached_property
     def longest_lived(self) -> list[LongLived]:
         """The ten soups with the longest lifespans, the longest first."""
-        return [LongLived(**row) for row in self._file["longest_lived"]]
+        return [record(LongLived, row) for row in self._file["longest_lived"]]
 
     @cached_property
     def growing(self) -> list[Grower]:
         """The soups that grow for ever, the commonest kind first. They add nothing to the census."""
-        return [Grower(**row) for row in self._file["growing"]]
+        return [record(Grower, row) for row in self._file["growing"]]
 
     @cached_property
     def undecided(self) -> Tally:
         """The soups that were not explained within the budget. They add nothing to the census."""
-        return Tally(**self._file["undecided"])
+        return record(Tally, self._file["undecided"])
 
     def name_of(self, apgcode: str) -> str | None:
         """The name of the object with this apgcode, if it has one in the haul's rule."""

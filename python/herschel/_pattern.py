@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Literal, NamedTuple, Self, SupportsIndex, Type
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from . import _arrays, _native
+from . import _arrays, _native, _torus
 from ._arguments import StrPath, machine, warn, whole
 from ._fate import Fate, fate_from
 from ._picture import Picture
@@ -120,17 +120,20 @@ class Pattern:
     @classmethod
     def parse(cls, text: str, **options: Unpack[ReadOptions]) -> Self:
         """Reads the text of a pattern in any format, and never a file that it names. The keywords are `Pattern`'s."""
+        if not isinstance(text, str):
+            raise TypeError(f"text must be a str, not {type(text).__name__}")
         return cls._of(*_reader(**options).parse(text.encode()))
 
     @classmethod
     def from_coords(cls, coords: ArrayLike | Iterable[Sequence[int]], **options: Unpack[ReadOptions]) -> Self:
         """The pattern with a live cell at each (x, y), or with each (x, y, state). The keywords are `Pattern`'s.
 
-        It takes an array with a row for each cell, or any iterable. A board is centred on (0, 0).
+        It takes an array with a row for each cell, any iterable, or a mapping from (x, y) to state. A board is centred
+        on (0, 0).
         """
-        return cls._of(
-            *_arrays.read_coords(_reader(**options), iter(coords) if isinstance(coords, Pattern) else coords)
-        )
+        if isinstance(coords, Pattern):
+            return cls(coords, **options)
+        return cls._of(*_arrays.read_coords(_reader(**options), coords))
 
     @classmethod
     def _of(cls, document: _native.Document, warnings: Iterable[str] = ()) -> Self:
@@ -329,11 +332,13 @@ class Pattern:
         >>> list((block | block.shifted(10, 3)).find(block))
         [(0, 0), (10, 3)]
 
+        It looks across the edges of a plain torus. On other grids with joined edges it does not, and warns.
+
         Args:
             part: What to look for, state for state, in the phase and orientation given.
             margin: No other cell may be within this distance of a copy. With 0, a copy may be part of anything.
         """
-        return self._of(self._document.find(_document_of(part), whole("margin", margin)))
+        return self._of(_torus.find(self._document, _document_of(part), whole("margin", margin)))
 
     def replace(
         self, old: "Pattern", new: "Pattern", *, margin: int = 1, turned: bool = False, phases: int = 1
@@ -357,7 +362,7 @@ class Pattern:
                 sought, put = old._document.transformed(transform), new._document.transformed(transform)
                 # A symmetric part would otherwise be replaced once for each way in which it matches.
                 pairs.setdefault(self._of(sought).at_origin(), (sought, put))
-        return self._of(self._document.replace(list(pairs.values()), whole("margin", margin)))
+        return self._of(_torus.replace(self._document, list(pairs.values()), whole("margin", margin)))
 
     # Arrays
 

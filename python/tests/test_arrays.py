@@ -44,6 +44,8 @@ def test_coordinates_go_there_and_back():
     pattern = Pattern(STATES, FIVE_STATES, at=(-20, -(2**40)))
     assert np.array_equal(pattern.coords(), np.argwhere(STATES)[:, ::-1] + (-20, -(2**40)))
     assert Pattern.from_coords(pattern.coords(states=True), rule=FIVE_STATES) == pattern
+    for cells in ({place: pattern.get(*place) for place in pattern}, pattern):
+        assert Pattern.from_coords(cells, rule=FIVE_STATES) == pattern
     plain = Pattern("acorn", at=(-3, 4))
     for coords in (plain.coords(), plain.coords().astype(float), set(plain), iter(plain), plain):
         assert Pattern.from_coords(coords) == plain

@@ -28,6 +28,7 @@ FALL += "".join(f"var {name}={{0,1,2}}\n" for name in "cnesw") + "c,n,e,s,w,n\n"
         ((False, True, False), (False, False, True), (True, True, True)),
         [".O", "..O", "OOO"],
         [list(".O."), list("..O"), list("OOO")],
+        [".#.\n", "..#\r\n", "###\n"],
     ],
 )
 def test_every_source_gives_the_glider(source):
@@ -87,6 +88,9 @@ def test_bad_input_has_the_commands_message(life, source, options, flags, except
         ([[1, 1], [1]], {}, ValueError, "differ in length"),
         ([np.ones(2), np.ones(1)], {}, ValueError, "differ in length"),
         ([1, 0, 1], {}, ValueError, "2 dimensions"),
+        (["#..", ".O."], {}, ValueError, "comment"),
+        (["!..", ".O."], {}, ValueError, "comment"),
+        *(([[cell, "O"], ["O", "."]], {}, ValueError, "one character") for cell in ("", " ", "OO")),
         ([[2]], {}, ValueError, "state 2"),
         *(([[state]], {}, ValueError, "0 to 255") for state in (-1, 256, 0.5, float("nan"), 2**70, None)),
         (Path("glider"), {}, FileNotFoundError, "glider"),
@@ -113,6 +117,8 @@ def test_warnings_point_at_the_callers_line():
 def test_parse_never_opens_a_file():
     Pattern("block").save("3o!", "rle")
     assert (len(Pattern("3o!")), len(Pattern.parse("3o!"))) == (4, 3)
+    with pytest.raises(TypeError, match="not PosixPath"):
+        Pattern.parse(Path("3o!"))
 
 
 @pytest.mark.parametrize("name", ["a.rle", "a.mc", "a.rle.gz"])

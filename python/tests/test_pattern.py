@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 from herschel import Pattern
+from herschel._fate import fate_from
 
 GLIDER, BLOCK = Pattern("glider"), Pattern("block")
 FIELD = Pattern("random:70x40:0.4:1", at=(-33, -7))
@@ -128,6 +129,28 @@ def test_replace_turns_and_advances_the_new_part_with_the_old():
         ash.replace(BLOCK, Pattern(rule="HighLife"))
 
 
+@pytest.mark.parametrize("grid", ["T12,12", "T13,9", "T0,9", "T13,0"])
+def test_find_and_replace_look_across_the_edges_of_a_torus(grid):
+    def on_torus(pattern):
+        return Pattern(pattern, f"B3/S23:{grid}")
+
+    # The last two touch, so neither has a margin.
+    blocks = BLOCK.shifted(-4, -4) | BLOCK | BLOCK.shifted(2, 0)
+    for shift in itertools.product(range(-7, 7), repeat=2):
+        field, lone = on_torus(blocks).shifted(*shift), on_torus(BLOCK.shifted(-4, -4)).shifted(*shift)
+        corner = on_torus("o!").at_origin().shifted(-4, -4).shifted(*shift)
+        assert list(field.find(BLOCK.shifted(100, 0)).shifted(100, 0)) == list(corner)
+        assert len(field.find(BLOCK, margin=0)) == 4
+        assert field.replace(BLOCK, BLOCK.shifted(-30, 20)) == field - lone | lone.shifted(-30, 20)
+    assert on_torus(BLOCK)[7].replace(BLOCK, Pattern()).generation == 7
+
+
+def test_find_warns_of_joined_edges_that_it_does_not_look_across():
+    with pytest.warns(UserWarning, match="taken as dead"):
+        assert len(Pattern("block", "B3/S23:K10*,10").find(BLOCK)) == 1
+    assert len(Pattern("block", board=(2, 2)).find(BLOCK)) == 1
+
+
 @pytest.mark.parametrize("name", ["r-pentomino", "diehard", "pulsar", "lwss", "gosper glider gun", "acorn"])
 def test_fate_has_the_commands_facts(life, name):
     fate = Pattern(name).fate(5000)
@@ -142,3 +165,10 @@ def test_fate_keeps_to_a_timeout():
     assert Pattern("random:50x50:0.3:1", "B2/S").fate(timeout=0.1).fate == "undecided"
     with pytest.raises(ValueError, match="above 0"):
         GLIDER.fate(timeout=-1)
+
+
+def test_a_fact_that_the_library_gains_becomes_an_attribute():
+    facts = dataclasses.asdict(GLIDER.fate()) | {"temperature": 0.5}
+    facts["census"][0]["rarity"] = 2
+    fate = pickle.loads(pickle.dumps(fate_from(json.dumps(facts), "")))
+    assert (fate, fate.temperature, fate.census[0].rarity) == (GLIDER.fate(), 0.5, 2)
