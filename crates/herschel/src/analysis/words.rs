@@ -4,7 +4,7 @@ use super::{Cutoff, Fate, Object, Observation, Speed, Trend, Verdict};
 use crate::num::Generation;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::fmt::{self, Display};
+use std::fmt::{self, Display, Write};
 
 /// A sentence names this many kinds of object, and sums up the rest if there are several.
 const KINDS_NAMED: usize = 12;
@@ -17,15 +17,24 @@ impl Fate {
         (!dx.is_zero() || !dy.is_zero()).then_some(speed)
     }
 
+    /// The words that it displays as, for a pattern that was given at generation `start`. Unless `lists_census`,
+    /// they leave the objects to a table.
+    pub fn told_from(&self, start: &Generation, lists_census: bool) -> String {
+        let mut words = String::new();
+        self.write(&mut words, start, lists_census).expect("a string takes any text");
+        words
+    }
+
     fn write_settling(
         &self,
-        f: &mut fmt::Formatter,
-        lifespan: &Generation,
+        f: &mut dyn Write,
+        listed: Option<&[Object]>,
+        end: &Generation,
         period: &Generation,
     ) -> fmt::Result {
         let cells = counted(self.final_population.clone().unwrap_or_default(), "cell");
-        let objects = self.census.as_deref().map(|census| format!(": {}", list(census))).unwrap_or_default();
-        write!(f, "It settles at generation {lifespan} into {cells}{objects}.")?;
+        let objects = listed.map(|census| format!(": {}", list(census))).unwrap_or_default();
+        write!(f, "It settles at generation {end} into {cells}{objects}.")?;
         let census = self.census.as_deref().unwrap_or_default();
         let ships: Vec<&Object> = census.iter().filter(|object| object.moves()).collect();
         let ending =
@@ -45,7 +54,7 @@ impl Fate {
         }
     }
 
-    fn write_growth(&self, f: &mut fmt::Formatter) -> fmt::Result {
+    fn write_growth(&self, f: &mut dyn Write) -> fmt::Result {
         write!(f, " Each period it ")?;
         let cells = counted(self.cells_per_period.unwrap_or_default(), "cell");
         let (ships, rest): (Vec<Object>, _) = self.output.iter().flatten().cloned().partition(Object::moves);
@@ -57,29 +66,27 @@ impl Fate {
         }?;
         write!(f, "\nThat it goes on for ever rests on watching it, and is not proved.")
     }
-}
 
-impl Display for Fate {
-    /// A few sentences, on one line or two.
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+    fn write(&self, f: &mut dyn Write, start: &Generation, lists_census: bool) -> fmt::Result {
         let (lifespan, period) =
             (self.lifespan.clone().unwrap_or_default(), self.period.clone().unwrap_or_default());
         let flight = self.speed().map(|speed| format!(" that moves at {speed}")).unwrap_or_default();
+        let (end, listed) = (start + &lifespan, self.census.as_deref().filter(|_| lists_census));
         match self.verdict {
             Verdict::Dies if lifespan.is_zero() => write!(f, "It has no cells."),
-            Verdict::Dies => write!(f, "It dies out at generation {lifespan}."),
+            Verdict::Dies => write!(f, "It dies out at generation {end}."),
             Verdict::StillLife => write!(f, "It is a still life: it never changes."),
             Verdict::Oscillator if self.on_plane => write!(f, "It is an oscillator of period {period}."),
             Verdict::Oscillator => write!(f, "It is a cycle: the board repeats with period {period}."),
             Verdict::Spaceship => write!(f, "It is a spaceship of period {period}{flight}."),
-            Verdict::Settles => return self.write_settling(f, &lifespan, &period),
+            Verdict::Settles => return self.write_settling(f, listed, &end, &period),
             Verdict::Gun | Verdict::Puffer => {
                 write!(f, "It is a {} of period {period}{flight}.", self.verdict.name())?;
                 return self.write_growth(f);
             }
-            Verdict::Undecided => return self.observation.iter().try_for_each(|seen| seen.fmt(f)),
+            Verdict::Undecided => return self.observation.iter().try_for_each(|seen| seen.write(f, start)),
         }?;
-        match self.census.as_deref() {
+        match listed {
             Some(census) if census.iter().map(|object| object.count).sum::<u64>() > 1 => {
                 write!(f, "\nIt is made of {}.", list(census))
             }
@@ -88,8 +95,21 @@ impl Display for Fate {
     }
 }
 
+impl Display for Fate {
+    /// A few sentences, on one line or two.
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.write(f, &Generation::default(), true)
+    }
+}
+
 impl Display for Observation {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.write(f, &Generation::default())
+    }
+}
+
+impl Observation {
+    fn write(&self, f: &mut dyn Write, start: &Generation) -> fmt::Result {
         let reason = match self.cutoff {
             Cutoff::Generations => "",
             Cutoff::Time => ", when time ran out",
@@ -104,7 +124,7 @@ impl Display for Observation {
             Trend::Quadratic => ", and by then grew quadratically",
             Trend::Irregular => "",
         };
-        write!(f, "\nThe population went from {first} to {last} at generation {generation}{trend}.")
+        write!(f, "\nThe population went from {first} to {last} at generation {}{trend}.", start + generation)
     }
 }
 
