@@ -47,7 +47,7 @@ impl ReadOptions {
     /// 4. `random:WxH[:DENSITY[:SEED]]`, the same on every machine, or a census's `soup:SYMMETRY:SEED`.
     /// 5. The text of a pattern, such as `bo$2bo$3o!` or `.O./..O/OOO`.
     ///
-    /// Since it reads files, give text from strangers to [`Self::parse`] instead.
+    /// Since it reads files, give text from strangers to [`Self::resolve_text`] instead.
     pub fn resolve(&self, source: impl AsRef<OsStr>) -> Result<Resolved, Diagnostic> {
         let path = Path::new(source.as_ref());
         let is_file = path.metadata().is_ok_and(|facts| !facts.is_dir());
@@ -56,24 +56,39 @@ impl ReadOptions {
         };
         if text == "-" {
             Ok(self.read("standard input", std::io::stdin().lock())?.into())
-        } else if let Some(builtin) = Builtin::named(text) {
-            Ok(Resolved {
-                builtin: Some(builtin),
-                ..self.place(builtin.name(), builtin.document(), None)?.into()
-            })
-        } else if let Some(recipe) = after("random", text) {
-            self.random(recipe)
-        } else if let Some(recipe) = after("soup", text) {
-            Ok(self.soup(recipe)?.into())
+        } else if let Some(named) = self.named(text) {
+            named
         } else if path.is_dir() || has_extension(path) {
             Ok(self.open(path)?.into())
         } else {
-            match self.typed(text) {
-                Err(error) if error.cause() == Cause::NotAPattern && could_be_name(text) => {
-                    Err(unknown(text))
-                }
-                typed => Ok(typed?.into()),
+            self.spelt(text, "a file, a built-in pattern")
+        }
+    }
+
+    /// The same as [`Self::resolve`], but the text is never taken for a path or for standard input.
+    pub fn resolve_text(&self, text: &str) -> Result<Resolved, Diagnostic> {
+        self.named(text).unwrap_or_else(|| self.spelt(text, "a built-in pattern"))
+    }
+
+    /// A built-in pattern or a recipe, if the text is meant as one.
+    fn named(&self, text: &str) -> Option<Result<Resolved, Diagnostic>> {
+        if let Some(builtin) = Builtin::named(text) {
+            let placed = self.place(builtin.name(), builtin.document(), None);
+            Some(placed.map(|reading| Resolved { builtin: Some(builtin), ..reading.into() }))
+        } else if let Some(recipe) = after("random", text) {
+            Some(self.random(recipe))
+        } else {
+            after("soup", text).map(|recipe| Ok(self.soup(recipe)?.into()))
+        }
+    }
+
+    /// Cells or an apgcode. An error names what else was `tried`.
+    fn spelt(&self, text: &str, tried: &str) -> Result<Resolved, Diagnostic> {
+        match self.typed(text) {
+            Err(error) if error.cause() == Cause::NotAPattern && could_be_name(text) => {
+                Err(unknown(text, tried))
             }
+            typed => Ok(typed?.into()),
         }
     }
 
@@ -115,8 +130,8 @@ fn could_be_name(text: &str) -> bool {
     text.is_empty() || text.chars().any(|c| c.is_alphabetic() && !"boO".contains(c))
 }
 
-fn unknown(text: &str) -> Diagnostic {
-    let message = format!("{} is not a file, a built-in pattern or the text of a pattern", quoted(text));
+fn unknown(text: &str, tried: &str) -> Diagnostic {
+    let message = format!("{} is not {tried} or the text of a pattern", quoted(text));
     let error = Diagnostic::new(Cause::NotAPattern, message);
     let names: Vec<_> = Builtin::nearest(text).iter().map(|near| quoted(near.name())).collect();
     if names.is_empty() { error } else { error.advise(format!("did you mean {}?", names.join(" or "))) }
