@@ -59,6 +59,9 @@ struct Look {
     /// The cells to show, placed as by --at
     #[arg(long, value_name = "X,Y,WxH", value_parser = region, allow_hyphen_values = true)]
     region: Option<Rect>,
+    /// Show every cell, even if escaped gliders shrink the rest to a speck
+    #[arg(long, conflicts_with = "region")]
+    whole: bool,
     /// Draw lines between cells from 3 pixels a cell, and not only from 6
     #[arg(long)]
     grid: bool,
@@ -115,6 +118,9 @@ impl Args {
         if options.marks && picture.scale_log2 > 0 {
             report::warn("births and deaths are not marked, since a pixel holds many cells".to_string());
         }
+        if let Some(left_out) = facts::left_out(&picture) {
+            report::note(format!("{left_out}; --whole shows everything"));
+        }
         if self.json {
             writeln!(io::stdout(), "{}", json(&picture))?;
         } else if !sink.is_stdout() {
@@ -137,6 +143,7 @@ impl Args {
         (options.generations, options.every) = (self.generations.clone(), self.every.clone());
         (options.theme, options.region, options.marks) = (look.theme, look.region.clone(), look.marks);
         options.size = look.cell.map(Size::Cell).or(look.pixels).unwrap_or_default();
+        options.frames_bulk = !look.whole;
         options.grid = (look.grid || look.no_grid).then_some(look.grid);
         (options.columns, options.speed, options.fixed_camera) = (look.columns, look.speed, look.no_follow);
         Ok(options)
@@ -191,6 +198,7 @@ fn json(picture: &Picture) -> Value {
         "first_generation": facts::integer(&picture.first_generation),
         "generation": facts::integer(&picture.last_generation),
         "population": facts::integer(&picture.population),
+        "left_out": facts::integer(&picture.left_out),
         "region": facts::rect(picture.region.clone()),
         "scale_log2": picture.scale_log2,
         "dot_pixels": picture.dot_pixels,

@@ -87,3 +87,11 @@ pub fn discovery(builtin: Builtin) -> Option<String> {
         .collect();
     (!facts.is_empty()).then(|| facts.join(", "))
 }
+
+/// What a picture that frames only the bulk does not show.
+pub fn left_out(picture: &herschel::Picture) -> Option<String> {
+    let some = if picture.frames > 1 { "up to " } else { "" };
+    let cells = if picture.left_out == 1u32.into() { "cell" } else { "cells" };
+    (!picture.left_out.is_zero())
+        .then(|| format!("the picture leaves out {some}{} {cells} far from the rest", picture.left_out))
+}

@@ -15,7 +15,7 @@ fn the_extension_names_the_format() {
 
 #[test]
 fn options_choose_the_moment_the_place_and_the_size() {
-    let facts = life("render acorn --from 5000 -g 206 --pixels 300x200 -o a.png --json").json();
+    let facts = life("render acorn --from 5000 -g 206 --whole --pixels 300x200 -o a.png --json").json();
     assert_eq!(
         ["generation", "population", "width", "height"].map(|key| facts[key].clone()),
         [5206, 633, 300, 200]
@@ -114,4 +114,14 @@ fn a_bad_addition_names_its_cause() {
     life("run block --board 9x9 --add glider@8,8 --clip").says(0, "dropped 5 cells");
     life("run block --add xq4_153/b36s23@9,9").says(0, "will run in B3/S23");
     life("run block --add xq4_153/b36s23@9,9 --strict").says(1, "will run in B3/S23");
+}
+
+#[test]
+fn what_a_picture_leaves_out_is_said_and_can_be_had() {
+    let bulk = life("render acorn -g 5206 -o a.png --json");
+    let facts: serde_json::Value = serde_json::from_slice(bulk.stdout.as_ref()).unwrap();
+    bulk.says(0, "leaves out 65 cells far from the rest; --whole");
+    assert_eq!(["left_out", "scale_log2"].map(|key| facts[key].clone()), [65, 0]);
+    let facts = life("render acorn -g 5206 -o a.png --json --whole").json();
+    assert_eq!(["left_out", "scale_log2"].map(|key| facts[key].clone()), [0, 1]);
 }

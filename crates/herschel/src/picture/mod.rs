@@ -3,6 +3,7 @@
 //! A [`script`] says which generations to show, from the options and the pattern's fate. A [`shoot`] runs the
 //! pattern and keeps those frames. Only then is the box around them known, and `render` lays them out and draws.
 
+mod bulk;
 mod error;
 mod options;
 mod script;
@@ -54,6 +55,8 @@ pub struct Picture {
     pub last_generation: Generation,
     /// The population in the last, whether all of it shows or not.
     pub population: Population,
+    /// The most cells that a frame lacks because [only the bulk is framed](PictureOptions::frames_bulk).
+    pub left_out: Population,
     /// The cells that the first frame shows.
     pub region: Rect,
     /// A dot is 2 to this power cells a side.

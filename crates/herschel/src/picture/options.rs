@@ -47,6 +47,9 @@ pub struct PictureOptions {
     pub every: Option<Generation>,
     /// The cells to show.
     pub region: Option<Rect>,
+    /// Without a region, leaves out a few far cells, such as escaped gliders, where they would shrink the rest to
+    /// a speck. [`Picture::left_out`](super::Picture::left_out) counts them, and the user should be told.
+    pub frames_bulk: bool,
     /// Whether there are lines between cells that are large enough for them.
     pub grid: Option<bool>,
     /// Marks the cells that were born or died since the frame before, or for the first, the generation before.

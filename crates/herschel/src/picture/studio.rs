@@ -1,11 +1,13 @@
 //! Frames the shot, and turns its frames into a file.
 
+use super::bulk::bulk;
 use super::script::Script;
 use super::shoot::Shoot;
 use super::{Picture, PictureError, PictureFormat, PictureOptions};
 use crate::format::Document;
 use crate::geometry::Rect;
-use crate::num::{Coord, Generation};
+use crate::num::{Coord, Generation, Population};
+use crate::pattern::Pattern;
 use crate::render::{
     Frame, Gif, Layout, MEMORY, Misfit, Painter, Palette, Raster, Request, Size, Strip, Surface, Svg, Travel,
     caption,
@@ -40,6 +42,7 @@ struct Take {
     frames: Vec<Frame>,
     layout: Layout,
     is_seamless: bool,
+    left_out: Population,
 }
 
 impl<'a> Studio<'a> {
@@ -51,7 +54,7 @@ impl<'a> Studio<'a> {
     }
 
     pub fn make(&self, mut shoot: Shoot) -> Result<Picture, PictureError> {
-        let Take { earlier, mut frames, layout, is_seamless } = self.take(&mut shoot)?;
+        let Take { earlier, mut frames, layout, is_seamless, left_out } = self.take(&mut shoot)?;
         let region = layout.panel.rect();
         let mut painter =
             Painter::new(&layout, &self.palette, self.inside(&region), self.options.marks, &frames);
@@ -70,6 +73,7 @@ impl<'a> Studio<'a> {
             first_generation: first.generation.clone(),
             last_generation: last.generation.clone(),
             population: last.population.clone(),
+            left_out,
             region,
             scale_log2: layout.panel.scale_log2(),
             dot_pixels: layout.panel.pitch(),
@@ -103,6 +107,7 @@ impl<'a> Studio<'a> {
             earlier = laps_before(&frames, &script, recalled as usize);
         }
 
+        let may_close_in = options.frames_bulk && options.region.is_none() && subject.is_none();
         let subject = subject.unwrap_or_else(|| {
             // A trail is faint for the older half of its life, and may run out of the picture there.
             let trails = earlier.iter().rev().take(usize::from(MEMORY) / 2 + 1);
@@ -111,10 +116,28 @@ impl<'a> Studio<'a> {
             self.subject(boxes.reduce(|all, next| all.union(&next)))
         });
         let captions = frames.iter().flat_map(|frame| caption(&frame.generation, &frame.population));
-        let layout = self
-            .request(frames.len(), captions.map(|line| line.len()).max().unwrap_or(0))
-            .layout(&subject)?;
-        Ok(Take { earlier, frames, layout, is_seamless })
+        let request = self.request(frames.len(), captions.map(|line| line.len()).max().unwrap_or(0));
+        let whole = request.layout(&subject)?;
+        let closer = may_close_in.then(|| self.close_in(&request, &whole, &frames)).flatten();
+        let (layout, left_out) = closer.unwrap_or((whole, Population::default()));
+        Ok(Take { earlier, frames, layout, is_seamless, left_out })
+    }
+
+    /// The layout of the bulk alone and the cells that it leaves out, if in the whole a cell has a pixel at most,
+    /// and this would at least double it.
+    fn close_in(&self, request: &Request, whole: &Layout, frames: &[Frame]) -> Option<(Layout, Population)> {
+        let zoom =
+            |Layout { panel, .. }: &Layout| f64::from(panel.pitch()).log2() - f64::from(panel.scale_log2());
+        let (last, earlier) = frames.split_last()?;
+        if zoom(whole) > 0.0 || last.travel.cells() != Default::default() {
+            return None;
+        }
+        let boxes = earlier.first().into_iter().chain([last]).filter_map(|frame| bulk(&frame.pattern));
+        let subject = self.subject(Some(boxes.reduce(|all, next| all.union(&next))?));
+        let layout = request.layout(&subject).ok().filter(|layout| zoom(layout) >= zoom(whole) + 1.0)?;
+        let shown = Pattern::filled(&layout.panel.rect(), 1);
+        let left_out = frames.iter().map(|frame| frame.pattern.difference(&shown).population()).max()?;
+        Some((layout, left_out))
     }
 
     /// Refuses a size that is sure to be too large, before any time is spent on running the pattern.

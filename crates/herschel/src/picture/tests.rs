@@ -316,3 +316,29 @@ fn a_picture_that_is_stopped_ends_with_a_whole_generation() {
     let seen = last.cells((0, 0), picture.dot_pixels, &picture.region, &states(Theme::Dark, &acorn));
     assert_eq!(Some(seen), history(&acorn).nth(10));
 }
+
+#[test]
+fn escaped_gliders_are_left_out_and_counted() {
+    let at = |name: &str, format, from: u128, frames_bulk| {
+        draw(&named(name), format, |options| {
+            (options.from, options.frames_bulk) = (from.into(), frames_bulk);
+            options.generations = (format == Gif).then(|| 2u32.into());
+        })
+    };
+    // The acorn's 633 cells include 13 gliders.
+    for (format, from) in [(Png, 10u128.pow(30)), (Gif, 100_000)] {
+        let oak = at("acorn", format, from, true);
+        assert_eq!((oak.left_out, oak.scale_log2), (65u32.into(), 0));
+        assert!(oak.dot_pixels >= 2);
+    }
+    let oak = at("acorn", Png, 5206, true);
+    let states = states(Theme::Dark, &named("acorn"));
+    let seen = Image::of_png(&oak.bytes).cells((0, 0), oak.dot_pixels, &oak.region, &states).len();
+    assert!(oak.dot_pixels >= 2 && seen >= 633 - 65);
+    assert_eq!(oak.left_out, (633 - seen).into());
+    assert!(at("acorn", Png, 5206, false).left_out.is_zero());
+    // A stream, equal parts, and what is large enough to see.
+    for (name, from) in [("gun", 30_000), ("2o9000b2o$2o9000b2o!", 0), ("r-pentomino", 1103)] {
+        assert!(at(name, Png, from, true) == at(name, Png, from, false), "{name}");
+    }
+}

@@ -1,0 +1,33 @@
+//! Tells the bulk of a pattern from what has escaped it.
+
+use crate::geometry::{Point, Rect};
+use crate::num::Coord;
+use crate::pattern::Pattern;
+
+/// More would take longer to list than the picture takes to draw.
+const MOST_CELLS: u32 = 1 << 18;
+/// A gap of fewer cells parts nothing, however small the bulk is.
+const LEAST_GAP: i32 = 16;
+
+/// The box of the two thirds of the cells that are nearest their middle, and of those beyond them up to the first
+/// gap of a quarter of the distance. A gun's stream has no such gap, and so is all bulk.
+pub(super) fn bulk(pattern: &Pattern) -> Option<Rect> {
+    if pattern.is_empty() || pattern.population() > MOST_CELLS.into() {
+        return pattern.bounds();
+    }
+    let cells: Vec<Point> = pattern.cells().map(|(cell, _)| cell).collect();
+    let median = |mut all: Vec<&Coord>| (*all.select_nth_unstable(cells.len() / 2).1).clone();
+    let x = median(cells.iter().map(|cell| &cell.x).collect());
+    let y = median(cells.iter().map(|cell| &cell.y).collect());
+    let apart = |a: &Coord, b: &Coord| a.max(b) - a.min(b);
+    let mut distances: Vec<Coord> =
+        cells.iter().map(|cell| apart(&cell.x, &x).max(apart(&cell.y, &y))).collect();
+    distances.sort_unstable();
+    let gap = distances[2 * cells.len() / 3..]
+        .windows(2)
+        .find(|pair| pair[1] > &pair[0] + (&pair[0] >> 2) + LEAST_GAP);
+    match gap {
+        Some(pair) => pattern.cropped(&Rect::new(x, y, 1, 1).grown(&pair[0])).bounds(),
+        None => pattern.bounds(),
+    }
+}
