@@ -2,6 +2,7 @@
 
 use crate::editor::Editor;
 use crate::report::{self, Failure, Outcome};
+use herschel::Document;
 use std::io;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
@@ -59,9 +60,12 @@ pub fn guarded(run: impl FnOnce() -> End) -> End {
 
 pub fn close(editor: &Editor, end: End) -> Outcome {
     if end != End::Quit && editor.is_unsaved() {
-        match rescue(editor) {
-            Ok(path) => report::note(format!("your unsaved edits are in {}", path.display())),
-            Err(error) => report::warn(format!("your unsaved edits could not be kept: {error}")),
+        for document in editor.keepsakes() {
+            let edits = format!("your unsaved edits at generation {}", document.generation);
+            match rescue(document, &editor.file_name(document)) {
+                Ok(path) => report::note(format!("{edits} are in {}", path.display())),
+                Err(error) => report::warn(format!("{edits} could not be kept: {error}")),
+            }
         }
     }
     match end {
@@ -73,9 +77,8 @@ pub fn close(editor: &Editor, end: End) -> Outcome {
 }
 
 /// Saves to a new file in the working folder, or failing that among the temporary files.
-fn rescue(editor: &Editor) -> io::Result<PathBuf> {
+fn rescue(document: &Document, name: &str) -> io::Result<PathBuf> {
     let save = |folder: PathBuf| {
-        let (document, name) = (editor.document(), editor.file_name());
         let mut paths = (1..).map(|number| folder.join(format!("unsaved-{number}-{name}")));
         let path = paths.find(|path| path.symlink_metadata().is_err()).unwrap_or_default();
         document

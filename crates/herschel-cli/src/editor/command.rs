@@ -78,10 +78,13 @@ pub enum Command {
     Redo,
 
     New,
-    /// A built-in pattern, by name.
+    /// A built-in pattern's name, a recipe such as `random:64x64`, an apgcode or cells.
     Open(String),
     /// The same, as a floating paste.
     Stamp(String),
+    /// Pauses, so that the viewer can say which generation it will save. As the answer to a question it goes to
+    /// the drawing, and what was asked about is done once that is saved.
+    Save,
     /// Answers yes to the question whether unsaved edits may go.
     Discard,
     Quit,

@@ -7,6 +7,10 @@ use std::sync::Arc;
 
 /// The most cells that a copy spells out for the system's clipboard.
 const MOST_COPIED_CELLS: u32 = 4_000_000;
+/// The side of the largest square that is filled at random, since keys wait for it.
+const LARGEST_FILL: u32 = 2048;
+/// A thinner strip takes as long to fill as one of this width.
+const THINNEST_FILL: f64 = 32.0;
 
 /// A box of cells, dead margins included.
 #[derive(Clone)]
@@ -66,6 +70,10 @@ impl Editor {
     pub(super) fn amend(&mut self, change: impl FnOnce(&mut Document)) {
         let mut document = self.document().clone();
         change(&mut document);
+        if self.version.drawing().generation > document.generation {
+            self.say("this edit replaces those at later generations; z brings them back");
+        }
+        self.version.is_start_edited |= document.generation == *self.first_generation();
         self.playback.branch(&document.generation);
         self.version.origins.retain(|origin| origin.generation < document.generation);
         self.version.origins.push(Arc::new(document.clone()));
@@ -83,17 +91,19 @@ impl Editor {
     pub(super) fn restore(&mut self, version: Version) {
         self.playback.pause();
         self.playback.branch(&0u32.into());
+        self.playback.furthest = version.drawing().generation.clone();
         (self.version, self.gesture) = (version, None);
         self.refresh();
     }
 
     /// Brings up to date whatever depends on the cells or the rule.
-    fn refresh(&mut self) {
+    pub(super) fn refresh(&mut self) {
         self.playback.note(&self.version.now);
         self.inquiry = None;
         if u16::from(self.state) >= self.document().rule.states() {
             self.state = 1;
         }
+        self.floating = self.floating.take().filter(|floating| self.check_states(&floating.cells).is_ok());
     }
 
     pub(super) fn undo(&mut self, is_redo: bool) -> Result<(), Refusal> {
@@ -155,14 +165,17 @@ impl Editor {
         let (population, mut text) = (clip.cells.population(), Vec::new());
         let is_written =
             population <= MOST_COPIED_CELLS.into() && document.write(&mut text, Format::Rle).is_ok();
-        let text = String::from_utf8_lossy(&text).into_owned();
         let what = if self.version.selection.is_some() { "the selection" } else { "the whole pattern" };
-        if is_written {
-            self.effects.push(Effect::Clipboard(text.clone()));
-            self.say(format!("copied {what} as RLE, population {}", words::count(population)));
+        let population = words::count(population);
+        let text = if is_written {
+            self.say(format!("copied {what} as RLE, population {population}"));
+            String::from_utf8_lossy(&text).into_owned()
         } else {
             self.say(format!("copied {what} for pasting here; it is too large for the system's clipboard"));
-        }
+            // A browser or a terminal pastes only what that clipboard holds, so it gets a token for the copy.
+            format!("A copy of {population} cells, which only the viewer that made it can paste.")
+        };
+        self.effects.push(Effect::Clipboard(text.clone()));
         self.clipboard = Some((clip, text));
         Ok(())
     }
@@ -224,21 +237,27 @@ impl Editor {
         let middle = Rect::new(left + (&width >> 2), top + (&height >> 2), width >> 1, height >> 1);
         let rect = self.version.selection.clone().or(self.document().topology.board()).unwrap_or(middle);
         let rect = self.on_grid(&rect).ok_or("the place to fill is off the board")?;
+        let area: f64 =
+            [&rect.width, &rect.height].map(|side| side.to_f64().max(THINNEST_FILL)).iter().product();
+        if area > f64::from(LARGEST_FILL).powi(2) {
+            let ([width, height], side) =
+                ([&rect.width, &rect.height].map(words::count), words::count(LARGEST_FILL));
+            return Err(format!(
+                "{width}×{height} is too much to fill at once; select up to {side}×{side}, or open random:WxH"
+            )
+            .into());
+        }
         let percent = density.trim().trim_end_matches('%').parse::<f64>().ok();
         let percent = percent
             .filter(|percent| (0.0..=100.0).contains(percent))
             .ok_or("expected a percentage from 0 to 100")?;
-        let soup =
-            self.reading.resolve(format!("random:{}x{}:{}", rect.width, rect.height, percent / 100.0))?;
+        let soup = self.typed(&format!("random:{}x{}:{}", rect.width, rect.height, percent / 100.0))?;
         let state = self.state.max(1);
-        self.replace(
-            &rect,
-            &soup.reading.document.pattern.map_states(|_| state).shifted(&rect.left, &rect.top),
-        );
+        self.replace(&rect, &soup.document.pattern.map_states(|_| state).shifted(&rect.left, &rect.top));
         Ok(())
     }
 
-    /// The text gives the grid too: without one it is the plane. A grid alone, as in `:T40,30`, keeps the rule.
+    /// A rule alone keeps the grid, and a grid alone, as in `:T40,30` or `:plane`, keeps the rule.
     pub(super) fn set_rule(&mut self, text: &str) -> Result<(), Refusal> {
         let Document { rule, topology, pattern, .. } = self.document();
         let (old_rule, (name, grid)) = (rule, text.split_at(text.find(':').unwrap_or(text.len())));
@@ -247,10 +266,11 @@ impl Editor {
             name if name == rule.to_string() || name.is_empty() && !grid.is_empty() => rule.clone(),
             name => self.reading.rulestring(name, self.path()).map_err(|error| format!("{error}"))?.rule,
         };
-        let new = grid
-            .strip_prefix(':')
-            .map_or(Ok(Topology::PLANE), str::parse)
-            .map_err(|error| format!("{error}"))?;
+        let new = match grid.strip_prefix(':').map(str::trim) {
+            None => *topology,
+            Some(grid) if grid.eq_ignore_ascii_case("plane") => Topology::PLANE,
+            Some(grid) => grid.parse().map_err(|error| format!("{error}; :plane has no edges"))?,
+        };
         let new = rule.fit(new).map_err(|error| format!("{error}"))?;
         let mut cells = old_rule.convert(pattern, &rule);
         // A pattern that lies off the new grid goes to its middle.
@@ -266,6 +286,8 @@ impl Editor {
             self.complain(format!(
                 "only {after} of {before} cells suit the new rule and grid; z undoes this"
             ));
+        } else if grid.is_empty() && !new.is_plane() {
+            self.say("the board stays; :plane removes it");
         }
         if is_new_grid {
             self.version.selection = None;

@@ -1,7 +1,7 @@
 //! Undo and redo.
 
 use super::player::Moment;
-use herschel::{Document, Rect};
+use herschel::{Document, Generation, Rect};
 use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -12,30 +12,36 @@ const MOST_STEPS: usize = 1000;
 #[derive(Clone)]
 pub struct Version {
     /// The pattern as opened, then as edited at each later generation. Every other generation follows from the
-    /// last of these that comes before it.
+    /// last of these that comes before it. The present may be earlier than some of them.
     pub origins: Vec<Arc<Document>>,
+    pub is_start_edited: bool,
     pub now: Moment,
     pub selection: Option<Rect>,
     /// Where it was opened from or last saved.
     pub path: Option<PathBuf>,
-    /// Names the edit that made it. It is 0 for a pattern as opened.
+    /// Names the edit or the opening that made it.
     pub revision: u64,
 }
 
 impl Version {
     pub fn opened(document: Document, path: Option<PathBuf>) -> Version {
         let origins = vec![Arc::new(document.clone())];
-        Version { origins, now: document.into(), selection: None, path, revision: 0 }
+        Version { origins, is_start_edited: false, now: document.into(), selection: None, path, revision: 0 }
     }
 
-    /// The origin from which the present follows.
-    pub fn origin(&self) -> &Document {
+    /// The origin from which a generation follows.
+    pub fn origin_of(&self, generation: &Generation) -> &Arc<Document> {
+        &self.origins[self.origins.partition_point(|origin| origin.generation <= *generation).max(1) - 1]
+    }
+
+    /// The pattern as it was last edited, or else as it was opened.
+    pub fn drawing(&self) -> &Document {
         &self.origins[self.origins.len() - 1]
     }
 
     /// Earlier origins are shared with earlier versions.
     fn bytes(&self) -> usize {
-        self.now.document.pattern.bytes() + self.origin().pattern.bytes()
+        self.now.document.pattern.bytes() + self.drawing().pattern.bytes()
     }
 }
 

@@ -16,6 +16,7 @@ mod opening;
 mod playback;
 mod player;
 mod pointer;
+mod saving;
 mod sight;
 mod speed;
 mod status;
@@ -26,6 +27,7 @@ mod words;
 pub use camera::Surface;
 pub use command::{Button, Command, Tool, Turn};
 pub use opening::gallery;
+pub use saving::Draft;
 pub use sight::{Outline, Sight};
 pub use status::{Answer, Notice, Status, Swatch};
 
@@ -73,9 +75,9 @@ pub struct Setup {
 pub struct Editor {
     version: Version,
     history: History,
-    /// The number of revisions so far, and the one that was last saved.
+    /// The number of revisions so far, and those whose drawing can be had again from outside.
     edits: u64,
-    saved: u64,
+    safe: Vec<u64>,
     playback: Playback,
     reading: ReadOptions,
 
@@ -91,12 +93,14 @@ pub struct Editor {
     gesture: Option<Gesture>,
     cursor: Option<Cursor>,
     floating: Option<Clip>,
-    /// With the text that went to the system's clipboard, which is empty if none did.
+    /// With the text that went to the system's clipboard.
     clipboard: Option<(Clip, String)>,
 
     inquiry: Option<Inquiry>,
     spare_options: Options,
     question: Option<Question>,
+    /// A question that was answered by choosing to save, until that is done.
+    postponed: Option<Question>,
     notice: Option<Notice>,
     effects: Vec<Effect>,
     wake: Wake,
@@ -111,7 +115,7 @@ impl Editor {
             version: Version::opened(Document::default(), None),
             history: History::new(past),
             edits: 0,
-            saved: 0,
+            safe: Vec::new(),
             playback: Playback::new(setup.options.clone().memory(4 * eighth), past, wake.clone()),
             reading: setup.later,
             camera: Camera::new(surface),
@@ -129,6 +133,7 @@ impl Editor {
             inquiry: None,
             spare_options: setup.options.memory(eighth),
             question: None,
+            postponed: None,
             notice: None,
             effects: Vec::new(),
             wake,
@@ -210,12 +215,12 @@ impl Editor {
         match command {
             Hover(x, y) | Drag(x, y) if !is_sound(&[x, y]) => return Err("that place is out of range".into()),
             Magnify(by) | Scrub(by) if !is_sound(&[by]) => return Err("that number is out of range".into()),
-            Hover(..) | Leave | Release | Resize(..) | Discard => {}
+            Hover(..) | Leave | Release | Resize(..) | Discard | Save => {}
             Cancel if self.question.is_some() => {
                 self.question = None;
                 return Ok(());
             }
-            _ => (self.notice, self.question) = (None, None),
+            _ => (self.notice, self.question, self.postponed) = (None, None, None),
         }
         match command {
             Enter if self.floating.is_some() => self.place()?,
@@ -280,8 +285,9 @@ impl Editor {
             Redo => self.undo(true)?,
 
             New => self.open(self.blank()?, None)?,
-            Open(name) => self.open(self.builtin(&name)?, None)?,
-            Stamp(name) => self.stamp(&self.builtin(&name)?)?,
+            Open(text) => self.open(self.typed(&text)?, None)?,
+            Stamp(text) => self.stamp(&self.typed(&text)?)?,
+            Save => self.prepare_to_save()?,
             Discard => self.proceed(),
             Quit => self.ask(Question::Quit),
 

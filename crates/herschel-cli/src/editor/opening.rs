@@ -27,32 +27,13 @@ pub fn gallery(words: &str) -> Vec<Builtin> {
 }
 
 impl Editor {
-    pub fn is_unsaved(&self) -> bool {
-        self.version.revision != 0 && self.version.revision != self.saved
-    }
-
-    /// It changes with each edit.
-    pub fn revision(&self) -> u64 {
-        self.version.revision
-    }
-
-    /// Notes that the present is safe, in a file at `path` if the viewer knows of one.
-    pub fn mark_saved(&mut self, path: Option<&Path>) {
-        self.saved = self.version.revision;
-        self.version.path = path.map(Path::to_owned).or(self.version.path.take());
-    }
-
     pub fn path(&self) -> Option<&Path> {
         self.version.path.as_deref()
     }
 
-    /// A name to save it under, in a format that loses nothing.
-    pub fn file_name(&self) -> String {
-        format!(
-            "{}.{}",
-            self.stem(),
-            if self.document().lossless_format() == Format::Rle { "rle" } else { "mc" }
-        )
+    /// A name to save a generation under, in a format that loses nothing.
+    pub fn file_name(&self, document: &Document) -> String {
+        format!("{}.{}", self.stem(), if document.lossless_format() == Format::Rle { "rle" } else { "mc" })
     }
 
     /// The same without an extension.
@@ -77,7 +58,7 @@ impl Editor {
     }
 
     pub(super) fn ask(&mut self, question: Question) {
-        (self.notice, self.question) = (None, Some(question));
+        (self.notice, self.question, self.postponed) = (None, Some(question), None);
         if !self.is_unsaved() {
             self.proceed();
         }
@@ -97,6 +78,8 @@ impl Editor {
 
     pub(super) fn show(&mut self, reading: Reading, path: Option<PathBuf>) {
         self.restore(Version::opened(reading.document.clone(), path));
+        self.revise();
+        self.safe.push(self.version.revision);
         (self.floating, self.cursor) = (None, None);
         self.fit();
         self.warn(&reading);
@@ -121,9 +104,9 @@ impl Editor {
         Ok(())
     }
 
-    pub fn builtin(&self, name: &str) -> Result<Reading, Refusal> {
-        let builtin = Builtin::named(name).ok_or("no built-in pattern has that name")?;
-        Ok(self.reading.place("", builtin.document(), None)?)
+    /// Anything that the command line takes for a pattern, but a file.
+    pub fn typed(&self, text: &str) -> Result<Reading, Refusal> {
+        Ok(self.reading.resolve_text(text.trim())?.reading)
     }
 
     /// No cells, under the same rule and on the same grid.
@@ -135,13 +118,12 @@ impl Editor {
 
     /// Text opens as a pattern, unless it is what was last copied here, which floats.
     pub(super) fn paste_text(&mut self, text: &str) -> Result<(), Refusal> {
-        let is_own =
-            |(_, own): &(Clip, String)| own.is_empty() || own.split_whitespace().eq(text.split_whitespace());
+        let is_own = |(_, own): &(Clip, String)| own.split_whitespace().eq(text.split_whitespace());
         if self.clipboard.as_ref().is_some_and(is_own) || text.trim().is_empty() {
             return self.paste();
         }
         let reading = match Builtin::named(text.trim()) {
-            Some(builtin) => self.builtin(builtin.name())?,
+            Some(builtin) => self.typed(builtin.name())?,
             None => self.reading.parse("the pasted text", text)?,
         };
         self.open(reading, None)

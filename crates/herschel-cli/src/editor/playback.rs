@@ -6,6 +6,7 @@ use super::speed::Speed;
 use super::{Editor, Refusal, Wake, words};
 use herschel::{Document, Generation, Options, RunError};
 use std::collections::VecDeque;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 /// The points that the population graph remembers.
@@ -121,8 +122,14 @@ impl Editor {
 
     fn arrive(&mut self, moment: Moment) {
         self.playback.checkpoints.add(&moment.document.generation, &moment.document.pattern);
+        let [from, to] =
+            [self.generation(), &moment.document.generation].map(|at| self.version.origin_of(at));
+        let passes_edit = !Arc::ptr_eq(from, to);
         self.playback.note(&moment);
         self.version.now = moment;
+        if passes_edit {
+            self.refresh();
+        }
         self.follow();
     }
 
@@ -162,23 +169,15 @@ impl Editor {
         self.go_to(first + part.unwrap_or_else(|| span.clone()).min(span))
     }
 
-    /// Pauses at a generation. Edits made at later ones are left behind, as one step that can be undone.
+    /// Pauses at a generation. Edits made at later ones stay, and happen again when their time comes.
     pub(super) fn go_to(&mut self, generation: Generation) -> Result<(), Refusal> {
         if generation < *self.first_generation() {
             return Err(format!("this pattern starts at generation {}", self.first_generation()).into());
         }
         self.playback.pause();
-        let kept = self.version.origins.partition_point(|origin| origin.generation <= generation);
-        if let Some(dropped) = self.version.origins.get(kept).map(|origin| origin.generation.clone()) {
-            self.history.record(self.version.clone());
-            self.version.origins.truncate(kept);
-            self.playback.branch(&dropped);
-            self.revise();
-            self.arrive(self.nearest(&generation).into());
-            self.say(format!(
-                "this is before your edit at generation {}; z brings it back",
-                words::count(dropped)
-            ));
+        let edited = &self.version.drawing().generation;
+        if generation < *edited && edited <= self.generation() {
+            self.say(format!("your edit at generation {} stays, unless you edit here", words::count(edited)));
         }
         let nearest = self.nearest(&generation);
         if nearest.generation == generation {
@@ -192,10 +191,9 @@ impl Editor {
 
     /// The last known state that is no later than `generation`.
     fn nearest(&self, generation: &Generation) -> Document {
-        let mut nearest = self.version.origin().clone();
+        let mut nearest = Document::clone(self.version.origin_of(generation));
         let present = (self.generation(), &self.document().pattern);
         for (known, pattern) in self.playback.checkpoints.before(generation).into_iter().chain([present]) {
-            // The present is out of date just after its origin was dropped, but then it is also too late.
             if nearest.generation < *known && known <= generation {
                 (nearest.generation, nearest.pattern) = (known.clone(), pattern.clone());
             }

@@ -5,7 +5,7 @@ use super::opening::Question;
 use super::words::count;
 use super::{Editor, Tool};
 use crate::report::facts;
-use herschel::{Colour, Fate, Object, Point, State, Verdict, printable};
+use herschel::{Colour, Fate, Object, Point, State, printable};
 use serde::{Serialize, Serializer};
 
 /// The rows of a census that are listed.
@@ -72,7 +72,10 @@ pub struct Notice {
 #[serde(rename_all = "camelCase")]
 pub struct Answer {
     pub title: String,
+    #[serde(skip)]
     pub lines: Vec<String>,
+    /// The same without the objects, for a viewer that lists the census.
+    pub summary: Vec<String>,
     /// A count and a name for each kind of object.
     pub census: Vec<(String, String)>,
     pub highlighted: Option<usize>,
@@ -158,11 +161,12 @@ impl Answer {
         let mut answer = Answer {
             title: "What is this?".into(),
             lines: Vec::new(),
+            summary: Vec::new(),
             census: Vec::new(),
             highlighted: inquiry.highlighted(),
         };
         let Some((subject, fate)) = inquiry.answer() else {
-            answer.lines.push("Looking…".into());
+            answer.add("Looking…".into());
             return answer;
         };
         let subject = match subject {
@@ -173,18 +177,20 @@ impl Answer {
         answer.title = subject.into();
         match fate {
             Ok(fate) => answer.tell(fate, inquiry),
-            Err(error) => answer.lines.push(printable(error)),
+            Err(error) => answer.add(printable(error)),
         }
         answer
     }
 
+    fn add(&mut self, line: String) {
+        self.lines.push(line.clone());
+        self.summary.push(line);
+    }
+
     fn tell(&mut self, fate: &Fate, inquiry: &Inquiry) {
-        self.lines.extend(fate.name.map(|name| format!("Known as: {name}.")));
-        self.lines.extend(fate.to_string().lines().map(String::from));
-        let has_times = matches!(fate.verdict, Verdict::Dies | Verdict::Settles | Verdict::Undecided);
-        if has_times && !inquiry.asked_at.is_zero() {
-            self.lines
-                .push(format!("These generations count from {}, when you asked.", count(&inquiry.asked_at)));
+        fate.name.iter().for_each(|name| self.add(format!("Known as: {name}.")));
+        for (lines, lists_census) in [(&mut self.lines, true), (&mut self.summary, false)] {
+            lines.extend(fate.told_from(&inquiry.asked_at, lists_census).lines().map(String::from));
         }
         let row = |object: &Object| (count(object.count), object.label());
         self.census = fate.census.iter().flatten().take(MOST_ROWS).map(row).collect();

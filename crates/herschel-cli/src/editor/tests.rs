@@ -84,6 +84,11 @@ impl User {
         self.points_at(from).does(Command::Press(Button::Main)).points_at(to).does(Command::Release)
     }
 
+    fn saves(&mut self, name: &str) -> &mut User {
+        self.editor.note_saved(&self.editor.draft(), name, Some(name.as_ref()));
+        self
+    }
+
     fn asks(&mut self) -> Answer {
         self.types("w")
             .wait(|status| status.answer.as_ref().is_some_and(|answer| answer.title != "What is this?"));
@@ -206,17 +211,126 @@ fn a_stroke_has_no_gaps_and_is_one_step_of_undo() {
 }
 
 #[test]
-fn an_edit_in_mid_run_changes_the_future_and_going_back_past_it_can_be_undone() {
+fn an_edit_in_mid_run_changes_the_future_and_stays_until_an_earlier_edit() {
     let mut user = User::of("glider");
     let start = user.editor.document().clone();
     let edited = user.goes_to("40").goes_to("8").drags((-5, 0), (-3, 0)).editor.document().clone();
     assert_eq!(*user.goes_to("40").editor.document(), after(&edited, 32));
     assert_eq!(*user.goes_to("8").editor.document(), edited);
     assert_eq!(*user.types("b").editor.document(), after(&start, 7));
-    assert!(user.editor.status().notice.unwrap().text.contains("before your edit at generation 8"));
-    assert_eq!(*user.goes_to("40").editor.document(), after(&start, 40));
-    assert_eq!(*user.types("z").editor.document(), edited);
-    assert_eq!(*user.goes_to("40").editor.document(), after(&edited, 32));
+    assert!(user.editor.status().notice.unwrap().text.contains("edit at generation 8 stays"));
+    assert_eq!(*user.types(" ").editor.document(), edited);
+    assert_eq!(*user.does(Command::Scrub(0.0)).editor.document(), start);
+    assert_eq!(*user.does(Command::Scrub(1.0)).editor.document(), after(&edited, 32));
+
+    user.goes_to("6").types("Enter");
+    for generation in 7..=10u32 {
+        user.clock = user.editor.deadline().unwrap();
+        user.editor.tick(user.clock);
+        user.wait(|status| status.generation == generation.to_string());
+    }
+    assert_eq!(*user.editor.document(), after(&edited, 2));
+
+    let earlier = user.goes_to("4").drags((9, -9), (9, -7)).editor.document().clone();
+    assert!(user.editor.status().notice.unwrap().text.contains("replaces those at later"));
+    assert_eq!(*user.goes_to("40").editor.document(), after(&earlier, 36));
+    assert_eq!(*user.types("z").does(Command::Scrub(1.0)).editor.document(), edited);
+}
+
+#[test]
+fn a_change_of_rule_is_passed_in_both_directions() {
+    let mut user = User::of("block");
+    user.goes_to("5").does(Command::Rule("B3/S23/C5".into())).does(Command::State(4));
+    let status = user.types("b").editor.status();
+    assert_eq!((status.rule.as_str(), status.state), ("B3/S23", 1));
+    assert_eq!(user.types(" ").editor.status().states.len(), 5);
+}
+
+#[test]
+fn only_saving_the_drawing_itself_makes_it_safe() {
+    let mut user = User::of("empty");
+    let drawn = user.drags((0, 0), (1, 0)).pattern();
+    assert!(user.goes_to("3").saves("a.rle").editor.is_unsaved());
+    assert!(
+        user.editor
+            .status()
+            .notice
+            .unwrap()
+            .text
+            .ends_with("3 in a.rle, but not your drawing at generation 0")
+    );
+    assert!(!user.types("r").saves("a.rle").goes_to("3").saves("b.rle").editor.is_unsaved());
+    assert!(user.saves("a.rle").editor.is_unsaved());
+
+    let later = user.drags((4, 4), (4, 4)).pattern();
+    let kept: Vec<_> =
+        user.goes_to("9").editor.keepsakes().map(|document| document.pattern.clone()).collect();
+    assert_eq!(kept, [later, drawn]);
+
+    let mut user = User::of("glider");
+    assert!(!user.goes_to("3").saves("a.rle").types("r").editor.is_unsaved());
+    assert!(!user.types("Ctrl+a,Delete,z").editor.is_unsaved());
+    assert!(user.types("Z").saves("a.rle").types("z,q").editor.is_asking());
+}
+
+#[test]
+fn saving_as_the_answer_saves_the_drawing_and_goes_on() {
+    let mut user = User::of("empty");
+    let drawn = user.drags((0, 0), (1, 0)).pattern();
+    assert_eq!(user.goes_to("3").types("q").does(Command::Save).pattern(), drawn);
+    assert_eq!(user.saves("a.rle").editor.take_effects(), [Effect::Quit]);
+
+    user.drags((5, 5), (5, 5)).does(Command::Open("glider".into())).does(Command::Save);
+    assert_eq!(user.saves("a.rle").editor.status().name, "glider");
+
+    // A save that was given up does not make the next one quit.
+    user.drags((5, 5), (5, 5)).types("q").does(Command::Save).does(Command::Save).saves("b.rle");
+    assert_eq!(user.editor.take_effects(), []);
+}
+
+#[test]
+fn after_a_copy_too_large_to_spell_out_other_text_still_opens() {
+    let mut user = User::of("random:2048x2048:1:1");
+    let effects = user.types("Ctrl+c").editor.take_effects();
+    let [Effect::Clipboard(token)] = &effects[..] else { panic!("nothing was copied") };
+    assert!(token.len() < 100);
+    assert_eq!(user.does(Command::PasteText("3o!".into())).editor.status().population, "3");
+    assert!(user.does(Command::PasteText(token.clone())).editor.status().is_floating);
+}
+
+#[test]
+fn a_rule_alone_keeps_the_board() {
+    let mut user = User::of("glider");
+    for (typed, wanted) in [
+        (":T30,20", "B3/S23:T30,20"),
+        ("HighLife", "B36/S23:T30,20"),
+        (":plane", "B36/S23"),
+        (":P9,9", "B36/S23:P9,9"),
+        ("Life: Plane", "B3/S23"),
+    ] {
+        assert_eq!(user.does(Command::Rule(typed.into())).editor.status().rule, wanted);
+    }
+}
+
+#[test]
+fn a_fill_that_would_hold_up_the_keys_is_refused_with_a_size_that_fits() {
+    let mut user = User::of("empty");
+    for board in [":T30000,30000", ":P4000000,1"] {
+        user.does(Command::Rule(board.into())).is_refused(Command::Fill("50".into()), "up to 2,048×2,048");
+    }
+    user.does(Command::Rule(":T2048,2048".into())).does(Command::Fill("100".into()));
+    assert_eq!(user.editor.status().population, "4,194,304");
+}
+
+#[test]
+fn a_fate_names_generations_as_the_counter_does() {
+    let answer = User::of("r-pentomino").goes_to("100").asks();
+    assert!(answer.lines[0].starts_with("It settles at generation 1103 into 116 cells: 8 blocks"));
+    assert_eq!(answer.summary[0], "It settles at generation 1103 into 116 cells.");
+    assert_eq!(answer.summary[1], answer.lines[1]);
+    let mut user = User::of("diehard");
+    assert_eq!(user.goes_to("100").asks().lines, ["It dies out at generation 130."]);
+    assert_eq!(user.goes_to("200").asks().lines.last().unwrap(), "It has no cells.");
 }
 
 #[test]
@@ -296,8 +410,7 @@ fn unsaved_edits_are_asked_about() {
 
     assert!(user.types("n").does(Command::Discard).pattern().is_empty());
     assert!(user.types("z").editor.is_unsaved());
-    user.editor.mark_saved(None);
-    assert!(!user.editor.is_unsaved());
+    assert!(!user.saves("a.rle").editor.is_unsaved());
     assert_eq!(user.does(Command::PasteText("3o!".into())).pattern(), cells(&[(0, 0), (1, 0), (2, 0)]));
 }
 
@@ -389,7 +502,8 @@ fn what_is_this_answers_for_the_whole_a_selection_or_an_object() {
 #[test]
 fn other_peoples_text_is_made_harmless() {
     let user = User::of("#N a\x1b[2Jb\n#C c\x07d\n3o!");
-    let all = user.editor.status().name + &user.editor.notes().concat() + &user.editor.file_name();
+    let all = user.editor.status().name + &user.editor.notes().concat() + &user.editor.stem();
     assert!(all.contains("[2Jb") && !all.contains(char::is_control), "{all}");
-    assert_eq!(User::of(Builtin::named("gun").unwrap().name()).editor.file_name(), "gosper-glider-gun.rle");
+    let gun = User::of(Builtin::named("gun").unwrap().name()).editor;
+    assert_eq!(gun.file_name(gun.document()), "gosper-glider-gun.rle");
 }

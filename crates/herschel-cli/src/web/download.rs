@@ -1,19 +1,20 @@
 //! A file for the page, made on a thread of its own while the show goes on.
 
 use super::protocol::Export;
-use crate::editor::{Editor, Wake};
+use crate::editor::{Draft, Editor, Wake};
+use crate::report::facts;
 use herschel::{Document, Format, Options, Picture, PictureFormat, PictureOptions};
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
 
-/// A file's content, or why there is none.
-pub type Made = Result<Vec<u8>, String>;
+/// A file's content and what it leaves out, or why there is none.
+pub type Made = Result<(Vec<u8>, Option<String>), String>;
 
 pub struct Download {
     pub name: String,
-    /// The revision that it keeps safe, unless it is only a picture.
-    pub saves: Option<u64>,
+    /// What it saves, unless it is only a picture.
+    pub saves: Option<Draft>,
     /// The thread gives up when it is the last to hold this.
     made: Arc<OnceLock<Made>>,
 }
@@ -22,8 +23,8 @@ impl Download {
     /// A picture is what `life render` would make, of the selection if there is one.
     pub fn start(editor: &Editor, kind: Export, wake: Wake) -> Download {
         let (extension, saves) = match kind {
-            Export::Rle => ("rle", Some(editor.revision())),
-            Export::Mc => ("mc", Some(editor.revision())),
+            Export::Rle => ("rle", Some(editor.draft())),
+            Export::Mc => ("mc", Some(editor.draft())),
             Export::Png => ("png", None),
             Export::Gif => ("gif", None),
         };
@@ -55,7 +56,7 @@ fn write(document: &Document, format: Format, machine: &Options, is_wanted: &dyn
     // The packet that carries it is a second copy.
     let mut file = Limited { bytes: Vec::new(), most: machine.memory / 2, is_wanted };
     document.write(&mut file, format).map_err(|error| error.to_string())?;
-    Ok(file.bytes)
+    Ok((file.bytes, None))
 }
 
 fn draw(
@@ -65,10 +66,11 @@ fn draw(
     machine: &Options,
     is_wanted: &dyn Fn() -> bool,
 ) -> Made {
-    options.format = format;
+    (options.format, options.frames_bulk) = (format, true);
     let watch = |_: &_| if is_wanted() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
     let picture = Picture::within(document, &options, machine, watch).map_err(|error| error.to_string())?;
-    picture.stopped.map_or(Ok(picture.bytes), |error| Err(error.to_string()))
+    let left_out = facts::left_out(&picture);
+    picture.stopped.map_or(Ok((picture.bytes, left_out)), |error| Err(error.to_string()))
 }
 
 struct Limited<'a> {

@@ -123,11 +123,14 @@ impl Host {
     fn deliver(&mut self, download: &Download, made: &Made) {
         self.page.is_stale = true;
         match made {
-            Ok(bytes) => {
-                if download.saves == Some(self.editor.revision()) {
-                    self.editor.mark_saved(None);
+            Ok((bytes, left_out)) => {
+                match (&download.saves, left_out) {
+                    (Some(draft), _) => self.editor.note_saved(draft, &download.name, None),
+                    (_, Some(left_out)) => {
+                        self.editor.say(format!("{left_out}; select all first to show everything"))
+                    }
+                    _ => self.editor.say(format!("downloaded {}", download.name)),
                 }
-                self.editor.say(format!("downloaded {}", download.name));
                 self.outbox.push(Reply::Download(download.name.clone()).packet_with(&[bytes]));
             }
             Err(why) => self.editor.complain(why),

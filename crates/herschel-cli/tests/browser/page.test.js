@@ -108,6 +108,63 @@ test("the clipboard works both ways, and unsaved edits are asked about", async (
   await shows(page, "population", "5");
 });
 
+test("typed patterns are stamped or opened, as the box says", async (t) => {
+  const page = await open(t, ["block"]);
+  const enter = async (text, isStamp) => {
+    await click(page, "Open");
+    await page.getByRole("checkbox").setChecked(isStamp);
+    await page.getByRole("searchbox").fill(text);
+    await page.keyboard.press("Enter");
+  };
+  await enter("random:50x50:100%", false);
+  await shows(page, "population", "2,500");
+  await enter("bo$2bo$3o!", true);
+  await page.getByRole("button", { name: "Place it" }).waitFor();
+  await shows(page, "population", "2,500");
+});
+
+test("the question takes its keys, and saving goes on to what was asked", async (t) => {
+  const page = await open(t, ["empty"]);
+  const answer = async (key, reply) => {
+    await page.keyboard.press(key);
+    await page.locator("#question").waitFor();
+    await page.keyboard.press(reply);
+    await page.locator("#question").waitFor({ state: "hidden" });
+  };
+  await drawBlinker(page);
+  await answer("n", "n");
+  await shows(page, "population", "3");
+  await answer("n", "y");
+  await shows(page, "population", "0");
+  await drawBlinker(page);
+  await click(page, "Next generation");
+  await shows(page, "generation", "1");
+  await download(page, "RLE");
+  await shows(page, "notice", /generation 1 .* not your drawing at generation 0/);
+  await answer("q", "s");
+  await shows(page, "save-title", "Save generation 0");
+  const [file] = await Promise.all([page.waitForEvent("download"), page.keyboard.press("Enter")]);
+  assert.match(readFileSync(await file.path(), "utf8"), /^3o!$/m);
+  await shows(page, "ending", /has stopped/);
+});
+
+test("a large dense screen has every pixel", async (t) => {
+  const page = await open(t, ["glider"], { viewport: { width: 1728, height: 990 }, deviceScaleFactor: 2 });
+  assert.equal(await page.evaluate(() => document.querySelector("canvas").width), 3456);
+});
+
+test("a phone shows the census without scrolling, and the selection's buttons in one row", async (t) => {
+  const page = await open(t, ["r-pentomino", "--from", "1000"], PHONE);
+  await shows(page, "generation", "1,000");
+  await click(page, "What is this?");
+  const [row, panel] = [await page.getByRole("button", { name: "6 glider" }).boundingBox(), await page.locator("#answer").boundingBox()];
+  assert.ok(row.y + row.height <= panel.y + panel.height);
+  await click(page, "Select all");
+  await shows(page, "size", /×/);
+  const [first, last] = await Promise.all(["Cut", "Cancel"].map((name) => page.getByRole("button", { name }).boundingBox()));
+  assert.ok(first.y === last.y && last.x + last.width <= 360);
+});
+
 test("the keyboard alone draws, and can leave the canvas for labelled controls", async (t) => {
   const page = await open(t, ["empty", "--rule", "B2/S/C3"]);
   for (const key of ["k", " ", "ArrowRight", ".", " ", "Tab"]) await page.keyboard.press(key);

@@ -172,12 +172,25 @@ fn a_blinker_is_drawn_stepped_saved_and_opened_again() {
     assert_eq!(viewer.drags((21, 8), (25, 8)).shows("pop 3").cells(), ["██████"]);
     assert_eq!(viewer.types(" ").shows("gen 1 ").cells(), ["██"; 3]);
     viewer.types("q").shows("Quit without saving").types("n").shows("Enter runs");
-    viewer.types("bs").shows("Save as: new.rle").types("\r").shows("saved new.rle");
+    viewer
+        .types("bs")
+        .shows("Save generation 0 as: new.rle")
+        .types("\r")
+        .shows("saved generation 0 in new.rle");
     assert!(viewer.folder.read("new.rle").ends_with("3o!\n"));
     viewer.types("n").shows("pop 0").types("onew.\r").shows("pop 3");
     viewer.types(" ").shows("gen 1 ").types("s\r").shows("Enter again replaces it");
     assert!(viewer.folder.read("new.rle").ends_with("3o!\n"));
     viewer.types("\x15missing/a.rle\r").shows("cannot write missing/a.rle");
+}
+
+#[test]
+fn a_drawing_that_has_run_is_saved_on_the_way_out() {
+    let mut viewer = Viewer::of("new.rle");
+    viewer.drags((21, 8), (23, 8)).shows("pop 2").types(" ").shows("gen 1  pop 0");
+    viewer.types("s").shows("Save generation 1 as").types("later.rle\r").shows("but not your drawing");
+    viewer.types("q").shows("Quit without saving").types("s").shows("Save generation 0 as: new.rle");
+    assert!(viewer.types("\r").ends_restored(0).folder.read("new.rle").ends_with("2o!\n"));
 }
 
 #[test]
@@ -193,7 +206,7 @@ fn the_gallery_previews_opens_and_stamps() {
     let mut viewer = Viewer::of("--board 30x20 --wrap");
     viewer.shows("pop 0").types("olwss").shows("c/2 orthogonal").shows("████");
     viewer.types("\t").shows("Enter places").types("\r").shows("pop 9").shows(":T30,20");
-    viewer.types("uHighLife\r").shows("B36/S23  ");
+    viewer.types("uHighLife\r").shows("B36/S23:T30,20").types("u:plane\r").shows("B36/S23  ");
     viewer.types("oacorn\r").shows("Replace the pattern").types("y").shows("pop 7");
 }
 
@@ -230,6 +243,8 @@ fn a_signal_restores_the_terminal_and_keeps_unsaved_edits() {
         viewer
             .drags((21, 8), (25, 8))
             .shows("pop 3")
+            .types(" ")
+            .shows("gen 1 ")
             .signal(signal)
             .ends_restored(130)
             .shows("unsaved-1-new.rle");

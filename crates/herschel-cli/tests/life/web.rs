@@ -141,7 +141,11 @@ fn a_page_cannot_name_a_path() {
     let before = page.rle();
     for name in ["secret.rle", "../secret.rle", secret.to_str().unwrap()] {
         assert_eq!(server.status(&format!("/{}/{name}", server.token), &own), 404);
-        page.orders(json!({"open": name})).shows("notice", "no built-in");
+        for command in ["open", "stamp"] {
+            page.orders(json!("fit"))
+                .until(|reply| reply["frame"]["status"].get("notice") == Some(&Value::Null));
+            page.orders(json!({command: name})).shows("notice", "true");
+        }
         page.orders(json!({"pasteText": name})).shows("notice", "the pasted text");
         page.sends(json!({"file": {"name": name, "isStamp": false}})).shows("notice", "\"secret.rle");
         page.sends(json!({"export": name})).gets("error");
@@ -158,6 +162,7 @@ fn a_rule_file_is_found_by_name_alone_and_gives_its_colours_and_names() {
         page.orders(json!({"rule": path})).shows("notice", "true");
         page.orders(json!({"pasteText": format!("x = 1, y = 1, rule = {path}\no!")}));
         page.shows("notice", "the pasted text");
+        page.orders(json!({"open": format!("x = 1, y = 1, rule = {path}\no!")}));
         assert!(page.rle().contains("B3/S23"));
     }
     let (reply, _) =

@@ -20,7 +20,7 @@ pub enum Dialog {
 }
 
 pub struct Prompt {
-    label: &'static str,
+    label: String,
     example: &'static str,
     field: Field,
     /// Gives `None` for a file to save to.
@@ -32,10 +32,10 @@ pub struct Prompt {
 }
 
 impl Dialog {
-    pub fn new(kind: keys::Dialog, editor: &Editor) -> Dialog {
-        let prompt = |label, example, text, command| {
+    pub fn new(kind: keys::Dialog, editor: &mut Editor) -> Dialog {
+        let prompt = |label: &str, example, text, command| {
             Dialog::Prompt(Prompt {
-                label,
+                label: label.into(),
                 example,
                 field: Field::suggesting(text),
                 command,
@@ -54,14 +54,19 @@ impl Dialog {
             keys::Dialog::Fill => prompt("Fill at random, in percent:", "", "50".into(), Some(Command::Fill)),
             keys::Dialog::Rule => prompt(
                 "Rule and grid:",
-                "such as B36/S23, HighLife or :T40,30",
+                "such as B36/S23, :T40,30 or :plane",
                 editor.status().rule,
                 Some(Command::Rule),
             ),
             keys::Dialog::Save => {
+                editor.obey(Command::Save);
                 let own = editor.path().filter(|path| Format::of_path(path).is_some());
-                let name = own.map_or_else(|| editor.file_name(), |path| path.to_string_lossy().into_owned());
-                prompt("Save as:", ".rle, .mc, .cells or .lif", name, None)
+                let name = own.map_or_else(
+                    || editor.file_name(editor.document()),
+                    |path| path.to_string_lossy().into_owned(),
+                );
+                let label = format!("Save generation {} as:", editor.status().generation);
+                prompt(&label, ".rle, .mc, .cells or .lif", name, None)
             }
         }
     }
@@ -144,7 +149,8 @@ impl Prompt {
     }
 
     fn save(&mut self, path: &Path, editor: &mut Editor) -> Result<(), Refusal> {
-        let extension = Path::new(&editor.file_name()).extension().unwrap_or_default().to_owned();
+        let extension =
+            Path::new(&editor.file_name(editor.document())).extension().unwrap_or_default().to_owned();
         let path = if path.extension().is_none() && !path.is_dir() {
             path.with_extension(extension)
         } else {
@@ -162,12 +168,11 @@ impl Prompt {
             .document()
             .save(&path)
             .map_err(|error| format!("cannot write {}: {error}", path.display()))?;
-        match losses.first() {
-            Some(loss) => editor.complain(format!("saved {}, but {}", path.display(), loss.message())),
-            None => {
-                editor.mark_saved(Some(&path));
-                editor.say(format!("saved {}", path.display()));
-            }
+        let mut draft = editor.draft();
+        draft.revision = draft.revision.filter(|_| losses.is_empty());
+        editor.note_saved(&draft, &path.to_string_lossy(), Some(&path));
+        if let Some(loss) = losses.first() {
+            editor.complain(format!("saved {}, but {}", path.display(), loss.message()));
         }
         Ok(())
     }
@@ -176,7 +181,7 @@ impl Prompt {
         let (row, end) = (canvas.rows().saturating_sub(1), canvas.columns());
         self.refusal.iter().for_each(|why| bars::message(canvas, why, look.trouble, row.saturating_sub(1)));
         canvas.clear_row(row, look.plain);
-        let column = canvas.text(1, end, row, self.label, look.accent);
+        let column = canvas.text(1, end, row, &self.label, look.accent);
         let column = self.field.draw(canvas, column + 1, end, row, look);
         if usize::from(column) + 3 + self.example.len() <= end.into() {
             canvas.text(column + 3, end, row, self.example, look.dim);

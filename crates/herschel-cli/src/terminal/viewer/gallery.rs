@@ -66,7 +66,7 @@ impl Gallery {
     fn take(&self, is_stamp: bool, editor: &mut Editor) -> Result<(), Refusal> {
         let typed = match self.entries.get(self.chosen) {
             Some(Entry::Builtin(builtin)) => {
-                let reading = editor.builtin(builtin.name())?;
+                let reading = editor.typed(builtin.name())?;
                 return if is_stamp { editor.stamp(&reading) } else { editor.open(reading, None) };
             }
             Some(Entry::Path(path)) => path.clone(),

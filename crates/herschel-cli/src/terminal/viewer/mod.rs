@@ -124,9 +124,8 @@ impl Viewer {
             (event, Some(dialog)) => self.dialog = dialog.handle(&event, &mut self.editor),
             (Event::Key(key), None) => match input::name(&key).as_deref() {
                 Some("y" | "Y") if is_asked => self.editor.obey(Command::Discard),
-                Some("s") if is_asked => {
-                    self.editor.obey(Command::Cancel);
-                    self.dialog = Some(Dialog::new(keys::Dialog::Save, &self.editor));
+                Some("s" | "S") if is_asked => {
+                    self.dialog = Some(Dialog::new(keys::Dialog::Save, &mut self.editor))
                 }
                 Some("n" | "N" | "Escape") if is_asked => self.editor.obey(Command::Cancel),
                 // Those who press it to leave must be told how.
@@ -139,7 +138,7 @@ impl Viewer {
                 Some("Ctrl+l") => self.shown = Canvas::unknown(tty::size()),
                 name => match name.and_then(keys::action).filter(|_| !is_asked) {
                     Some(Action::Do(command)) => self.editor.obey(command),
-                    Some(Action::Show(dialog)) => self.dialog = Some(Dialog::new(dialog, &self.editor)),
+                    Some(Action::Show(dialog)) => self.dialog = Some(Dialog::new(dialog, &mut self.editor)),
                     None => {}
                 },
             },

@@ -4,8 +4,8 @@
 import { find } from "./dom.js";
 import { on, send } from "./link.js";
 
-/** On a larger screen a dot is several pixels. */
-const MOST_DOTS = 4.5e6;
+/** Within what the host draws, and more than a 5K screen has. On a larger one a dot is several pixels. */
+const MOST_DOTS = 16e6;
 const PALETTE_BYTES = 3 * 256;
 /** The CSS pixels that a cell needs before it has grid lines or is a stone. */
 const SMALLEST_DETAIL = 6;

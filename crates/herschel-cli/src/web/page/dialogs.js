@@ -10,7 +10,7 @@ import { on, order, send } from "./link.js";
 const PROMPTS = {
   goTo: ["Go to generation", "Forwards or back, such as 5206, 1e9 or 2^100.", () => ""],
   fill: ["Fill at random", "The percentage of live cells, for the selection, the board or the middle of the view.", () => "50"],
-  rule: ["Rule and grid", "Such as B36/S23, HighLife, or B3/S23:T40,30 for a torus.", () => get("rule").textContent],
+  rule: ["Rule and grid", "A rule such as B36/S23 or HighLife, a grid such as :T40,30 or :plane, or both.", () => get("rule").textContent],
 };
 
 /** What was last entered, so that a refusal does not lose it. */
@@ -23,6 +23,7 @@ const dialog = (id) => find(id, HTMLDialogElement);
 /** @param {string} kind */
 export function show(kind) {
   if (kind === "notes") return send("notes");
+  if (kind === "save") order("save");
   if (kind === "open") send({ search: (find("search", HTMLInputElement).value = "") });
   if (!(kind in PROMPTS)) {
     dialog(kind).showModal();
@@ -69,9 +70,11 @@ export function startDialogs() {
     if (button.dataset.export) button.onclick = () => send({ export: button.dataset.export });
   }
   dialog("question").onclose = () => asked && order("cancel");
-  get("rescue").onclick = () => {
-    dialog("question").close();
-    show("save");
+  get("rescue").onclick = () => show("save");
+  dialog("question").onkeydown = (event) => {
+    const buttons = [...dialog("question").querySelectorAll("button")];
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    buttons.find((button) => button.getAttribute("aria-keyshortcuts") === event.key.toLowerCase())?.click();
   };
   dialog("ended").onclose = () => dialog("ended").showModal();
   on("frame", ({ status }) => (isRefused = status.notice?.isTrouble ?? false));

@@ -22,11 +22,14 @@ function thumbnail(rows) {
   return svg;
 }
 
+/** @param {string} text */
+const take = (text) => order({ [stamp.checked ? "stamp" : "open"]: text });
+
 /** @param {Entry} entry */
 function card(entry) {
   const button = make("button", thumbnail(entry.thumbnail), make("b", entry.name), " ", make("small", entry.kind));
   [button.title, button.dataset.close] = [entry.description, ""];
-  button.onclick = () => order({ [stamp.checked ? "stamp" : "open"]: entry.name });
+  button.onclick = () => take(entry.name);
   return button;
 }
 
@@ -36,19 +39,19 @@ function openFirst() {
   const first = get("gallery").querySelector("button");
   if (first) return first.click();
   dialog.close();
-  order({ pasteText: search.value });
+  take(search.value);
 }
 
-/** @param {DataTransfer | null} data */
-function receive(data) {
-  if (data?.files.length) sendFile(data.files[0], false);
-  else order({ pasteText: data?.getData("text/plain") ?? "" });
+/** @type {(data: DataTransfer | null, isStamp: boolean) => void} */
+function receive(data, isStamp) {
+  if (data?.files.length) sendFile(data.files[0], isStamp);
+  else order({ [isStamp ? "stamp" : "pasteText"]: data?.getData("text/plain") ?? "" });
 }
 
 export function startGallery() {
   search.oninput = () => send({ search: search.value });
   on("gallery", ({ words, entries }) => {
-    const none = make("p", "No name matches. Enter reads it as RLE or an apgcode.");
+    const none = make("p", "No name matches. Enter reads it as RLE, an apgcode or random:64x64.");
     get("gallery").replaceChildren(...(entries.length ? entries.map(card) : [none]));
     get("gallery").scrollTop = 0;
     searched = words;
@@ -68,14 +71,14 @@ export function startGallery() {
 
   // Where the browser keeps its clipboard to itself, what was copied here still pastes.
   get("paste").onclick = async () => order({ pasteText: await navigator.clipboard.readText().catch(() => "") });
-  document.addEventListener("paste", (event) => document.querySelector("dialog[open]") || receive(event.clipboardData));
+  document.addEventListener("paste", (event) => document.querySelector("dialog[open]") || receive(event.clipboardData, false));
   for (const kind of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
     document.addEventListener(kind, (event) => {
       event.preventDefault();
       document.body.classList.toggle("dropping", kind === "dragover");
       if (kind !== "drop") return;
+      receive(event.dataTransfer, dialog.open && stamp.checked);
       dialog.close();
-      receive(event.dataTransfer);
     });
   }
 }

@@ -6,7 +6,7 @@
 /** @typedef {[left: number, top: number, right: number, bottom: number]} Outline */
 /** @typedef {{name: string, kind: string, description: string, thumbnail: string[]}} Entry */
 /** @typedef {{label: string, colour: string}} Swatch */
-/** @typedef {{title: string, lines: string[], census: [string, string][], highlighted: number | null}} Answer */
+/** @typedef {{title: string, summary: string[], census: [string, string][], highlighted: number | null}} Answer */
 
 /**
  * @typedef {object} Status

@@ -28,6 +28,7 @@ export function showStatus({ status, hasGrid, cursor }) {
     return [name];
   });
   for (const id of /** @type {const} */ (["rule", "speed", "generation", "population"])) write(id, status[id]);
+  write("save-title", `Save generation ${status.generation}`);
   write("place", status.place ? `${status.zoom}   ${status.place}` : status.zoom);
 
   const notice = status.notice?.text ?? (status.destination ? `going to generation ${status.destination}` : "");
@@ -120,7 +121,7 @@ function showAnswer(answer) {
   get("answer").hidden = !answer;
   if (!answer) return;
   write("subject", answer.title);
-  fill(get("fate"), answer.lines, () => answer.lines.map((line) => make("p", line)));
+  fill(get("fate"), answer.summary, () => answer.summary.map((line) => make("p", line)));
   fill(get("census"), answer.census, () =>
     answer.census.map(([count, name], row) => {
       const button = make("button", make("b", count), " ", name);
