@@ -14,9 +14,10 @@ mod sums;
 mod tabular;
 mod ternary;
 mod totalistic;
+mod wireworld;
 pub(crate) mod woven;
 
-use crate::rule::{Diagram, LifeLike, Rule, Table};
+use crate::rule::{Diagram, LifeLike, Origin, Rule, Table, Tabular};
 use circuit::{Circuit, Slots};
 use fearless_simd::{Level, Simd, SimdBase};
 use generations::Generations;
@@ -25,6 +26,7 @@ use std::ops::{BitAnd, BitOr, BitXor, Not};
 use std::sync::Arc;
 use tabular::ManyStates;
 use totalistic::Totalistic;
+use wireworld::WireWorld;
 
 /// The processor's widest vector of cells.
 pub(crate) type Vector<S> = <S as Simd>::u32s;
@@ -105,10 +107,18 @@ enum Family {
     BriefGenerations(Generations<Totalistic, 2>),
     TotalisticGenerations(Generations<Totalistic>),
     CircuitGenerations(Generations<Circuit>),
+    WireWorld(WireWorld),
     ManyStates(ManyStates),
 }
 
 impl Family {
+    fn of_tabular(rule: &Arc<Tabular>) -> Family {
+        match rule.origin {
+            Origin::WireWorld => Family::WireWorld(WireWorld),
+            _ => Family::ManyStates(ManyStates::new(rule)),
+        }
+    }
+
     fn of_life_like(rule: LifeLike) -> Family {
         let tables = [false, true].map(|odd| rule.table_at(odd));
         match (Totalistic::new(&tables), rule.states) {
@@ -140,9 +150,7 @@ impl Kernel {
     pub fn at_level(rule: &Rule, level: Level) -> Kernel {
         let (family, alternates) = match rule.life_like() {
             Some(rule) => (Family::of_life_like(rule), rule.table_at(false) != rule.table_at(true)),
-            None => {
-                (Family::ManyStates(ManyStates::new(rule.tabular().expect("the range is 1"))), rule.strobes())
-            }
+            None => (Family::of_tabular(rule.tabular().expect("the range is 1")), rule.strobes()),
         };
         Kernel {
             family: Arc::new(family),
@@ -184,6 +192,7 @@ impl Kernel {
             Family::Totalistic(_) | Family::BriefGenerations(_) => self.planes + 1,
             Family::TotalisticGenerations(_) => 2 * self.planes,
             Family::Circuit(circuit) => circuit.cost(),
+            Family::WireWorld(_) => 2,
             Family::ManyStates(logic) => logic.cost(),
             Family::CircuitGenerations(logic) => logic.two_state.cost() + 2 * self.planes,
         }
@@ -204,6 +213,7 @@ impl Kernel {
             Family::Life(logic) => run_at(self.level, logic, job),
             Family::Totalistic(logic) => run_at(self.level, logic, job),
             Family::Circuit(logic) => run_at(self.level, logic, job),
+            Family::WireWorld(logic) => run_at(self.level, logic, job),
             Family::ManyStates(logic) => run_at(self.level, logic, job),
             Family::BriefGenerations(logic) => run_at(self.level, logic, job),
             Family::TotalisticGenerations(logic) => run_at(self.level, logic, job),

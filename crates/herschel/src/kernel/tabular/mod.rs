@@ -3,7 +3,7 @@
 //! A batch of rows is copied out of the strip and computed apart from the engine's loop, so that each method is
 //! compiled only once for each vector level.
 
-mod by_logic;
+mod history;
 mod lookup;
 
 use super::woven::Woven;
@@ -25,9 +25,8 @@ pub(super) struct ManyStates {
     method: Method,
 }
 
-/// The two rules that most patterns are in have logic of their own.
 enum Method {
-    WireWorld,
+    /// So many patterns are in this rule that it has logic of its own.
     LifeHistory,
     Lookup(Lookup),
 }
@@ -62,7 +61,6 @@ impl ManyStates {
     pub fn new(rule: &Arc<Tabular>) -> Self {
         let planes = planes_for(rule.looks.len() as u16);
         let method = match rule.origin {
-            Origin::WireWorld => Method::WireWorld,
             Origin::Marked(plain, Marks::History) if Rule::from(plain) == Rule::LIFE => Method::LifeHistory,
             _ => Method::Lookup(Lookup::new(rule, planes)),
         };
@@ -83,8 +81,7 @@ impl ManyStates {
         simd.vectorize(
             #[inline(always)]
             || match &self.method {
-                Method::WireWorld => by_logic::wireworld(simd, rows),
-                Method::LifeHistory => by_logic::life_history(simd, rows),
+                Method::LifeHistory => history::compute(simd, rows),
                 Method::Lookup(lookup) => lookup.compute(simd, odd, rows),
             },
         );

@@ -1,4 +1,4 @@
-//! WireWorld and LifeHistory, on bit planes.
+//! LifeHistory, on bit planes.
 
 use super::{BLOCK, Rows};
 use crate::kernel::sums::{Neighbours, Sum};
@@ -15,22 +15,7 @@ fn count<B: Bits>([nw, n, ne, w, centre, e, sw, s, se]: [B; 9]) -> [B; 4] {
 }
 
 #[inline(always)]
-pub(super) fn wireworld<S: Simd>(simd: S, rows: &mut Rows) {
-    for (old, new) in rows.windows() {
-        let mut heads = [Vector::<S>::splat(simd, 0); 9];
-        for (place, head) in heads.iter_mut().enumerate() {
-            *head = load(simd, &old[place * BLOCK..], 0) & !load(simd, &old[place * BLOCK..], 1);
-        }
-        let [ones, twos, fours, _] = count(heads);
-        let (low, high) = (load(simd, &old[CENTRE * BLOCK..], 0), load(simd, &old[CENTRE * BLOCK..], 1));
-        let fires = low & high & (ones ^ twos) & !fours;
-        store::<S>(new, 0, high);
-        store::<S>(new, 1, (low | high) & !fires);
-    }
-}
-
-#[inline(always)]
-pub(super) fn life_history<S: Simd>(simd: S, rows: &mut Rows) {
+pub(super) fn compute<S: Simd>(simd: S, rows: &mut Rows) {
     for (old, new) in rows.windows() {
         let mut by_wall = Vector::<S>::splat(simd, 0);
         let mut live = [by_wall; 9];
