@@ -79,6 +79,8 @@ fn long_range_rules() -> impl Strategy<Value = Rule> {
         "R1,C2,S10-40,B18-26,NW0810080a850a081008",
         "R1,C4,S3-20,B7-12,NW12340132b,012A",
         "R1,C2,S3-22,B7-19,NW123401323,12",
+        // Its sums need more than 16 bits.
+        "R2,C2,S9000-40000,B5000-9000,NW7f7f7f7f7f7f7f7f7f7f7f7f7f7f7f7f7f7f7f7f7f7f7f7f7f,0f",
     ];
     prop_oneof![2 => shaped.prop_map(|text| rule(&text)), 1 => prop::sample::select(others).prop_map(rule)]
 }
@@ -298,4 +300,28 @@ proptest! {
             prop_assert_eq!(auto.pattern(), pattern_of(&cells));
         }
     }
+}
+
+/// The properties draw rules at random, and these have code of their own.
+#[test]
+fn each_built_in_rule_of_many_states_matches_the_oracle() {
+    for rule in ["WireWorld", "LifeHistory", "LifeSuper", "B013/S01History"].map(rule) {
+        for grid in [Topology::PLANE, Topology::with_sides(45, 37, true)] {
+            check_against_oracle(&rule, grid, soup(7, 40, &rule, &grid), 1, &[1, 16, 2]);
+        }
+    }
+}
+
+#[test]
+fn long_range_wakes_what_a_ship_reaches_and_skips_its_flight() {
+    let after = |pattern: &Pattern, rule: &str, generations: u128| {
+        let document = crate::Document { rule: self::rule(rule), ..pattern.clone().into() };
+        let mut simulation = crate::Simulation::new(&document).unwrap();
+        simulation.advance(generations).map(|()| simulation.pattern()).unwrap()
+    };
+    let glider: Pattern = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].into_iter().collect();
+    let block: Pattern = [(300, 300), (301, 300), (300, 301), (301, 301)].into_iter().collect();
+    let both = glider.union(&block).shifted(1i128 << 70, 1);
+    assert_eq!(after(&both, "R1,C2,S2-3,B3", 1300), after(&both, "Life", 1300));
+    assert_eq!(after(&glider, "R1,C2,S2-3,B3", 1 << 100), glider.shifted(1i128 << 98, 1i128 << 98));
 }

@@ -11,6 +11,7 @@
 
 mod area;
 mod sums;
+mod total;
 mod visit;
 
 use super::{Budget, Crew, Engine, Shortage, at_most, near_origin};
@@ -74,7 +75,7 @@ impl Patches {
             plan: Plan::new(rule, level),
             planes: planes_for(rule.states),
             strobes: rule.strobes(),
-            side: (8 * rule.reach() as u32).next_power_of_two().clamp(256, 2048).into(),
+            side: (8 * rule.reach() as u32).next_power_of_two().clamp(128, 2048).into(),
             grid,
             images,
             patches: HashMap::default(),

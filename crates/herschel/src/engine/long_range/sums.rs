@@ -5,15 +5,19 @@
 //! with a running sum in its direction. A circle's edge runs every way, so it keeps two taps for each column.
 
 use super::area::{Area, Sheet};
+use super::total::Total;
 use crate::rule::LongRange;
+use fearless_simd::Simd;
 
 /// The differences spread the weights by this much at most.
 const SPREAD: i64 = 4;
-/// Taps are added up for this many cells at a time, in registers.
-const RUN: usize = 32;
+/// Cells are computed this many at a time, in registers.
+pub(super) const RUN: usize = 32;
 
 pub(super) struct Stencil {
     reach: i64,
+    /// Of the weights, without their signs.
+    pub heft: i32,
     taps: Vec<Tap>,
     grain: &'static [(i32, i32)],
 }
@@ -31,13 +35,14 @@ impl Stencil {
         let places = || (-far..=far).flat_map(|y| (-far..=far).map(move |x| (x, y)));
         let mut weights: Vec<i32> =
             places().map(|(x, y)| rule.weight(x, if upside_down { -y } else { y })).collect();
+        let heft = weights.iter().map(|weight| weight.abs()).sum();
         for &(dx, dy) in rule.grain() {
             let step = (dy * side + dx) as usize;
             (step..weights.len()).for_each(|at| weights[at - step] -= weights[at]);
         }
         let taps = places().zip(weights).filter(|&(_, weight)| weight != 0);
         let taps = taps.map(|((x, y), weight)| Tap { x: x.into(), y: y.into(), weight }).collect();
-        Self { reach: rule.reach().into(), taps, grain: rule.grain() }
+        Self { reach: rule.reach().into(), heft, taps, grain: rule.grain() }
     }
 
     /// Roughly the work for one cell, where a square's is 1.
@@ -52,82 +57,90 @@ impl Stencil {
 }
 
 /// The sums around the values on a sheet, a row at a time from the top.
-pub(super) struct Sums<'a> {
+pub(super) struct Sums<'a, T> {
     stencil: &'a Stencil,
     values: &'a Sheet,
-    /// The row that comes next, and the column of the first sum.
-    y: i64,
-    left: i64,
-    row: Vec<i32>,
-    /// The last two rows of each running sum.
-    earlier: Vec<[Vec<i32>; 2]>,
-    /// The taps that fall on the sheet: where each starts reading, and its weight.
-    reads: Vec<(usize, i32)>,
+    /// Where a sum can be other than 0, in whole runs.
+    reached: Area,
+    next_row: i64,
+    /// With a run to spare, for a caller who reads whole runs from anywhere.
+    row: Vec<T>,
+    /// For each step of the grain that goes down, the running sum of each line in its direction.
+    lines: Vec<Vec<T>>,
+    /// The taps that fall on the sheet: the runs that each reads, and its weight.
+    reads: Vec<(&'a [[u8; RUN]], T)>,
 }
 
-impl<'a> Sums<'a> {
+impl<'a, T: Total> Sums<'a, T> {
     pub fn new(stencil: &'a Stencil, values: &'a Sheet) -> Self {
-        // Running sums must start where every sum is 0.
-        let reached = values.area.grown(stencil.reach + SPREAD - stencil.margin(), stencil.reach);
-        let row = vec![0; reached.width().next_multiple_of(RUN)];
-        let earlier = vec![[row.clone(), row.clone()]; stencil.grain.len()];
-        Self { stencil, values, y: reached.top, left: reached.left, row, earlier, reads: Vec::new() }
+        let reached = in_runs(values.area.grown(stencil.reach + SPREAD - stencil.margin(), stencil.reach));
+        let row = vec![T::default(); reached.width() + RUN];
+        let lines = vec![T::default(); 2 * reached.width() + reached.rows().count()];
+        let lines = vec![lines; stencil.grain.iter().filter(|&&(_, dy)| dy > 0).count()];
+        Self { stencil, values, reached, next_row: reached.top, row, lines, reads: Vec::new() }
     }
 
-    /// The sums of row `y` in the columns of `part`, which is within reach of the values. Rows must rise.
+    /// The sums of row `y` from column `x` on. The cell is within reach of the values, and rows must rise.
     #[inline(always)]
-    pub fn row(&mut self, part: Area, y: i64) -> &[i32] {
-        while self.y <= y {
+    pub fn row<S: Simd>(&mut self, simd: S, x: i64, y: i64) -> &[T] {
+        while self.next_row <= y {
             self.add_taps();
-            self.integrate();
-            self.y += 1;
+            self.integrate(simd);
+            self.next_row += 1;
         }
-        &self.row[(part.left - self.left) as usize..][..part.width()]
+        &self.row[(x - self.reached.left) as usize..]
     }
 
     #[inline(always)]
     fn add_taps(&mut self) {
+        let (values, y, width) = (self.values, self.next_row, self.reached.width());
         self.reads.clear();
-        for tap in self.stencil.taps.iter().filter(|tap| self.values.area.rows().contains(&(self.y + tap.y)))
-        {
-            self.reads.push((self.values.index(self.left + tap.x, self.y + tap.y), tap.weight));
+        for tap in &self.stencil.taps {
+            if values.area.rows().contains(&(y + tap.y)) {
+                let bytes = &values.bytes[values.index(self.reached.left + tap.x, y + tap.y)..][..width];
+                self.reads.push((bytes.as_chunks().0, T::of(tap.weight)));
+            }
         }
-        for (run, sums) in self.row.as_chunks_mut::<RUN>().0.iter_mut().enumerate() {
-            let mut total = [0i32; RUN];
-            for &(start, weight) in &self.reads {
-                let values = &self.values.bytes[start + run * RUN..][..RUN];
-                for at in 0..RUN {
-                    total[at] = total[at].wrapping_add(i32::from(values[at] as i8) * weight);
+        for (run, sums) in self.row[..width].as_chunks_mut::<RUN>().0.iter_mut().enumerate() {
+            let mut totals = [T::default(); RUN];
+            for &(runs, weight) in &self.reads {
+                for (total, &value) in totals.iter_mut().zip(&runs[run]) {
+                    *total = total.plus(T::of((value as i8).into()).times(weight));
                 }
             }
-            *sums = total;
+            *sums = totals;
         }
     }
 
     #[inline(always)]
-    fn integrate(&mut self) {
-        for (&(dx, dy), earlier) in self.stencil.grain.iter().zip(&mut self.earlier) {
-            match (dx, dy) {
-                (1, 0) => run_along::<1>(&mut self.row),
-                (_, 0) => run_along::<2>(&mut self.row),
-                _ => {
-                    let above = &mut earlier[self.y.rem_euclid(dy.into()) as usize];
-                    let (ours, theirs) = (dx.max(0) as usize, (-dx).max(0) as usize);
-                    for (sum, &above) in self.row[ours..].iter_mut().zip(&above[theirs..]) {
-                        *sum = sum.wrapping_add(above);
-                    }
-                    above.copy_from_slice(&self.row);
+    fn integrate<S: Simd>(&mut self, simd: S) {
+        let (row, mut lines) = (&mut self.row[..self.reached.width()], self.lines.iter_mut());
+        let (above, below) =
+            ((self.next_row - self.reached.top) as usize, (self.reached.bottom - self.next_row) as usize);
+        for &(dx, dy) in self.stencil.grain {
+            let first_line = match (dx, dy) {
+                (_, 0) => {
+                    T::run_along(simd, row, dx == 1);
+                    continue;
                 }
+                (0, 1) => 0,
+                (0, _) => above % 2 * row.len(),
+                (1, _) => below,
+                _ => above,
+            };
+            let lines = &mut lines.next().expect("each step down has its lines")[first_line..];
+            for (sums, lines) in row.as_chunks_mut::<RUN>().0.iter_mut().zip(lines.as_chunks_mut::<RUN>().0) {
+                let mut totals = *lines;
+                for (total, &sum) in totals.iter_mut().zip(&*sums) {
+                    *total = total.plus(sum);
+                }
+                (*sums, *lines) = (totals, totals);
             }
         }
     }
 }
 
-#[inline(always)]
-fn run_along<const STEP: usize>(row: &mut [i32]) {
-    let mut totals = [0i32; STEP];
-    for sums in row.as_chunks_mut::<STEP>().0 {
-        totals = std::array::from_fn(|at| totals[at].wrapping_add(sums[at]));
-        *sums = totals;
-    }
+/// The area, widened to a whole number of runs.
+pub(super) fn in_runs(area: Area) -> Area {
+    Area { right: area.left + area.width().next_multiple_of(RUN) as i64, ..area }
 }

@@ -2,10 +2,11 @@
 
 use super::Patch;
 use super::area::{Area, Sheet};
-use super::sums::{Stencil, Sums};
+use super::sums::{RUN, Stencil, Sums, in_runs};
+use super::total::Total;
 use crate::pattern::State;
 use crate::rule::{LongRange, Outcome};
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, Simd, dispatch};
 
 /// A rule in the form that is run.
 pub(super) struct Plan {
@@ -17,6 +18,8 @@ pub(super) struct Plan {
     /// For even and odd generations: that of state 0, and that of state 1.
     outcomes: [[Outcome; 2]; 2],
     last_state: State,
+    /// Whether every sum fits 16 bits.
+    is_narrow: bool,
 }
 
 /// A part of a patch's square that may hold cells next, and all that it can see.
@@ -30,13 +33,22 @@ pub(super) struct Visit<'a> {
 impl Plan {
     pub fn new(rule: &LongRange, level: Level) -> Self {
         let turns = &[false, true][..1 + usize::from(rule.is_triangular())];
+        let stencils: Vec<_> = turns.iter().map(|&upside_down| Stencil::new(rule, upside_down)).collect();
+        let values = rule.values();
+        let most = stencils[0].heft * values.iter().flatten().map(|value| value.abs()).max().unwrap_or(1);
+        let outcome = |state, odd| {
+            let Outcome { sums, inverted } = rule.outcome(state, odd);
+            let possible = sums.into_iter().map(|(low, high)| (low.max(-most), high.min(most)));
+            Outcome { sums: possible.filter(|(low, high)| low <= high).collect(), inverted }
+        };
         Self {
             reach: rule.reach().into(),
             level,
-            stencils: turns.iter().map(|&upside_down| Stencil::new(rule, upside_down)).collect(),
-            values: rule.values(),
-            outcomes: [false, true].map(|odd| [0, 1].map(|state| rule.outcome(state, odd))),
+            stencils,
+            values,
+            outcomes: [false, true].map(|odd| [0, 1].map(|state| outcome(state, odd))),
             last_state: (rule.states - 1) as State,
+            is_narrow: most <= i16::MAX.into(),
         }
     }
 
@@ -51,53 +63,56 @@ impl Plan {
     }
 
     pub fn run(&self, visit: &Visit, odd: bool) -> Patch {
-        dispatch!(self.level, _ => self.next(visit, odd))
+        dispatch!(self.level, simd => if self.is_narrow {
+            self.next::<_, i16>(simd, visit, odd)
+        } else {
+            self.next::<_, i32>(simd, visit, odd)
+        })
     }
 
     #[inline(always)]
-    fn next(&self, visit: &Visit, odd: bool) -> Patch {
-        let (area, values) = (visit.area, self.values_around(visit));
-        let mut sums: Vec<Sums> = self.stencils.iter().map(|stencil| Sums::new(stencil, &values)).collect();
+    fn next<S: Simd, T: Total>(&self, simd: S, visit: &Visit, odd: bool) -> Patch {
+        let (area, values) = (in_runs(visit.area), self.values_around(visit));
+        let mut sums: Vec<Sums<T>> =
+            self.stencils.iter().map(|stencil| Sums::new(stencil, &values)).collect();
         let mut patch = Patch { cells: Sheet::blank(area), extent: Area::EMPTY, changed: false };
-        let [mut born, mut survives, mut used_columns] = [(); 3].map(|()| vec![0u8; area.width()]);
-        let mut mixed = Vec::new();
-        for y in area.rows() {
-            let (upright, others) = sums.split_first_mut().expect("there is a stencil");
-            let mut sums = upright.row(area, y);
-            if let [upside_down] = others {
-                sums.clone_into(&mut mixed);
-                let odd_cells = mixed.iter_mut().zip(upside_down.row(area, y));
-                odd_cells
-                    .skip(((area.left + y + 1) & 1) as usize)
-                    .step_by(2)
-                    .for_each(|(sum, &odd)| *sum = odd);
-                sums = &mixed;
-            }
-            let [birth, survival] = &self.outcomes[usize::from(odd)];
-            judge(birth, sums, &mut born);
-            judge(survival, sums, &mut survives);
-
-            if let Some(old) = visit.old.filter(|old| old.extent.rows().contains(&y)) {
+        let (mut mixed, mut used_columns) = (Vec::new(), vec![0u8; area.width()]);
+        // Nothing is born in the columns that only fill the last run.
+        let fertile: Vec<u8> = (area.left..area.right).map(|x| (x < visit.area.right).into()).collect();
+        let ([birth, survival], last_state) = (&self.outcomes[usize::from(odd)], self.last_state);
+        if let Some(old) = visit.old {
+            for y in old.extent.rows() {
                 patch.cells.row_mut(old.extent, y).copy_from_slice(old.cells.row(old.extent, y));
             }
-            let (mut changes, mut used) = (0, 0);
-            let cells = patch.cells.row_mut(area, y).iter_mut().zip(&mut used_columns);
-            for ((cell, used_column), (&born, &survives)) in cells.zip(born.iter().zip(&survives)) {
-                let older = if *cell == self.last_state { 0 } else { cell.wrapping_add(1) };
-                let next = if *cell == 0 {
-                    born
-                } else if *cell == survives {
-                    1
-                } else {
-                    older
-                };
-                changes |= *cell ^ next;
-                used |= *cell | next;
-                *used_column |= *cell | next;
-                *cell = next;
+        }
+        for y in area.rows() {
+            let (upright, others) = sums.split_first_mut().expect("there is a stencil");
+            let mut sums = upright.row(simd, area.left, y);
+            if let [upside_down] = others {
+                sums.clone_into(&mut mixed);
+                let pairs = mixed.iter_mut().zip(upside_down.row(simd, area.left, y));
+                pairs.skip(((area.left + y + 1) & 1) as usize).step_by(2).for_each(|(sum, &odd)| *sum = odd);
+                sums = &mixed;
             }
-            patch.changed |= changes != 0;
-            if used != 0 {
+            let (mut changes, mut used) = ([0; RUN], [0; RUN]);
+            let runs =
+                patch.cells.row_mut(area, y).as_chunks_mut::<RUN>().0.iter_mut().zip(sums.as_chunks().0);
+            let columns = used_columns.as_chunks_mut::<RUN>().0.iter_mut().zip(fertile.as_chunks::<RUN>().0);
+            for ((cells, sums), (used_columns, &fertile)) in runs.zip(columns) {
+                let (born, survives) = (judge(birth, sums), judge(survival, sums));
+                let (old, mut new, mut columns) = (*cells, [0; RUN], *used_columns);
+                for at in 0..RUN {
+                    let older = if old[at] == last_state { 0 } else { old[at].wrapping_add(1) };
+                    let if_not_dead = if old[at] == survives[at] { 1 } else { older };
+                    new[at] = if old[at] == 0 { born[at] & fertile[at] } else { if_not_dead };
+                    changes[at] |= old[at] ^ new[at];
+                    used[at] |= old[at] | new[at];
+                    columns[at] |= old[at] | new[at];
+                }
+                (*cells, *used_columns) = (new, columns);
+            }
+            patch.changed |= changes != [0; RUN];
+            if used != [0; RUN] {
                 (patch.extent.top, patch.extent.bottom) = (patch.extent.top.min(y), y + 1);
             }
         }
@@ -120,12 +135,16 @@ impl Plan {
         for seen @ &(patch, (dx, dy)) in &visit.seen {
             let part = part(seen);
             for y in part.rows() {
-                let cells =
-                    sheet.row_mut(part, y).iter_mut().zip(patch.cells.row(part.moved((-dx, 0)), y - dy));
+                let (row, states) = (sheet.row_mut(part, y), patch.cells.row(part.moved((-dx, 0)), y - dy));
                 match &self.values {
-                    None => cells.for_each(|(value, &state)| *value = u8::from(state == 1)),
+                    None if self.last_state == 1 => row.copy_from_slice(states),
+                    None => {
+                        row.iter_mut().zip(states).for_each(|(value, &state)| *value = u8::from(state == 1))
+                    }
                     Some(values) => {
-                        cells.for_each(|(value, &state)| *value = values[usize::from(state)] as u8)
+                        row.iter_mut()
+                            .zip(states)
+                            .for_each(|(value, &state)| *value = values[usize::from(state)] as u8);
                     }
                 }
             }
@@ -134,13 +153,14 @@ impl Plan {
     }
 }
 
-/// Sets each answer to 1 if the outcome has its sum, and else to 0.
+/// 1 for each sum that the outcome has, and 0 for the others.
 #[inline(always)]
-fn judge(outcome: &Outcome, sums: &[i32], answers: &mut [u8]) {
-    answers.fill(outcome.inverted.into());
+fn judge<T: Total>(outcome: &Outcome, sums: &[T; RUN]) -> [u8; RUN] {
+    let mut answers = [outcome.inverted.into(); RUN];
     for &(low, high) in &outcome.sums {
         for (answer, sum) in answers.iter_mut().zip(sums) {
-            *answer ^= u8::from(sum.wrapping_sub(low) as u32 <= high.abs_diff(low));
+            *answer ^= u8::from(sum.is_within(T::of(low), T::of(high)));
         }
     }
+    answers
 }
