@@ -395,6 +395,12 @@ fn the_palette_follows_the_rule() {
 }
 
 #[test]
+fn a_change_of_rule_folds_marks() {
+    let mut user = User::of("x = 4, y = 1, rule = LifeHistory\nABCD!");
+    assert_eq!(user.does(Command::Rule("Life".into())).pattern(), [(0, 0), (2, 0)].into_iter().collect());
+}
+
+#[test]
 fn unsaved_edits_are_asked_about() {
     let mut user = User::of("block");
     assert_eq!(user.types(" ,q").editor.take_effects(), [Effect::Quit]);

@@ -65,3 +65,12 @@ fn a_result_too_large_for_its_format_is_not_lost() {
     let again = folder.life("run gun -g 1e13 -o big.rle").says(1, "macrocell (.mc) can hold it");
     assert!(!again.stderr.contains("saved as"));
 }
+
+#[test]
+fn a_rule_beside_a_pattern_can_replace_its_own_and_goes_down_a_pipe() {
+    let rule = "@RULE Drift\n@TABLE\nn_states:2\nneighborhood:oneDimensional\nsymmetries:none\n0101\n1000\n";
+    let folder = Folder::new().with("dot.rle", "o!").with("Drift.rule", rule);
+    let later = folder.life("run dot.rle --rule Drift -g 5").text();
+    assert_eq!(Folder::new().pipe(&later, "run - -g 2 --json").json()["bounds"]["left"], 7);
+    folder.life("run glider --rule Drift --rule-dir elsewhere").says(1, "no Drift.rule in elsewhere");
+}
