@@ -24,7 +24,7 @@ impl Root {
 
     /// The smallest root with the same cells. This makes one branch.
     pub fn trimmed(self, store: &Store, spare: &mut Spare) -> Root {
-        debug_assert!(self.level >= BASE_LEVEL);
+        assert!(self.level >= BASE_LEVEL);
         let (level, quad) = trim_root(self.level, store.quad(self.id), |_, id| store.quad(id));
         Root { id: store.branch(quad, spare), level }
     }
