@@ -66,8 +66,11 @@ fn a_vast_board_is_like_the_plane_until_its_edge() {
 #[test]
 fn a_pattern_saved_at_a_vast_generation_goes_on() {
     let folder = Folder::new();
-    folder.life("run gun -g 2^1000 -o far.mc --json").json();
-    assert_eq!(folder.life("run far.mc -g 2^1000 --json").json(), life("run gun -g 2^1001 --json").json());
+    for name in ["gun", "glider"] {
+        folder.life(&format!("run {name} -g 2^1000 -o far.mc --json")).json();
+        let resumed = folder.life("run far.mc -g 2^1000 --json").json();
+        assert_eq!(resumed, life(&format!("run {name} -g 2^1001 --json")).json());
+    }
 }
 
 #[test]

@@ -77,6 +77,9 @@ fn near_origin(pattern: &Pattern) -> Result<(Point, Pattern), Shortage> {
     let Some(bounds) = (pattern.level() > NEAR_BITS).then(|| pattern.bounds()).flatten() else {
         return Ok((Point::default(), pattern.clone()));
     };
+    if bounds.width.0.bits().max(bounds.height.0.bits()) > NEAR_BITS.into() {
+        return Err(Shortage::Space);
+    }
     let [x, y] = [bounds.left, bounds.top].map(|at| Coord(at.0 >> 1 << 1));
     let near = pattern.shifted(-&x, -&y);
     if near.level() > NEAR_BITS { Err(Shortage::Space) } else { Ok((Point { x, y }, near)) }

@@ -28,7 +28,8 @@ mod stage;
 mod step;
 mod store;
 
-use super::{Budget, Engine, Shortage};
+use super::{Budget, Engine, Shortage, near_origin};
+use crate::geometry::Point;
 use crate::kernel::Kernel;
 use crate::pattern::{EMPTY, Id, LEAF_LEVEL, MAX_LEVEL, Pattern};
 use num_bigint::BigUint;
@@ -48,6 +49,8 @@ pub(super) struct HashLife {
     kernel: Kernel,
     store: Store,
     root: Root,
+    /// Where the root's cell (0, 0) is. A small pattern far away would otherwise need a deep tree.
+    origin: Point,
     odd: bool,
     hands: Vec<Hand>,
     step: Step,
@@ -62,6 +65,7 @@ impl HashLife {
             store: Store::new(if base::level(&kernel) == BASE_LEVEL { kernel.planes() } else { 1 }),
             kernel,
             root: Root { id: EMPTY, level: BASE_LEVEL },
+            origin: Point::default(),
             odd: false,
             hands: vec![Hand::default()],
             step: Step::default(),
@@ -121,7 +125,8 @@ impl HashLife {
 impl Engine for HashLife {
     fn load(&mut self, pattern: &Pattern, odd: bool, budget: &Budget) -> Result<(), Shortage> {
         self.step.abandon(&self.store);
-        let (small_leaves, lower) = self.kernel.diagram(false).map(|_| small::cut(pattern)).unzip();
+        let (origin, pattern) = near_origin(pattern).unwrap_or_else(|_| (Point::default(), pattern.clone()));
+        let (small_leaves, lower) = self.kernel.diagram(false).map(|_| small::cut(&pattern)).unzip();
         let levels = (BASE_LEVEL..=pattern.level()).map(|level| pattern.branches(level));
         let levels = lower.iter().flatten().map(Vec::as_slice).chain(levels);
         let leaves = small_leaves.as_ref().map_or(pattern.distinct_leaves().len(), Vec::len);
@@ -138,7 +143,7 @@ impl Engine for HashLife {
             ids = quads.iter().map(|quad| store.branch(quad.map(|id| ids[id as usize]), spare)).collect();
         }
         self.root = Root { id: ids[pattern.root() as usize], level: pattern.level() };
-        self.odd = odd;
+        (self.origin, self.odd) = (origin, odd);
         // Even the shortest step visits every level, so a vast pattern does not start with short ones.
         self.longest_step_log2 = self.longest_step_log2.max(pattern.level().saturating_sub(u64::BITS));
         Ok(())
@@ -147,9 +152,10 @@ impl Engine for HashLife {
     fn advance(&mut self, generations: &BigUint, budget: &Budget) -> Result<BigUint, Shortage> {
         // The lowest bit goes first, so that a run ends with its longest steps.
         let lowest_bit = generations.trailing_zeros().unwrap_or(0);
+        let reach = self.origin.x.0.bits().max(self.origin.y.0.bits()) as u32;
         loop {
             let log2 = lowest_bit.min(self.longest_step_log2.into()) as u32;
-            if self.root.level.max(log2) + 3 > MAX_LEVEL {
+            if self.root.level.max(log2).max(reach) + 4 > MAX_LEVEL {
                 return Err(Shortage::Space);
             }
             match self.work_on(log2, budget) {
@@ -173,6 +179,7 @@ impl Engine for HashLife {
             Some(_) => small::join(store, id, self.kernel.planes()),
         };
         Pattern::from_squares(self.root.level, store.quad(self.root.id), |_, id| store.quad(id), leaf)
+            .shifted(&self.origin.x, &self.origin.y)
     }
 
     fn bytes(&self) -> usize {
