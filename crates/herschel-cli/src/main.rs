@@ -48,7 +48,7 @@ fn main() -> ExitCode {
 
 fn execute(words: &[OsString]) -> Outcome {
     match Cli::try_parse_from(words) {
-        Ok(Cli { command: Some(command) }) => command.execute(),
+        Ok(Cli { command: Some(command) }) => command.execute(Cli::command),
         Ok(Cli { command: None }) => Ok(Cli::command().print_help()?),
         Err(help) if !help.use_stderr() => Ok(help.print()?),
         Err(error) => {

@@ -3,6 +3,7 @@
 mod convert;
 mod fate;
 mod info;
+mod manual;
 mod patterns;
 mod plot;
 mod render;
@@ -32,10 +33,18 @@ pub enum Command {
     Convert(convert::Args),
     /// List and search the built-in patterns
     Patterns(patterns::Args),
+    /// Print a script that lets a shell complete commands and options
+    Completions {
+        /// The shell that will read it
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page, in roff
+    Man,
 }
 
 impl Command {
-    pub fn execute(self) -> Outcome {
+    /// `life` describes the whole command line.
+    pub fn execute(self, life: fn() -> clap::Command) -> Outcome {
         match self {
             Self::Run(args) => args.execute(),
             Self::Fate(args) => args.execute(),
@@ -46,6 +55,8 @@ impl Command {
             Self::Info(args) => args.execute(),
             Self::Convert(args) => args.execute(),
             Self::Patterns(args) => args.execute(),
+            Self::Completions { shell } => manual::completions(shell, life()),
+            Self::Man => manual::man(life()),
         }
     }
 }

@@ -19,3 +19,15 @@ fn bare_life_gives_the_rules_and_five_examples_that_work() {
         assert!(done.status == Some(0) && !done.stdout.is_empty(), "{example}: {done:?}");
     }
 }
+
+#[test]
+fn completions_and_the_man_page_know_every_command() {
+    let (script, page) =
+        (crate::harness::life("completions bash").stdout, crate::harness::life("man").stdout);
+    for (command, option) in [("run", "every"), ("soup", "symmetry"), ("render", "theme")] {
+        assert!(script.contains(&format!("--{option}")), "{option}");
+        let section =
+            page.split(".SH ").find(|text| text.starts_with(&format!("\"LIFE {}", command.to_uppercase())));
+        assert!(section.unwrap().contains(option), "{command}");
+    }
+}
