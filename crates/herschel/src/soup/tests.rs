@@ -163,3 +163,9 @@ fn a_damaged_file_is_refused() {
         assert!(matches!(Haul::from_json(damaged), Err(HaulError::Malformed(_))), "{damaged}");
     }
 }
+
+#[test]
+fn a_haul_of_version_1_opens_whole() {
+    let haul = Haul::from_json(include_str!("../../tests/fixtures/haul-version-1.json")).unwrap();
+    assert_eq!(haul, life("kept_", 0..40));
+}
