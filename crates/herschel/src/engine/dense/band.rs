@@ -2,16 +2,13 @@
 
 use super::BITS;
 use super::ghosts::Route;
-use super::lines::Lines;
+use super::lines::{Column, Lines};
 use crate::engine::crew::Barrier;
 use crate::kernel::{Job, Logic, Scratch, Strip, Vector, load, store};
 use crate::pattern::bitmap::{self, BLANK};
 use crate::pattern::{Bitmap, Canvas, Pattern};
 use fearless_simd::{Simd, SimdBase};
 use std::ops::Range;
-
-/// A column of every piece with its two ghosts, from the top down, one plane after another.
-pub(super) type Column = Lines;
 
 /// How a band is cut into pieces.
 #[derive(Clone)]

@@ -4,8 +4,7 @@
 //! Another band needs only one bit in each word of a line, so 32 such lines are packed into one: memory that
 //! passes between cores is slow.
 
-use super::band::Column;
-use super::lines::{Lines, MOST_LANES};
+use super::lines::{Column, Lines, MOST_LANES};
 use crate::kernel::{Vector, load, store};
 use fearless_simd::{Simd, SimdBase};
 use std::sync::{PoisonError, RwLock};

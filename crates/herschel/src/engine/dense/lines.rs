@@ -32,3 +32,6 @@ impl std::ops::DerefMut for Lines {
         bytemuck::cast_slice_mut(&mut self.0)
     }
 }
+
+/// A column of every piece with its two ghosts, from the top down, one plane after another.
+pub(super) type Column = Lines;

@@ -1,15 +1,12 @@
 //! The bottom of the recursion: four leaves are laid on a sheet of 64×64 cells and stepped by the kernel.
 
-use super::store::Store;
+use super::store::{Leaf, Store};
 use super::{BASE_LEVEL, small};
 use crate::kernel::woven::{self, Woven};
 use crate::kernel::{Job, Kernel, Logic, Scratch, Vector};
 use crate::pattern::bitmap::SIDE;
 use crate::pattern::{Bitmap, MAX_PLANES, Quad};
 use fearless_simd::{Bytes, Simd, SimdBase};
-
-/// One plane of a leaf, in the order that is quickest to lay on a sheet.
-pub(super) type Leaf = Woven<32>;
 
 /// The level whose squares are stepped directly.
 pub(super) fn level(kernel: &Kernel) -> u32 {

@@ -3,8 +3,7 @@
 //! A cell of such a rule costs as much as a vector of Life's, so it pays to remember far smaller squares. A leaf
 //! here is 4×4 bytes, and what a pattern calls a leaf is a branch, three levels up.
 
-use super::base::Leaf;
-use super::store::Store;
+use super::store::{Leaf, Store};
 use crate::pattern::bitmap::{self, BLANK};
 use crate::pattern::{Bitmap, EMPTY, Id, LEAF_LEVEL, Pattern, Quad, State};
 use crate::rule::Diagram;

@@ -2,8 +2,8 @@
 //!
 //! Every loop over a block either starts trips to memory or uses those that an earlier loop started.
 
-use super::base::{self, Leaf};
-use super::store::{BLOCK, Counts, Future, Spare, Store};
+use super::base;
+use super::store::{BLOCK, Counts, Future, Leaf, Spare, Store};
 use crate::kernel::{Kernel, Scratch};
 use crate::pattern::{EMPTY, Id, Quad, middle_of};
 

@@ -28,7 +28,7 @@ fn prefix(code: &str) -> Option<(&str, &str, &str)> {
 pub(super) fn read<'a>(text: &'a str, draft: &mut Draft<'a>) -> Result<(), Diagnostic> {
     let mut found = None;
     for line in filled_lines(text) {
-        if super::detect::is_comment(line) {
+        if super::text::is_comment(line) {
             draft.note(line)?;
         } else if found.replace(line).is_some() {
             return Err(Diagnostic::malformed(line, "only comments can follow an apgcode"));

@@ -1,6 +1,6 @@
 //! Tells a format by content.
 
-use super::text::{self, after_word, filled_lines, strip_prefix};
+use super::text::{self, after_word, filled_lines, is_comment, strip_prefix};
 use super::{digits, plaintext, rle};
 use crate::format::{Cause, Diagnostic, Format};
 
@@ -44,10 +44,6 @@ pub(super) fn detect(text: &str) -> Result<Found<'_>, Diagnostic> {
         ),
     })?;
     Ok(Found { format, preface: "", prose: None, body: text })
-}
-
-pub(super) fn is_comment(line: &str) -> bool {
-    line.starts_with(['#', '!'])
 }
 
 /// The format that this line is the header of.

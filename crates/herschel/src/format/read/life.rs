@@ -1,9 +1,8 @@
 //! Life 1.05, with blocks of rows, and Life 1.06, with a cell on each line.
 
-use super::detect::is_comment;
 use super::draft::{Draft, Position};
 use super::sheet::Sheet;
-use super::text::{after_word, filled_lines, pair};
+use super::text::{after_word, filled_lines, is_comment, pair};
 use crate::format::Diagnostic;
 
 pub(super) fn read_105<'a>(text: &'a str, draft: &mut Draft<'a>) -> Result<(), Diagnostic> {

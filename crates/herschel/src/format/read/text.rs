@@ -106,3 +106,7 @@ pub(super) fn pair<T: std::str::FromStr>(text: &str) -> Option<(T, T)> {
     let second = rest.trim_start();
     Some((first.parse().ok()?, second.strip_prefix(',').unwrap_or(second).trim_start().parse().ok()?))
 }
+
+pub(super) fn is_comment(line: &str) -> bool {
+    line.starts_with(['#', '!'])
+}

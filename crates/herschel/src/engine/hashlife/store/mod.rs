@@ -8,13 +8,16 @@ mod collect;
 mod pages;
 mod table;
 
-use super::base::Leaf;
+use crate::kernel::woven::Woven;
 use crate::pattern::{EMPTY, Id, Quad};
 use std::sync::atomic::{AtomicU64, Ordering};
 use table::{Item, Pen, Table};
 
 /// Set in the id of every leaf but the empty one, so that squares of all levels can share a table.
 const LEAF: Id = 1 << 31;
+
+/// One plane of a leaf, in whatever order is quickest to step.
+pub(super) type Leaf = Woven<32>;
 
 /// The most squares that are looked up together.
 pub(super) const BLOCK: usize = 512;

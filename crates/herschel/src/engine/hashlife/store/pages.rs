@@ -1,7 +1,6 @@
 //! Zeroed memory straight from the system.
 
-use super::super::base::Leaf;
-use super::Branch;
+use super::{Branch, Leaf};
 use memmap2::{MmapOptions, MmapRaw};
 use std::marker::PhantomData;
 use std::sync::atomic::AtomicU32;

@@ -5,11 +5,13 @@
 //! over; otherwise its work is thrown away, but for HashLife's cache. So a poor choice costs little and does
 //! not last, and no result depends on the clock.
 
-use super::dense::Dense;
-use super::edges::Edges;
-use super::hashlife::HashLife;
+mod kind;
+mod runner;
+
+pub(crate) use kind::Kind;
+pub(super) use kind::build;
+
 use super::repeats::Repeats;
-use super::tiles::TileEngine;
 use super::{Budget, Crew, Engine, Patches, Shortage};
 use crate::geometry::Topology;
 use crate::kernel::Kernel;
@@ -17,8 +19,10 @@ use crate::num::Population;
 use crate::pattern::Pattern;
 use crate::rule::LongRange;
 use fearless_simd::Level;
+use kind::{first_guess, trial_length};
 use num_bigint::BigUint;
-use std::time::{Duration, Instant};
+use runner::{Runner, approximately};
+use std::time::Instant;
 
 /// The share of the run that a rival may spend on trials.
 const SHARE: f64 = 0.03;
@@ -28,17 +32,8 @@ const PROMISING_SHARE: f64 = 0.25;
 const LEADER_SHARE: f64 = 0.25;
 /// A rival must be this much faster to take over.
 const MARGIN: f64 = 1.2;
-const SHORTEST_SLICE: Duration = Duration::from_micros(200);
-const LONGEST_SLICE: Duration = Duration::from_millis(20);
 /// What HashLife may keep between trials.
 const KEPT_BYTES: usize = 16 << 20;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
-    Tiles,
-    Dense,
-    HashLife,
-}
 
 pub(crate) struct Auto {
     topology: Topology,
@@ -52,18 +47,6 @@ pub(crate) struct Auto {
     led: f64,
     /// The part of that since the caller last stopped.
     led_unbroken: f64,
-}
-
-/// An engine and its recent pace.
-struct Runner {
-    kind: Kind,
-    engine: Box<dyn Engine>,
-    /// In seconds.
-    time_run: f64,
-    time_since_progress: f64,
-    /// Sums in which older runs count for less.
-    recent_generations: f64,
-    recent_time: f64,
 }
 
 struct Rival {
@@ -81,52 +64,6 @@ struct Trial {
     runner: Runner,
     rival: usize,
     done: BigUint,
-}
-
-impl Runner {
-    fn new(kind: Kind, engine: Box<dyn Engine>) -> Self {
-        Self {
-            kind,
-            engine,
-            time_run: 0.0,
-            time_since_progress: 0.0,
-            recent_generations: 0.0,
-            recent_time: 0.0,
-        }
-    }
-
-    /// The slice is in proportion to the seconds that the caller has `waited`.
-    fn run(
-        &mut self,
-        generations: &BigUint,
-        memory: usize,
-        crew: &Crew,
-        waited: f64,
-    ) -> Result<BigUint, Shortage> {
-        let start = Instant::now();
-        let slice =
-            Duration::from_secs_f64(self.time_run.min(waited) / 4.0).clamp(SHORTEST_SLICE, LONGEST_SLICE);
-        let done = self.engine.advance(generations, &Budget { deadline: start + slice, memory, crew })?;
-        let time = start.elapsed().as_secs_f64();
-        self.time_run += time;
-        self.time_since_progress += time;
-        if done != BigUint::ZERO {
-            // The pace covers about the last quarter of the run, since HashLife's grows as it learns.
-            let time = std::mem::take(&mut self.time_since_progress);
-            let weight = (1.0 - 4.0 * time / self.time_run).max(0.0);
-            self.recent_generations = self.recent_generations * weight + approximately(&done);
-            self.recent_time = self.recent_time * weight + time;
-        }
-        Ok(done)
-    }
-
-    fn pace(&self) -> f64 {
-        self.recent_generations / self.recent_time.max(1e-9)
-    }
-}
-
-fn approximately(number: &BigUint) -> f64 {
-    u64::try_from(number).map_or_else(|_| (number.bits().min(900) as f64).exp2(), |number| number as f64)
 }
 
 impl Auto {
@@ -358,47 +295,4 @@ impl Engine for Stranded {
     fn bytes(&self) -> usize {
         self.0.bytes()
     }
-}
-
-pub(super) fn build(kind: Kind, kernel: &Kernel, topology: Topology) -> Box<dyn Engine> {
-    fn on_grid(plane: impl Engine + 'static, topology: Topology) -> Box<dyn Engine> {
-        if topology.is_plane() {
-            Box::new(plane)
-        } else {
-            Box::new(Repeats::new(Edges::new(plane, topology), topology))
-        }
-    }
-    match kind {
-        Kind::Tiles => on_grid(TileEngine::new(kernel.clone()), topology),
-        Kind::HashLife => on_grid(HashLife::new(kernel.clone()), topology),
-        Kind::Dense => Box::new(Repeats::new(Dense::new(kernel.clone(), topology), topology)),
-    }
-}
-
-/// Lower for the engine that is likelier to suit a pattern, judged by its looks alone.
-fn first_guess(kind: Kind, pattern: &Pattern, kernel: &Kernel, topology: Topology) -> u8 {
-    let leaves = pattern.leaf_count();
-    match kind {
-        Kind::Dense
-            if Dense::new(kernel.clone(), topology).lines() as u64
-                <= leaves.saturating_mul(64).saturating_add(4096) =>
-        {
-            0
-        }
-        // Tiles hold every copy of a leaf, which is slow to load for a pattern that is mostly copies.
-        Kind::Tiles if leaves <= 2 * pattern.distinct_leaves().len() as u64 + 1000 => 1,
-        Kind::HashLife => 2,
-        Kind::Tiles => 3,
-        Kind::Dense => 4,
-    }
-}
-
-/// The seconds that an engine needs to load a pattern and show its pace, roughly.
-fn trial_length(kind: Kind, pattern: &Pattern, kernel: &Kernel, topology: Topology) -> f64 {
-    let squares = match kind {
-        Kind::Tiles => pattern.leaf_count() as f64,
-        Kind::Dense => Dense::new(kernel.clone(), topology).lines() as f64 / 2.0,
-        Kind::HashLife => pattern.distinct_leaves().len() as f64,
-    };
-    SHORTEST_SLICE.as_secs_f64() + squares * 2e-6 * kernel.cost() as f64
 }
