@@ -8,6 +8,9 @@ use std::sync::atomic::AtomicU32;
 /// From this size on, huge pages save more in page faults and address translation than they waste.
 #[cfg(target_os = "linux")]
 const HUGE_FROM: usize = 2 << 20;
+/// The ordinary pages of every system divide this.
+#[cfg(target_os = "linux")]
+const LARGEST_PAGE: usize = 64 << 10;
 
 /// A type that needs no dropping and is valid when all its bytes are zero.
 ///
@@ -48,14 +51,18 @@ impl<T: Zeroed> Pages<T> {
         let bytes = len.saturating_mul(size_of::<T>()).max(1);
         self.remap(bytes)?;
         let map = self.map.as_ref().expect("it has just been mapped");
+        // A mapping is whole pages, so the last may still hold items that were cut off.
+        let cut_off = (self.len * size_of::<T>()).min(map.len()).saturating_sub(len * size_of::<T>());
         (self.start, self.len) = (map.as_mut_ptr().cast(), len);
+        // SAFETY: the bytes are within the mapping, and `&mut self` shows that nothing points into it.
+        unsafe { self.start.add(len).cast::<u8>().write_bytes(0, cut_off) };
         Ok(())
     }
 
     #[cfg(target_os = "linux")]
     fn remap(&mut self, bytes: usize) -> std::io::Result<()> {
         // The kernel aligns a mapping to huge pages only if it is a whole number of them.
-        let size = if bytes >= HUGE_FROM { bytes.next_multiple_of(HUGE_FROM) } else { bytes };
+        let size = bytes.next_multiple_of(if bytes >= HUGE_FROM { HUGE_FROM } else { LARGEST_PAGE });
         let map = match &mut self.map {
             Some(map) => {
                 // SAFETY: the mapping is anonymous, and `&mut self` shows that nothing points into it.
@@ -118,5 +125,25 @@ impl<T: Zeroed> Pages<T> {
             unsafe { std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address) };
         }
         let _ = item;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_was_cut_off_comes_back_as_zeros() {
+        for (long, short) in [(1000, 10), (100_000, 50_001), (1_000_000, 600_000)] {
+            let mut pages = Pages::<AtomicU32>::new();
+            pages.resize(long).unwrap();
+            pages.as_mut_slice().fill_with(|| AtomicU32::new(1));
+            pages.resize(short).unwrap();
+            pages.resize(long).unwrap();
+            assert_eq!(
+                pages.as_mut_slice().iter_mut().map(|item| *item.get_mut()).sum::<u32>(),
+                short as u32
+            );
+        }
     }
 }
