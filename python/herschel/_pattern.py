@@ -2,13 +2,14 @@
 
 import operator
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, ClassVar, Literal, NamedTuple, Self, SupportsIndex, TypeAlias, TypedDict, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from . import _arrays, _native, _torus
+from . import _arrays, _native
 from ._arguments import StrPath, machine, warn, whole
 from ._fate import Fate, fate_from
 from ._picture import Picture
@@ -338,7 +339,8 @@ class Pattern:
             part: What to look for, state for state, in the phase and orientation given.
             margin: No other cell may be within this distance of a copy. With 0, a copy may be part of anything.
         """
-        return self._of(_torus.find(self._document, _document_of(part), whole("margin", margin)))
+        _warn_of_joined_edges(self._document)
+        return self._of(self._document.find(_document_of(part), whole("margin", margin)))
 
     def replace(
         self, old: "Pattern", new: "Pattern", *, margin: int = 1, turned: bool = False, phases: int = 1
@@ -362,7 +364,8 @@ class Pattern:
                 sought, put = old._document.transformed(transform), new._document.transformed(transform)
                 # A symmetric part would otherwise be replaced once for each way in which it matches.
                 pairs.setdefault(self._of(sought).at_origin(), (sought, put))
-        return self._of(_torus.replace(self._document, list(pairs.values()), whole("margin", margin)))
+        _warn_of_joined_edges(self._document)
+        return self._of(self._document.replace(list(pairs.values()), whole("margin", margin)))
 
     # Arrays
 
@@ -551,3 +554,9 @@ def _pixels(name: str, pixels: Any) -> int | list[int]:
     if isinstance(pixels, Iterable):
         return [whole(name, side) for side in _several(name, pixels, 2)]
     return whole(name, pixels)
+
+
+def _warn_of_joined_edges(document: _native.Document) -> None:
+    grid = document.rule().partition(":")[2]
+    if not re.fullmatch(r"|[PT]\d+,\d+", grid):
+        warn([f"the edges of the grid {grid} are taken as dead; only those of a plain torus are looked across"])

@@ -212,7 +212,7 @@ impl Document {
 
     fn find(&self, py: Python, part: &Self, margin: u32) -> PyResult<Self> {
         let part = self.part(part)?;
-        let places = watched(py, |signals| self.0.pattern.find_with(&part, margin, || signals.check()))?;
+        let places = watched(py, |signals| self.0.find_with(&part, margin, || signals.check()))?;
         let mut places = herschel::Document::from(places.continue_value().unwrap_or_default());
         places.rule = self.0.rule.clone();
         Ok(Self(places))
@@ -221,7 +221,7 @@ impl Document {
     fn replace(&self, py: Python, pairs: Vec<[PyRef<Self>; 2]>, margin: u32) -> PyResult<Self> {
         let pairs = pairs.iter().map(|[old, new]| Ok((self.part(old)?, self.part(new)?)));
         let pairs = pairs.collect::<PyResult<Vec<_>>>()?;
-        let cells = watched(py, |signals| self.0.pattern.replace_with(&pairs, margin, || signals.check()))?;
+        let cells = watched(py, |signals| self.0.replace_with(&pairs, margin, || signals.check()))?;
         self.0.with_cells(cells.continue_value().unwrap_or_default()).map(Self).map_err(unreadable)
     }
 

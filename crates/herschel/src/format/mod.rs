@@ -9,6 +9,7 @@ mod arrange;
 mod atomic;
 mod diagnostic;
 mod document;
+mod find;
 mod limits;
 mod read;
 #[cfg(test)]
