@@ -10,6 +10,8 @@ use std::path::{Path, PathBuf};
 const PATTERN_HELP: &str = "A file, or - for standard input; a built-in name; an apgcode such as xq4_153; \
     random:WxH[:DENSITY[:SEED]]; soup:SYMMETRY:SEED; or text such as 'bo$2bo$3o!' or .O./..O/OOO";
 
+const RULE_DIR_HINT: &str = "--rule-dir DIR --rule NAME runs DIR/NAME.rule";
+
 /// One pattern, and how to set it up.
 #[derive(clap::Args)]
 pub struct Input {
@@ -103,10 +105,15 @@ impl Setting {
         options
     }
 
-    /// The file that `--rule` names may lie beside the `pattern`.
+    /// The file that `--rule` names may lie in or beside the `pattern`.
     pub fn options(&self, pattern: Option<&Path>, limit: Limit) -> Outcome<ReadOptions> {
         let mut options = self.reading(limit);
-        let given = self.rule.as_deref().map(|rule| options.rulestring(rule, pattern)).transpose()?;
+        let given = self.rule.as_deref().map(|rule| options.rulestring(rule, pattern)).transpose();
+        let given = given.map_err(|error| match error.cause() {
+            Cause::Rule if error.advice().is_some() => Failure::from(error).hint(RULE_DIR_HINT),
+            Cause::Memory => explain(error, limit),
+            _ => error.into(),
+        })?;
         let (rule, rules_grid) = given.map_or((None, None), |given| (Some(given.rule), given.topology));
         let grid = if self.wrap { Topology::torus } else { Topology::bounded };
         let board =

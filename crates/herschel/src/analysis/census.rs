@@ -1,7 +1,7 @@
 //! Objects, counted by kind.
 
 use super::parts::{Identity, Part, Recogniser, cells_at, pattern_of};
-use super::{Clock, Cutoff, grid};
+use super::{Clock, Cutoff, grid, marks};
 use crate::catalogue::Builtin;
 use crate::format::Document;
 use crate::geometry::{Point, Rect, Topology};
@@ -131,10 +131,11 @@ impl Census<'_> {
 
     fn rows(&self, kinds: impl Iterator<Item = (Identity, u64, Vec<Part>)>) -> Vec<Object> {
         let row = |(identity, count, parts): (Identity, u64, Vec<Part>)| {
-            let apgcode = identity.apgcode().map(String::from);
+            let rule = self.recogniser.rule();
+            let apgcode = identity.apgcode().map(String::from).or_else(|| marks::apgcode_of(&parts[0], rule));
             let velocity = parts[0].velocity();
             Object {
-                name: apgcode.as_ref().and_then(|apgcode| name_of(apgcode, self.recogniser.rule())),
+                name: apgcode.as_ref().and_then(|apgcode| name_of(apgcode, &rule.plain())),
                 apgcode,
                 count,
                 period: velocity.period.unsigned_abs(),

@@ -11,6 +11,7 @@ use crate::num::{Coord, Generation, Population};
 use crate::rule::Rule;
 use crate::simulation::{Options, RunError};
 use std::ops::ControlFlow;
+use std::time::Instant;
 
 /// The most cells that are listed one by one: in a pattern that is cut into parts, or in all phases of a part.
 const MOST_LISTED_CELLS: usize = 1 << 21;
@@ -121,7 +122,21 @@ impl Fate {
         options: &Options,
         mut progress: impl FnMut(&Generation) -> ControlFlow<()>,
     ) -> Result<Fate, RunError> {
-        let document = &marks::without_trails(document, options)?;
+        let (document, began) = (&marks::without_trails(document, options)?, Instant::now());
+        let fate = Self::inquire(document, budget, options, &mut progress)?;
+        let Some(alone) = marks::clear_of_walls(document, &fate) else { return Ok(fate) };
+        let rest =
+            Budget { time: budget.time.map(|time| time.saturating_sub(began.elapsed())), ..budget.clone() };
+        let plain = Self::inquire(&alone, &rest, options, &mut progress)?;
+        Ok(if plain.proved { plain } else { fate })
+    }
+
+    fn inquire(
+        document: &Document,
+        budget: &Budget,
+        options: &Options,
+        progress: &mut dyn FnMut(&Generation) -> ControlFlow<()>,
+    ) -> Result<Fate, RunError> {
         let Document { rule, topology, pattern, .. } = document;
         let start = i64::from(document.generation.0.bit(0));
         let origin = origin_of(document);
@@ -141,7 +156,7 @@ impl Fate {
         let mut inquiry = Inquiry {
             timeline: &timeline,
             recogniser: &mut Recogniser::new(rule, MOST_LISTED_CELLS.min(share / BYTES_PER_LISTED_CELL)),
-            clock: &mut Clock::new(budget.time, &mut progress),
+            clock: &mut Clock::new(budget.time, progress),
             horizon: start + generations.map_or(LAST_TIME, |generations| generations.min(LAST_TIME)),
             most_cells: None,
             populations: [(start, pattern.population())].into(),
@@ -152,8 +167,12 @@ impl Fate {
         let fate = answer.unwrap_or_else(|cutoff| Fate::undecided(&inquiry, cutoff));
         let fate = marks::without_walls(fate, rule);
         let by_code = fate.apgcode.as_ref().and_then(|apgcode| super::name_of(apgcode, rule));
-        let by_cells =
-            || (*rule == Rule::LIFE).then(|| Builtin::with_cells(pattern)).flatten().map(Builtin::name);
+        let by_cells = || {
+            (rule.plain() == Rule::LIFE)
+                .then(|| Builtin::with_cells(&rule.counted(pattern)))
+                .flatten()
+                .map(Builtin::name)
+        };
         Ok(Fate { name: by_code.or_else(by_cells), on_plane: topology.is_plane(), ..fate })
     }
 

@@ -1,6 +1,7 @@
 //! The live cells of History and Super.
 
-use super::{Fate, Verdict};
+use super::parts::{Part, cells_at};
+use super::{Canonical, Fate, Object, Verdict};
 use crate::format::Document;
 use crate::pattern::{Pattern, State};
 use crate::rule::{Marks, Rule, Tabular};
@@ -48,4 +49,32 @@ pub(super) fn without_walls(mut fate: Fate, rule: &Rule) -> Fate {
         return Fate { verdict: Verdict::Dies, period: None, shift: None, portrait: None, ..fate };
     }
     fate
+}
+
+/// The code that an object has in the plain rule, unless it leans on a wall.
+pub(super) fn apgcode_of(object: &Part, rule: &Rule) -> Option<String> {
+    rule.marks().filter(|_| Canonical::exists_in(&rule.plain()))?;
+    let (velocity, mut code) = (object.velocity(), Canonical::default());
+    for time in (0..velocity.period).step_by(1 + usize::from(rule.strobes())) {
+        let mut cells = cells_at(std::slice::from_ref(object), time);
+        if cells.iter().any(|cell| cell.state == Marks::WALL) {
+            return None;
+        }
+        cells.retain(|cell| rule.is_alive(cell.state));
+        code.offer(&cells);
+    }
+    Some(code.finish(velocity.period, velocity.moves()))
+}
+
+/// The live cells alone, if their fate among the walls shows that they never feel one.
+pub(super) fn clear_of_walls(document: &Document, fate: &Fate) -> Option<Document> {
+    let Document { rule, pattern, topology, .. } = document;
+    rule.marks().and(fate.lifespan.as_ref()).filter(|lifespan| lifespan.is_zero())?;
+    // On a grid, a spaceship's whole path has not been checked.
+    let is_clear = |object: &Object| {
+        rule.counted(&object.pattern).population() == object.pattern.population()
+            && (topology.is_plane() || !object.moves())
+    };
+    let alone = || Document { rule: rule.plain(), pattern: rule.counted(pattern), ..document.clone() };
+    fate.census.as_ref()?.iter().all(is_clear).then(alone)
 }

@@ -72,8 +72,9 @@ pub(super) fn draw(
         let before = std::mem::replace(&mut alive, live(&cells));
         changes += alive.symmetric_difference(&before).population();
         (ever, always) = (ever.union(&alive), always.intersection(&alive));
-        populations.push(rule.counted(&cells).population());
-        boxes.push(cells.bounds()?);
+        let counted = rule.counted(&cells);
+        populations.push(counted.population());
+        boxes.extend(counted.bounds());
         let on_beat = |generations: i64| generations % 2 == 0 || !rule.strobes();
         if age < modulus && period % age == 0 && on_beat(age) && images.contains(&at_origin(&cells)) {
             modulus = age;

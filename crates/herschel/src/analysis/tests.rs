@@ -286,6 +286,17 @@ fn a_marked_pattern_has_the_fate_of_its_live_cells() {
     assert_eq!((walled_in.verdict, walled_in.census.unwrap().len()), (Verdict::Dies, 0));
     let flying_off = marked("LifeSuper", "9F3$.I$2.I$3I");
     assert_eq!((flying_off.escaping(), flying_off.final_population), (Some(1), Some(5u32.into())));
+    assert_eq!((flying_off.verdict, flying_off.name), (Verdict::Spaceship, Some("glider")));
+
+    let block = marked("LifeHistory", "2A$2A40.F");
+    assert_eq!((block.name, block.apgcode.as_deref()), (Some("block"), Some("xs4_33")));
+    assert_eq!(block.portrait.unwrap().width, 2.into());
+    // The wall kills the left block, and the three cells on the right become one.
+    let ash = marked("LifeHistory", "F2A20.2A20.3A$.2A20.A").census.unwrap();
+    let mut ash: Vec<_> =
+        ash.iter().map(|object| (object.name, object.apgcode.as_deref(), object.count)).collect();
+    ash.sort();
+    assert_eq!(ash, [(Some("blinker"), Some("xp2_7"), 1), (Some("block"), Some("xs4_33"), 1)]);
 }
 
 #[test]

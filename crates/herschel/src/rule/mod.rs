@@ -154,6 +154,11 @@ impl Rule {
         if self.marks().is_some() { pattern.map_states(|state| state % 2) } else { pattern.clone() }
     }
 
+    /// The rule that those cells follow, where no wall is near.
+    pub(crate) fn plain(&self) -> Rule {
+        self.unmarked().map_or_else(|| self.clone(), |(plain, _)| plain.into())
+    }
+
     /// The plain rule under a History or Super rule, and which of the two it is.
     pub(crate) fn unmarked(&self) -> Option<(LifeLike, Marks)> {
         match self.tabular()?.origin {

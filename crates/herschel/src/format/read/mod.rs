@@ -23,7 +23,7 @@ use super::{Cause, Diagnostic, Document, Format};
 use crate::geometry::{Point, Rect, Topology};
 use crate::rule::Rule;
 use draft::Draft;
-use rule_file::Shelf;
+use rule_file::{Shelf, embedded};
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -129,10 +129,11 @@ impl ReadOptions {
         folder: Option<&Path>,
     ) -> Result<Reading, Diagnostic> {
         let mut budget = Budget::new(self.memory);
-        let unpack::Unpacked { name, text, rules } =
+        let unpack::Unpacked { name, mut text, rules } =
             unpack::text_of(name, &mut input, size, &mut budget).map_err(|e| e.in_file(name))?;
+        let start = embedded::uncover(&mut text);
         let locate = |diagnostic: Diagnostic| diagnostic.located_in(&text).in_file(&name);
-        let (pattern, embedded) = text.split_at(rule_file::first_embedded(&text).unwrap_or(text.len()));
+        let (pattern, embedded) = text.split_at(start);
         if pattern.trim().is_empty() && !embedded.is_empty() {
             let error = Diagnostic::new(Cause::NotAPattern, "this is a rule, with no pattern before it");
             return Err(locate(error.at(embedded).advise("open a pattern that names the rule")));

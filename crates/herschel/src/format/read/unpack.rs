@@ -5,6 +5,7 @@ use crate::format::limits::{Budget, MAX_BYTES};
 use crate::format::{Cause, Diagnostic};
 use std::io::{self, Cursor, Read};
 
+#[derive(Default)]
 pub(super) struct Unpacked {
     pub name: String,
     pub text: String,

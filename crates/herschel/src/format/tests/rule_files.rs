@@ -189,13 +189,21 @@ fn a_rule_is_found_wherever_it_is_put_and_saved_with_its_pattern() {
     let with_folder = ReadOptions { rule_dirs: vec![path("rules")], ..ReadOptions::default() };
     let under_folder = with_folder.open(path("alone.rle")).unwrap().document;
     let [beside, zipped] = ["rules/beside.rle", "both.zip"].map(|name| Document::open(path(name)).unwrap());
-    for (document, format) in
-        [(under_folder, Format::Rle), (beside, Format::Macrocell), (zipped, Format::Rle)]
-    {
+    for (document, format) in [
+        (under_folder.clone(), Format::Macrocell),
+        (under_folder, Format::Rle),
+        (beside, Format::Macrocell),
+        (zipped, Format::Rle),
+    ] {
         assert_eq!(document, expected);
         document.save_as(path("saved"), format).unwrap();
         assert_eq!(Document::open(path("saved")).unwrap(), expected);
+        let given = ReadOptions::default().rulestring("Drift:T10,10", Some(&path("saved")));
+        assert_eq!(given.unwrap().rule, expected.rule);
     }
+    let given = ReadOptions::default().rulestring("Drift.rule", Some(&path("both.zip")));
+    assert_eq!(given.unwrap().rule, expected.rule);
+    assert!(with_folder.rulestring("Maze.rule", None).unwrap_err().message().contains("no Maze.rule in"));
 
     let missing = Document::open(path("alone.rle")).unwrap_err();
     assert!(
@@ -203,7 +211,8 @@ fn a_rule_is_found_wherever_it_is_put_and_saved_with_its_pattern() {
         "{missing}"
     );
     for name in ["rules/Drift", "../rules/Drift", path("rules/Drift").to_str().unwrap()] {
-        assert_eq!(with_folder.rulestring(name, Some(&path("alone.rle"))).unwrap_err().cause(), Cause::Rule);
+        let error = with_folder.rulestring(name, Some(&path("alone.rle"))).unwrap_err();
+        assert!(error.cause() == Cause::Rule && error.message().contains("a path is refused"), "{error}");
     }
 }
 
@@ -211,6 +220,46 @@ fn a_rule_is_found_wherever_it_is_put_and_saved_with_its_pattern() {
 fn a_pattern_s_own_rule_comes_before_a_well_known_name() {
     let document: Document = format!("{PATTERN}{DRIFT}").replace("Drift", "Maze").parse().unwrap();
     assert_eq!((document.rule.to_string().as_str(), document.rule.states()), ("Maze", 3));
+
+    let mut saved = Vec::new();
+    assert_eq!(document.write(&mut saved, Format::Macrocell).unwrap(), []);
+    let saved = String::from_utf8(saved).unwrap();
+    assert_eq!(saved.parse::<Document>().unwrap(), document);
+    // Golly 3 takes nothing but nodes and comments.
+    assert!(saved.lines().skip(1).all(|line| line.starts_with(|c: char| c == '#' || c.is_ascii_digit())));
+}
+
+#[test]
+fn an_indented_paste_keeps_its_rule() {
+    let text = format!("{PATTERN}{DRIFT}@NAMES\n1 sand\n");
+    let indented: String = text.lines().map(|line| format!(" \t {line}\n")).collect();
+    let document: Document = indented.parse().unwrap();
+    assert_eq!(document, text.parse().unwrap());
+    assert_eq!(Theme::Dark.palette(&document.rule).name(1), Some("sand"));
+}
+
+#[test]
+fn history_follows_a_rule_file_of_two_states() {
+    let marked = |states| {
+        let rule = table(states, "vonNeumann", "none", "0,1,0,0,0,1");
+        format!("x = 2, y = 1, rule = OwnHistory\nAB!\n@RULE Own\n{rule}").parse::<Document>()
+    };
+    let rule = marked(2).unwrap().rule;
+    let below_a_cell = |place| State::from(place == 1);
+    assert_eq!((rule.states(), rule.tabular().unwrap().diagram(false).next(below_a_cell)), (7, 1));
+    assert_eq!(rule.to_string().parse::<Rule>().unwrap(), rule);
+    assert!(marked(3).unwrap_err().message().contains("two states, and Own.rule has 3"));
+}
+
+#[test]
+fn a_table_too_large_to_compile_is_refused_at_its_widest_transition() {
+    let values: String = (1..256).map(|state| format!("{state},")).collect();
+    let lines = format!("var a={{{values}}}\nvar b=a\n1,0,0,0,0,0,0,0,0,2\n0,a,a,b,0,0,0,0,0,a");
+    let text = format!("x = 1, y = 1, rule = Own\no!\n@RULE Own\n{}", table(256, "Moore", "permute", &lines));
+    let refusal = |memory| ReadOptions { memory, ..ReadOptions::default() }.parse("", &text).unwrap_err();
+    let [roomy, tight] = [1 << 30, 1 << 20].map(refusal);
+    assert!(roomy.message().contains("past the limit of") && roomy.advice().is_some(), "{roomy:#}");
+    assert_eq!((roomy.location().unwrap().line, tight.cause()), (11, Cause::Memory));
 }
 
 #[test]

@@ -42,6 +42,15 @@ fn a_save_warns_of_all_that_it_cannot_keep() {
 }
 
 #[test]
+fn a_format_of_two_states_gets_only_the_live_cells_of_history() {
+    let marked = document("x = 6, y = 1, rule = LifeHistory\nABCDEF!");
+    for format in [Format::Plaintext, Format::Life106] {
+        assert_eq!(document(&written(&marked, format)).pattern, document("obobo!").pattern);
+        assert!(marked.losses(format)[0].message().contains("trails, marks and walls"));
+    }
+}
+
+#[test]
 fn notes_cannot_break_a_file() {
     let nasty = format!("a\nx = 1, y = 1\r3o!\n#R B2/S\x1b[2J\u{85}\n{}\n[/code]", "é".repeat(9000));
     let (name, author, comments) = (Some(nasty.clone()), Some(nasty.clone()), vec![nasty, "Name: x".into()]);

@@ -6,12 +6,13 @@ mod rle;
 mod rows;
 
 use super::limits::{MAX_CELLS, MAX_SQUARES};
-use super::{AtomicFile, Cause, Diagnostic, Document, Format, is_gzip_name};
+use super::{AtomicFile, Cause, Diagnostic, Document, Format, RULE_MARGIN, is_gzip_name};
 use crate::geometry::Rect;
 use crate::num::MAX_BITS;
 use crate::rule::{Origin, Rule};
 use crate::text::printable;
 use flate2::write::GzEncoder;
+use std::borrow::Cow;
 use std::io::{self, BufWriter, Write};
 use std::ops::ControlFlow;
 use std::path::Path;
@@ -79,7 +80,8 @@ impl Document {
     /// everything. A pattern that the format cannot hold is refused before any byte is written.
     pub fn write(&self, mut output: impl Write, format: Format) -> Result<Vec<Diagnostic>, WriteError> {
         self.check_cells().map_err(WriteError::Inconsistent)?;
-        if let Some(limit) = self.passed_limit(format) {
+        let kept = self.as_kept_in(format);
+        if let Some(limit) = kept.passed_limit(format) {
             return Err(WriteError::TooLarge { format, limit });
         }
         let writer = match format {
@@ -90,10 +92,18 @@ impl Document {
             _ => return Err(WriteError::ReadOnly(format)),
         };
         let mut output: Output = BufWriter::with_capacity(1 << 16, &mut output);
-        writer(self, &mut output)?;
+        writer(&kept, &mut output)?;
         write_rule_file(&self.rule, format, &mut output)?;
         output.flush()?;
         Ok(self.losses(format))
+    }
+
+    /// A format of two states would take trails and walls for live cells, so it gets none of them.
+    fn as_kept_in(&self, format: Format) -> Cow<'_, Document> {
+        if self.rule.marks().is_none() || matches!(format, Format::Rle | Format::Macrocell) {
+            return Cow::Borrowed(self);
+        }
+        Cow::Owned(Document { pattern: self.rule.counted(&self.pattern), ..self.clone() })
     }
 
     /// The format that loses nothing and suits it best: RLE, or macrocell where RLE would be huge.
@@ -113,10 +123,15 @@ impl Document {
             let is_too_far = place.max(self.generation.0.bits()) > MAX_BITS;
             return Vec::from_iter(is_too_far.then(|| Diagnostic::new(Cause::Loss, message)));
         }
-        let at_origin = || self.pattern.bounds().is_none_or(|box_| box_.left.is_zero() && box_.top.is_zero());
+        let bounds = || self.as_kept_in(format).pattern.bounds();
+        let at_origin = || bounds().is_none_or(|box_| box_.left.is_zero() && box_.top.is_zero());
+        let states = match self.rule.marks() {
+            Some(_) => "trails, marks and walls (only odd states become live cells)",
+            None => "states above 1 (they become live cells)",
+        };
         let has_notes = self.name.is_some() || self.author.is_some() || !self.comments.is_empty();
         let parts = [
-            (self.pattern.planes() > 1, "states above 1 (they become live cells)"),
+            (self.pattern.planes() > 1, states),
             (self.rule != Rule::LIFE, "rule"),
             (!self.topology.is_plane(), "grid"),
             (!self.generation.is_zero(), "generation"),
@@ -167,19 +182,18 @@ impl<F: FnMut() -> ControlFlow<()>> Write for Watched<F> {
 
 type Output<'a> = BufWriter<&'a mut dyn Write>;
 
-/// Embeds a rule that the reader may have no other way to find. Golly 3 refuses macrocell with a rule in it, so
-/// there we do so only for a rule that came with its pattern.
+/// Embeds a rule that the reader may have no other way to find.
 fn write_rule_file(rule: &Rule, format: Format, out: &mut Output) -> io::Result<()> {
-    match (rule.tabular().map(|rule| &rule.origin), format) {
-        (Some(Origin::Pattern(text) | Origin::Folder(text)), Format::Rle)
-        | (Some(Origin::Pattern(text)), Format::Macrocell) => {
-            // The text may go to a terminal.
-            let mut lines = text.trim().split(['\n', '\r']).filter(|line| !line.is_empty());
-            writeln!(out, "\n@RULE {rule}")?;
-            lines.try_for_each(|line| writeln!(out, "{}", printable(line)))
-        }
-        _ => Ok(()),
-    }
+    let Some(Origin::File(text)) = rule.tabular().map(|rule| &rule.origin) else { return Ok(()) };
+    let margin = match format {
+        Format::Rle => writeln!(out).map(|()| "")?,
+        Format::Macrocell => RULE_MARGIN,
+        _ => return Ok(()),
+    };
+    writeln!(out, "{margin}@RULE {rule}")?;
+    let mut lines = text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty());
+    // The text may go to a terminal.
+    lines.try_for_each(|line| writeln!(out, "{margin}{}", printable(line)))
 }
 
 /// Writes the name, the author and the comments, each line after its mark, so that no text can pass for cells.

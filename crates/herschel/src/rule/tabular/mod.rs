@@ -29,10 +29,8 @@ pub(crate) enum Origin {
     Marked(LifeLike, Marks),
     /// A file among an installed Golly's own.
     Golly,
-    /// A file in a folder of rules, with its text after the `@RULE` line.
-    Folder(String),
-    /// A file that came with one pattern, likewise.
-    Pattern(String),
+    /// Any other file, with its text after the `@RULE` line.
+    File(String),
 }
 
 /// What a rule calls a state, and its red, green and blue.

@@ -4,16 +4,30 @@
 //! to what it asks of the cells to come. Those lists are the nodes. Under `permute` any unused input can match
 //! the next cell, so the 40,320 orders of eight neighbours are never spelt out.
 
+use super::BYTES_PER_LINK;
+use crate::format::limits::Budget;
+use crate::format::{Cause, Diagnostic};
 use crate::pattern::State;
 use crate::rule::{Diagram, Memories, TooLarge};
 use foldhash::{HashMap, HashSet};
 
 /// The most transitions, once repeated variables have taken each value and turns and reflections are added.
-pub(super) const MAX_CASES: usize = 2_000_000;
+const MAX_CASES: usize = 2_000_000;
 
 /// In tests of a state against an input. This is about a second, and a few hundred megabytes at worst.
 const MAX_WORK: usize = 1 << 28;
 const WORK_OF_KEEPING: usize = 24;
+
+/// What a list or a set takes beside its members, with its place in a map.
+const BYTES_PER_LIST: usize = 128;
+/// What a step takes while its node is read, with the list and the set that sift it.
+const BYTES_PER_STEP: usize = 4 * size_of::<Case>();
+
+fn past(limit: usize, unit: &str) -> Diagnostic {
+    Diagnostic::new(Cause::Limit, format!("the table expands past the limit of {limit} {unit}")).advise(
+        "give repeated variables fewer values, lower n_states, or use a symmetry with fewer arrangements",
+    )
+}
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Symmetry {
@@ -45,32 +59,37 @@ pub(super) struct Cases {
     numbers: HashMap<Vec<State>, Set>,
     cases: Vec<Case>,
     reserved: usize,
+    budget: Budget,
 }
 
 impl Cases {
-    pub fn new(states: usize, order: &'static [u8], symmetry: Symmetry) -> Self {
+    pub fn new(states: usize, order: &'static [u8], symmetry: Symmetry, budget: Budget) -> Self {
         let (sets, numbers) = (vec![vec![true; states]], HashMap::default());
-        Self { states, order, symmetry, sets, numbers, cases: Vec::new(), reserved: 0 }
+        Self { states, order, symmetry, sets, numbers, cases: Vec::new(), reserved: 0, budget }
     }
 
     /// Counts some transitions against the limit, before the time is spent on adding them.
-    pub fn reserve(&mut self, count: usize) -> Result<(), TooLarge> {
+    pub fn reserve(&mut self, count: usize) -> Result<(), Diagnostic> {
         let images = match self.symmetry {
             Symmetry::Ring { turns, reflects } => turns << usize::from(reflects),
             Symmetry::Permute => 1,
         };
         self.reserved = self.reserved.saturating_add(count.saturating_mul(images));
-        if self.reserved <= MAX_CASES { Ok(()) } else { Err(TooLarge) }
+        if self.reserved > MAX_CASES {
+            return Err(past(MAX_CASES, "transitions"));
+        }
+        self.budget.spend(count * images * size_of::<Case>())
     }
 
-    fn set(&mut self, states: &[State]) -> Result<Set, TooLarge> {
+    fn set(&mut self, states: &[State]) -> Result<Set, Diagnostic> {
         if states.len() == self.states {
             return Ok(ANY);
         }
         if let Some(&set) = self.numbers.get(states) {
             return Ok(set);
         }
-        let set = Set::try_from(self.sets.len()).map_err(|_| TooLarge)?;
+        let set = Set::try_from(self.sets.len()).map_err(|_| past(Set::MAX.into(), "sets of states"))?;
+        self.budget.spend(self.states + states.len() + BYTES_PER_LIST)?;
         let mut members = vec![false; self.states];
         states.iter().for_each(|&state| members[usize::from(state)] = true);
         self.sets.push(members);
@@ -79,7 +98,7 @@ impl Cases {
     }
 
     /// Adds a transition and its images. Each input lists different states.
-    pub fn add(&mut self, inputs: &[Vec<State>], output: State) -> Result<(), TooLarge> {
+    pub fn add(&mut self, inputs: &[Vec<State>], output: State) -> Result<(), Diagnostic> {
         let mut case = Case { inputs: [ANY; 9], output };
         for (set, states) in case.inputs.iter_mut().zip(inputs) {
             *set = self.set(states)?;
@@ -100,7 +119,7 @@ impl Cases {
         Ok(())
     }
 
-    pub fn into_diagram(mut self) -> Result<Diagram, TooLarge> {
+    pub fn into_diagram(mut self) -> Result<Diagram, Diagnostic> {
         // A cell that nothing matches stays as it is.
         for state in (0..self.states).map(|state| state as State) {
             let mut inputs = [ANY; 9];
@@ -108,7 +127,13 @@ impl Cases {
             self.cases.push(Case { inputs, output: state });
         }
         let (start, mut work) = (std::mem::take(&mut self.cases), 0);
-        let read = |cases: &Vec<Case>, depth, next: &mut Memories<Vec<Case>>| {
+        // The number of lists after each cell, and their bytes. Those of two cells are held at a time.
+        let (mut lists, mut bytes, mut links) = ([0; 10], [0; 10], 0);
+        let mut read = |cases: &Vec<Case>, depth: usize, next: &mut Memories<Vec<Case>>| {
+            links += self.states;
+            let held =
+                links * BYTES_PER_LINK + bytes[depth] + cases.len() * self.free(depth) * BYTES_PER_STEP;
+            self.budget.afford(held)?;
             let steps = self.steps(cases, depth);
             let (kinds, examples) = self.kinds_of_state(&steps, &mut work);
             let mut numbers = Vec::new();
@@ -117,18 +142,38 @@ impl Cases {
                 let (rest, looked_at) = simplified(matching.map(|&(_, case)| case));
                 work += steps.len() + (looked_at + 4) * WORK_OF_KEEPING;
                 if work > MAX_WORK {
-                    return Err(TooLarge);
+                    return Err(past(MAX_WORK, "tests of a state against an input"));
                 }
-                numbers.push(next.number(rest));
+                let size = rest.capacity() * size_of::<Case>() + BYTES_PER_LIST;
+                let number = next.number(rest);
+                if number == lists[depth + 1] {
+                    lists[depth + 1] += 1;
+                    bytes[depth + 1] += size;
+                    self.budget.afford(held + bytes[depth + 1])?;
+                }
+                numbers.push(number);
             }
             Ok(kinds.iter().map(|&kind| numbers[kind]).collect())
         };
+        let mut refusal = past(Diagram::MAX_LINKS, "entries in its tree");
+        let read = |cases: &Vec<Case>, depth, next: &mut Memories<Vec<Case>>| {
+            read(cases, depth, next).map_err(|error| {
+                refusal = error;
+                TooLarge
+            })
+        };
         Diagram::of_machine(self.states, self.order, start, read, |cases| cases[0].output)
+            .map_err(|TooLarge| refusal)
+    }
+
+    /// How many of a transition's inputs can match the next cell.
+    fn free(&self, depth: usize) -> usize {
+        if self.symmetry == Symmetry::Permute && depth > 0 { self.order.len() - depth } else { 1 }
     }
 
     /// Each input that can match the next cell, with what is then left of its transition.
     fn steps(&self, cases: &[Case], depth: usize) -> Vec<(Set, Case)> {
-        let free = if self.symmetry == Symmetry::Permute && depth > 0 { self.order.len() - depth } else { 1 };
+        let free = self.free(depth);
         let steps_of = |&case: &Case| {
             (0..free).filter(move |&at| at == 0 || case.inputs[at] != case.inputs[at - 1]).map(move |at| {
                 let mut rest = case;
@@ -176,5 +221,6 @@ fn simplified(cases: impl Iterator<Item = Case>) -> (Vec<Case>, usize) {
         }
     }
     kept.chunk_by_mut(|a, b| a.output == b.output).for_each(<[Case]>::sort_unstable);
+    kept.shrink_to_fit();
     (kept, looked_at)
 }

@@ -1,27 +1,35 @@
 //! Golly's `.rule` files: sections that each start with a line such as `@TABLE`.
 
+pub(super) mod embedded;
 mod expand;
 mod search;
 mod table;
 mod tree;
 
-pub(super) use search::{Shelf, first_embedded, folder_of};
+pub(super) use search::{Shelf, folder_of};
 
 use super::text::{self, filled_lines, split_while};
+use crate::format::limits::Budget;
 use crate::format::{Cause, Diagnostic};
 use crate::rule::{Look, Origin, Rule, Tabular};
 use crate::text::printable;
+
+/// What a link of a diagram takes while that is made: it is in a level, in a node and in the index of nodes.
+const BYTES_PER_LINK: usize = 12;
 
 /// Reads the text after the `@RULE` line. `shared` gives a file whose colours count if this has none.
 fn read(
     name: &str,
     text: &str,
     origin: Origin,
+    budget: Budget,
     shared: impl FnOnce() -> Option<String>,
 ) -> Result<Rule, Diagnostic> {
     let (heading, (diagram, is_isotropic)) = match section(text, &["@TABLE", "@TREE"]) {
-        Some((heading, body)) if heading.starts_with("@TABLE") => (heading, table::read(heading, body)?),
-        Some((heading, body)) => (heading, (tree::read(heading, body)?, false)),
+        Some((heading, body)) if heading.starts_with("@TABLE") => {
+            (heading, table::read(heading, body, budget)?)
+        }
+        Some((heading, body)) => (heading, (tree::read(heading, body, &budget)?, false)),
         None => return Err(Diagnostic::malformed(text, "the rule has neither a @TABLE nor a @TREE")),
     };
     if diagram.next(|_| 0) != 0 {
@@ -44,7 +52,7 @@ fn read(
 
 /// The heading and the body of the first section that has one of these names.
 fn section<'a>(text: &'a str, names: &[&str]) -> Option<(&'a str, &'a str)> {
-    let mut headings = text::lines(text).filter(|line| line.starts_with('@'));
+    let mut headings = filled_lines(text).filter(|line| line.starts_with('@'));
     let heading =
         headings.find(|line| line.split_whitespace().next().is_some_and(|name| names.contains(&name)))?;
     let before_next = headings.next().map_or(text, |next| text::split_at(text, next).0);

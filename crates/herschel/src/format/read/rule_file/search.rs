@@ -1,10 +1,11 @@
 //! Finds a rule by its spelling or by the name of its file.
 
+use super::embedded;
 use crate::format::limits::Budget;
-use crate::format::read::text::{self, after_word};
-use crate::format::read::{ReadOptions, unreadable};
+use crate::format::read::unpack::{self, Unpacked};
+use crate::format::read::{ReadOptions, text, unreadable};
 use crate::format::{Cause, Diagnostic};
-use crate::rule::{Marks, Origin, Rule, RuleError, Rulestring};
+use crate::rule::{Marks, Origin, Rule, RuleError, Rulestring, Tabular};
 use crate::text::{printable, quoted};
 use std::env;
 use std::fs::File;
@@ -29,29 +30,28 @@ pub(in crate::format::read) fn folder_of(file: &Path) -> &Path {
     file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// Where the first line that starts with `@RULE` is.
-pub(in crate::format::read) fn first_embedded(text: &str) -> Option<usize> {
-    memchr::memmem::find_iter(text.as_bytes(), "@RULE")
-        .find(|&at| at == 0 || text[..at].ends_with(['\n', '\r']))
-}
-
-/// The name on a rule's first line, its text after that line, and any further rules.
-fn split_rule(text: &str) -> Option<(&str, &str, &str)> {
-    let text = &text[first_embedded(text)?..];
-    let (heading, rest) = text::split_while(text, |c| c != '\n' && c != '\r');
-    let (body, others) = rest.split_at(first_embedded(rest).unwrap_or(rest.len()));
-    Some((after_word(heading, "@RULE")?, body, others))
-}
-
 impl ReadOptions {
-    /// Reads a rule, with or without a grid, as [`Rulestring`] does. A name is also sought as a `.rule` file:
-    /// beside the `pattern` file that it is meant for, in [`rule_dirs`](Self::rule_dirs), and in an installed Golly.
+    /// Reads a rule, with or without a grid, as [`Rulestring`] does. A name is also sought as a `.rule` file: in
+    /// and beside the `pattern` file that it is meant for, in [`rule_dirs`](Self::rule_dirs), and in an installed
+    /// Golly.
     pub fn rulestring(&self, text: &str, pattern: Option<&Path>) -> Result<Rulestring, Diagnostic> {
         let (rule, grid) = Rulestring::split(text);
-        let shelf =
-            Shelf { folder: pattern.filter(|path| path.is_file()).map(folder_of), ..Shelf::default() };
-        Rulestring::with_grid(shelf.rule(rule, self).map_err(|error| error.located_in(""))?, grid)
-            .map_err(refusal)
+        let pattern = pattern.filter(|path| path.is_file() && is_file_name(rule.trim()));
+        // A fault in the pattern's file is reported when that is opened.
+        let Unpacked { name, mut text, rules } =
+            pattern.and_then(|path| self.unpacked(path)).unwrap_or_default();
+        let start = embedded::uncover(&mut text);
+        let shelf = Shelf { embedded: &text[start..], zipped: &rules, folder: pattern.map(folder_of) };
+        let rule = shelf.rule(rule, self).map_err(|error| {
+            let error = error.located_in(&text);
+            if error.location().is_some() { error.in_file(&name) } else { error }
+        })?;
+        Rulestring::with_grid(rule, grid).map_err(refusal)
+    }
+
+    fn unpacked(&self, path: &Path) -> Option<Unpacked> {
+        let (mut file, size) = (File::open(path).ok()?, path.metadata().ok()?.len());
+        unpack::text_of(&path.to_string_lossy(), &mut file, size, &mut Budget::new(self.memory)).ok()
     }
 }
 
@@ -65,22 +65,61 @@ fn is_file_name(name: &str) -> bool {
     is_plain && (1..=200).contains(&name.len())
 }
 
+fn unknown(name: &str, cause: &str) -> Diagnostic {
+    Diagnostic::new(Cause::Rule, format!("unknown rule {}: {cause}", quoted(name)))
+        .advise("write a rule as in B3/S23, or put its file beside the pattern or in a folder of rules")
+}
+
 impl Shelf<'_> {
     /// The user's own file comes before a well-known name, since it says what its author meant by that name.
     pub fn rule(&self, text: &str, options: &ReadOptions) -> Result<Rule, Diagnostic> {
-        let name = text.trim();
+        let file = text.trim().strip_suffix(".rule");
+        let name = file.unwrap_or(text.trim());
         let built_in = name.parse::<Rule>();
+        let is_unknown = matches!(built_in, Err(RuleError::Unknown(_)));
+        // `/home/Drift` starts as a spelling does, but one that has gone wrong still has its counts.
+        let has_counts = name.split('/').take(2).any(|part| part.contains(|c: char| c.is_ascii_digit()));
+        let is_no_spelling = is_unknown || file.is_some() || built_in.is_err() && !has_counts;
+        if is_no_spelling && name.contains(['/', '\\']) {
+            return Err(
+                unknown(text.trim(), "a rule file is given by its name, and a path is refused").at(text)
+            );
+        }
         if !is_file_name(name) || built_in.is_ok() && Marks::split(name).is_some() {
             return built_in.map_err(|error| refusal(error).at(text));
         }
         let mut folders = self.folders(options);
-        folders.retain(|(_, home)| built_in.is_err() || *home != Home::Golly);
+        folders.retain(|(_, home)| built_in.is_err() || file.is_some() || *home != Home::Golly);
         match (self.read(name, &folders, options)?, built_in) {
             (Some(rule), Ok(known)) if rule.acts_as(&known) => Ok(known),
-            (Some(rule), _) | (None, Ok(rule)) => Ok(rule),
-            (None, Err(RuleError::Unknown(_))) => Err(self.missing(name, &folders).at(text)),
-            (None, Err(error)) => Err(refusal(error).at(text)),
+            (Some(rule), _) => Ok(rule),
+            (None, _) if file.is_some() => Err(self.missing(name, &folders).at(text)),
+            (None, _) if is_unknown => {
+                self.marked(name, &folders, options)?.ok_or_else(|| self.missing(name, &folders).at(text))
+            }
+            (None, built_in) => built_in.map_err(|error| refusal(error).at(text)),
         }
+    }
+
+    /// History or Super over a rule file.
+    fn marked(
+        &self,
+        name: &str,
+        folders: &[Folder],
+        options: &ReadOptions,
+    ) -> Result<Option<Rule>, Diagnostic> {
+        let Some((plain, marks)) = Marks::split(name).filter(|(plain, _)| is_file_name(plain)) else {
+            return Ok(None);
+        };
+        let marked = |rule: Rule| {
+            let too_many = || {
+                let message =
+                    format!("{marks} follows a rule of two states, and {plain}.rule has {}", rule.states());
+                Diagnostic::new(Cause::Rule, message).at(name)
+            };
+            Ok(Tabular::marked(rule.life_like().ok_or_else(too_many)?, marks).into())
+        };
+        self.read(plain, folders, options)?.map(marked).transpose()
     }
 
     fn read(
@@ -89,15 +128,14 @@ impl Shelf<'_> {
         folders: &[Folder],
         options: &ReadOptions,
     ) -> Result<Option<Rule>, Diagnostic> {
-        let mut embedded =
-            std::iter::successors(split_rule(self.embedded), |&(.., others)| split_rule(others));
-        if let Some((_, body, _)) = embedded.find(|&(embedded, ..)| embedded == name) {
-            return super::read(name, body, Home::Pattern.origin(body), || None).map(Some);
+        let budget = Budget::new(options.memory);
+        if let Some((_, body)) = embedded::rules(self.embedded).find(|&(embedded, _)| embedded == name) {
+            return super::read(name, body, Home::User.origin(body), budget, || None).map(Some);
         }
         let Some(Found { path, text, home }) = self.find(name, folders, options)? else { return Ok(None) };
         let shared = || self.find(&format!("{}-shared", name.rsplit_once('-')?.0), folders, options).ok()?;
-        let rule = match split_rule(&text) {
-            Some((_, body, _)) => super::read(name, body, home.origin(body), || Some(shared()?.text)),
+        let rule = match embedded::rules(&text).next() {
+            Some((_, body)) => super::read(name, body, home.origin(body), budget, || Some(shared()?.text)),
             None => Err(Diagnostic::malformed(&text, "a rule file starts with @RULE and its name")),
         };
         rule.map(Some).map_err(|error| error.located_in(&text).in_file(&path))
@@ -108,9 +146,9 @@ impl Shelf<'_> {
         let given = options.rule_dirs.iter().map(|folder| {
             let real = folder.canonicalize().unwrap_or_default();
             let known = of_golly.iter().find(|(known, _)| *known == real);
-            (folder.clone(), known.map_or(Home::Folder, |&(_, home)| home))
+            (folder.clone(), known.map_or(Home::User, |&(_, home)| home))
         });
-        let beside = self.folder.map(|folder| (folder.into(), Home::Pattern));
+        let beside = self.folder.map(|folder| (folder.into(), Home::User));
         beside.into_iter().chain(given).chain(of_golly.clone()).collect()
     }
 
@@ -124,7 +162,7 @@ impl Shelf<'_> {
         if let Some((path, text)) =
             self.zipped.iter().find(|(path, _)| path.rsplit('/').next() == Some(&file))
         {
-            return Ok(Some(Found { path: path.clone(), text: text.clone(), home: Home::Pattern }));
+            return Ok(Some(Found { path: path.clone(), text: text.clone(), home: Home::User }));
         }
         let mut paths = folders.iter().map(|(folder, home)| (folder.join(&file), *home));
         let Some((path, home)) = paths.find(|(path, _)| path.is_file()) else { return Ok(None) };
@@ -144,8 +182,7 @@ impl Shelf<'_> {
             [] => "there is no folder of rules to look in, and Golly is not installed".into(),
             places => format!("there is no {name}.rule in {}", places.join(" or ")),
         };
-        Diagnostic::new(Cause::Rule, format!("unknown rule {}: {sought}", quoted(name)))
-            .advise("write a rule as in B3/S23, or put its file beside the pattern or in a folder of rules")
+        unknown(name, &sought)
     }
 }
 
@@ -154,16 +191,14 @@ type Folder = (PathBuf, Home);
 /// Whose a rule file is.
 #[derive(Clone, Copy, PartialEq)]
 enum Home {
-    Pattern,
-    Folder,
+    User,
     Golly,
 }
 
 impl Home {
     fn origin(self, text: &str) -> Origin {
         match self {
-            Home::Pattern => Origin::Pattern(text.into()),
-            Home::Folder => Origin::Folder(text.into()),
+            Home::User => Origin::File(text.into()),
             Home::Golly => Origin::Golly,
         }
     }
@@ -203,6 +238,6 @@ fn golly_folders() -> Vec<Folder> {
         .flat_map(|folder| [folder.with_file_name("share").join("golly"), folder]);
     let installed = programs.chain(["/usr/local/share/golly", "/usr/share/golly"].map(PathBuf::from));
     let folders =
-        users.map(|folder| (folder, Home::Folder)).chain(installed.map(|folder| (folder, Home::Golly)));
+        users.map(|folder| (folder, Home::User)).chain(installed.map(|folder| (folder, Home::Golly)));
     folders.filter_map(|(folder, home)| Some((folder.join("Rules").canonicalize().ok()?, home))).collect()
 }

@@ -1,11 +1,12 @@
 //! `@TABLE`: settings, variables, and transitions of which the first that matches counts.
 
-use super::expand::{Cases, MAX_CASES, Symmetry};
-use super::{number_of_states, past_limit, statements};
+use super::expand::{Cases, Symmetry};
+use super::{number_of_states, statements};
 use crate::format::Diagnostic;
+use crate::format::limits::Budget;
 use crate::format::read::text::{after_word, split_while};
 use crate::pattern::State;
-use crate::rule::{Diagram, TooLarge};
+use crate::rule::Diagram;
 use crate::text::quoted;
 use std::collections::BTreeMap;
 
@@ -37,7 +38,7 @@ const NEIGHBOURHOODS: [Neighbourhood; 4] = [
 ];
 
 /// The table's diagram, and whether its symmetry is that of a square.
-pub(super) fn read(heading: &str, body: &str) -> Result<(Diagram, bool), Diagnostic> {
+pub(super) fn read(heading: &str, body: &str, budget: Budget) -> Result<(Diagram, bool), Diagnostic> {
     let mut lines = statements(body).peekable();
     let (mut states, mut around, mut symmetry) = (None, None, None);
     while let Some((key, value)) = lines.peek().and_then(|line| line.split_once(':')) {
@@ -58,8 +59,9 @@ pub(super) fn read(heading: &str, body: &str) -> Result<(Diagram, bool), Diagnos
     let is_isotropic = matches!(around.order.len(), 5 | 9)
         && matches!(symmetry, Symmetry::Permute | Symmetry::Ring { turns: 4 | 8, reflects: true });
 
-    let cases = Cases::new(states, around.order, symmetry);
-    let mut table = Table { states, inputs: around.order.len(), variables: BTreeMap::new(), cases };
+    let cases = Cases::new(states, around.order, symmetry, budget);
+    let mut table =
+        Table { states, inputs: around.order.len(), variables: BTreeMap::new(), cases, widest: (1, heading) };
     for line in lines {
         match after_word(line, "var").filter(|rest| rest.contains('=')) {
             Some(definition) => table.define(definition)?,
@@ -72,9 +74,7 @@ pub(super) fn read(heading: &str, body: &str) -> Result<(Diagram, bool), Diagnos
             None => table.add(line)?,
         }
     }
-    let too_large =
-        |TooLarge| past_limit(heading, "the table is past the limit on the work of compiling one");
-    Ok((table.cases.into_diagram().map_err(too_large)?, is_isotropic))
+    Ok((table.cases.into_diagram().map_err(|error| error.at(table.widest.1))?, is_isotropic))
 }
 
 fn neighbourhood(name: &str) -> Result<&'static Neighbourhood, Diagnostic> {
@@ -110,6 +110,8 @@ struct Table<'a> {
     inputs: usize,
     variables: BTreeMap<&'a str, Vec<State>>,
     cases: Cases,
+    /// The most choices that a transition's repeated variables have, and its line, which a refusal points at.
+    widest: (usize, &'a str),
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
@@ -144,7 +146,7 @@ impl<'a> Table<'a> {
     }
 
     /// Adds a transition once for each value of the variables that it repeats.
-    fn add(&mut self, line: &str) -> Result<(), Diagnostic> {
+    fn add(&mut self, line: &'a str) -> Result<(), Diagnostic> {
         let is_tight = self.states <= 10 && line.bytes().all(|byte| byte.is_ascii_digit());
         let words: Vec<&str> =
             if is_tight { (0..line.len()).map(|at| &line[at..=at]).collect() } else { words(line).collect() };
@@ -166,9 +168,10 @@ impl<'a> Table<'a> {
         let bound: BTreeMap<&str, Vec<State>> =
             words.iter().copied().zip(values.clone()).filter(|(word, _)| is_repeated(word)).collect();
         let choices = bound.values().fold(1usize, |choices, values| choices.saturating_mul(values.len()));
-        let too_many = |TooLarge| {
-            past_limit(line, format!("the table expands past the limit of {MAX_CASES} transitions"))
-        };
+        if choices > self.widest.0 {
+            self.widest = (choices, line);
+        }
+        let too_many = |error: Diagnostic| error.at(line);
         self.cases.reserve(choices).map_err(too_many)?;
         for mut choice in 0..choices {
             for (name, states) in &bound {

@@ -1,0 +1,40 @@
+//! Rules within a text, each from its `@RULE` line to the next.
+
+use crate::format::RULE_MARGIN;
+use crate::format::read::text::{self, after_word};
+use memchr::memmem::find_iter;
+
+const LINE_ENDS: [char; 2] = ['\n', '\r'];
+
+/// Where the first line is that starts with these words, after any indentation.
+fn line_with(start: &str, text: &str) -> Option<usize> {
+    find_iter(text.as_bytes(), start).find(|&at| {
+        let before = text[..at].trim_end_matches(|c: char| c.is_whitespace() && !LINE_ENDS.contains(&c));
+        before.is_empty() || before.ends_with(LINE_ENDS)
+    })
+}
+
+/// Where the rules after a pattern start, or else its end. The margin that makes comments of their lines is
+/// blanked, so that a fault keeps its line and column.
+pub(in crate::format::read) fn uncover(text: &mut String) -> usize {
+    let is_covered = |&at: &usize| text::filled_lines(&text[at..]).all(|line| line.starts_with(RULE_MARGIN));
+    let Some(start) = line_with(&format!("{RULE_MARGIN}@RULE"), text).filter(is_covered) else {
+        return line_with("@RULE", text).unwrap_or(text.len());
+    };
+    let blanks = " ".repeat(RULE_MARGIN.len());
+    for line in text.split_off(start).split_inclusive(LINE_ENDS) {
+        text.push_str(&line.replacen(RULE_MARGIN, &blanks, 1));
+    }
+    start
+}
+
+/// The name on each rule's first line, and its text after that line.
+pub(super) fn rules(mut text: &str) -> impl Iterator<Item = (&str, &str)> {
+    std::iter::from_fn(move || {
+        let (heading, rest) =
+            text::split_while(&text[line_with("@RULE", text)?..], |c| !LINE_ENDS.contains(&c));
+        let (body, others) = rest.split_at(line_with("@RULE", rest).unwrap_or(rest.len()));
+        text = others;
+        Some((after_word(heading, "@RULE")?, body))
+    })
+}
