@@ -33,7 +33,9 @@ pub fn text(input: &str, document: &Document, fate: &Fate, screen: Screen) -> St
         }
     }
     let columns = screen.window.map_or(usize::MAX, |(columns, _)| usize::from(columns).min(100));
-    fate.to_string().lines().for_each(|sentences| text += &wrapped(sentences, columns));
+    fate.told_from(&document.generation, true)
+        .lines()
+        .for_each(|sentences| text += &wrapped(sentences, columns));
     for (label, fact) in measures(fate) {
         text += &format!("  {} {fact}\n", screen.dim(format!("{label:11}")));
     }

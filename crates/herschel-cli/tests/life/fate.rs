@@ -1,6 +1,6 @@
 //! `life fate`
 
-use crate::harness::life;
+use crate::harness::{Folder, life};
 use serde_json::{Value, json};
 
 #[test]
@@ -34,4 +34,11 @@ fn a_budget_ends_in_an_honest_answer() {
     );
     assert!(life("fate 'breeder 1' --timeout 0.1").text().contains("when time ran out"));
     life("fate acorn --timeout -1").says(2, "expected a time above 0");
+}
+
+#[test]
+fn words_count_generations_as_the_file_does() {
+    let (folder, later) = (Folder::new(), life("run r-pentomino -g 500").stdout);
+    assert!(folder.pipe(&later, "fate -").text().contains("settles at generation 1103 "));
+    assert_eq!(folder.pipe(&later, "fate - --json").json()["lifespan"], 603);
 }

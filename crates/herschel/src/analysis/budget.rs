@@ -2,6 +2,7 @@
 
 use crate::num::Generation;
 use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 /// How long to look for a pattern's [`Fate`](super::Fate). The default is eight seconds.
@@ -36,7 +37,7 @@ impl Budget {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Cutoff {
-    /// The budget's generations.
+    /// The budget's generations, or the 2^56 that no inquiry looks past.
     Generations,
     /// The budget's time.
     Time,
@@ -58,6 +59,8 @@ pub(crate) struct Clock<'a> {
     /// The most generations that the pattern has been run for.
     pub(super) furthest: i64,
     ended: Option<Cutoff>,
+    /// Another thread may set this to stop it.
+    flag: Option<&'a AtomicBool>,
 }
 
 impl<'a> Clock<'a> {
@@ -72,7 +75,14 @@ impl<'a> Clock<'a> {
         }
     }
 
+    pub(crate) fn until(flag: &'a AtomicBool) -> Self {
+        Self { flag: Some(flag), ..Self::default() }
+    }
+
     pub(super) fn check(&mut self) -> Result<(), Cutoff> {
+        if self.flag.is_some_and(|flag| flag.load(Relaxed)) {
+            return Err(Cutoff::Stopped);
+        }
         let Some((report, due)) = &mut self.report else { return Ok(()) };
         let now = Instant::now();
         if self.ended.is_none() && now >= *due {

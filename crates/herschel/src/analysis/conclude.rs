@@ -4,12 +4,9 @@ use super::arithmetic::common_period;
 use super::census::{Census, Frame};
 use super::growth::Growth;
 use super::lifespan::first_moment;
-use super::parts::{Part, cells_at, cells_of, divide, last_meeting, pattern_of};
+use super::parts::{Part, cells_at, cells_of, divide, kept_apart, pattern_of};
 use super::{Cutoff, Fate, Finding, Inquiry, Moment, Object, Verdict, grid, portrait, settling_time};
 use crate::num::{Coord, Generation};
-
-/// A grid's objects are held to the board itself for a whole period, or for this many generations of a longer one.
-const GENERATIONS_COMPARED: i64 = 256;
 
 impl Inquiry<'_, '_> {
     /// It fails if the budget ends before the lifespan is known. Lesser facts are then only left out.
@@ -70,18 +67,19 @@ impl Inquiry<'_, '_> {
         let (recogniser, topology, time) = (&mut *self.recogniser, &self.timeline.topology, from.time);
         let Some(cells) = cells_of(&from.pattern, recogniser.most_cells()) else { return Ok(None) };
         let cells = grid::unwrapped(cells, topology, recogniser.reach());
-        let parts = self.clock.during(|go_on| divide(recogniser, &cells, time, period.max(16), go_on))?;
-        if topology.is_plane() {
-            // A glider between reflectors is a part that is bound to meet others, so the loop is taken whole.
-            return self.clock.during(|go_on| {
-                let apart =
-                    parts.filter(|parts| last_meeting(recogniser, parts, time, time, &mut *go_on).is_none());
-                apart.or_else(|| Some(vec![recogniser.recognise_while(&cells, time, period, go_on)?]))
-            });
-        }
+        let longest = period.max(16);
+        let parts = self.clock.during(|go_on| {
+            divide(recogniser, &cells, time, longest, &mut *go_on)
+                .and_then(|parts| kept_apart(recogniser, parts, time, longest, go_on).ok())
+                .or_else(|| Some(vec![recogniser.recognise_while(&cells, time, period, go_on)?]))
+        })?;
         let Some(parts) = parts else { return Ok(None) };
+        if topology.is_plane() {
+            return Ok(Some(parts));
+        }
+        // That is what they do on the plane. An edge may change it at any generation of the period.
         let mut run = self.timeline.enter(from)?;
-        for time in time..=time + period.min(GENERATIONS_COMPARED) {
+        for time in time..=time + period {
             run.go_to(time, self.clock)?;
             let cells = cells_at(&parts, time).into_iter().map(|cell| grid::wrapped(cell, topology));
             if run.population() != cells.len().into() || run.moment().pattern != pattern_of(cells) {

@@ -32,7 +32,12 @@ pub(super) fn unwrapped(mut cells: Vec<Cell>, topology: &Topology, reach: i64) -
         let middle = clusters(&cells, reach)
             .into_iter()
             .filter(|cluster| (0..girth).contains(&Extent::of(cluster).low[axis]));
-        cells = middle.flatten().collect();
+        // Each goes back to where it begins on the board, so that what crosses no edge keeps its distances.
+        let on_board = |cluster: Vec<Cell>| {
+            let laps = i64::from(Extent::of(&cluster).low[axis] >= girth - girth / 2);
+            cluster.into_iter().map(move |cell| cell.moved(-laps * dx, -laps * dy))
+        };
+        cells = middle.flat_map(on_board).collect();
         cells.sort_unstable();
     }
     cells

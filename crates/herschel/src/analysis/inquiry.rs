@@ -1,7 +1,7 @@
 //! The search for an explanation: how far to run, and what to try when.
 
 use super::growth::{self, Growth};
-use super::parts::{Part, Recogniser, cells_of, divide, last_meeting};
+use super::parts::{Part, Recogniser, cells_of, divide, kept_apart};
 use super::timeline::Run;
 use super::trend::SWING;
 use super::{Clock, Cutoff, Moment, Timeline};
@@ -75,13 +75,19 @@ impl Inquiry<'_, '_> {
         const SLOW: Duration = Duration::from_millis(30);
         let mut watcher = self.watcher(0, false)?;
         let mut scout: Option<Watcher> = None;
-        let mut scouting = true;
+        let mut scout_ended: Option<Cutoff> = None;
         loop {
             let began = Instant::now();
-            if let Some(finding) = self.round(&mut watcher)? {
-                return Ok(finding);
+            match self.round(&mut watcher) {
+                Ok(Some(finding)) => return Ok(finding),
+                Ok(None) => {}
+                // More time would take it no further.
+                Err(Cutoff::Time) if scout_ended == Some(Cutoff::Generations) => {
+                    return Err(Cutoff::Generations);
+                }
+                Err(cutoff) => return Err(cutoff),
             }
-            if !scouting || began.elapsed() < SLOW {
+            if scout_ended.is_some() || began.elapsed() < SLOW {
                 continue;
             }
             let mut ahead = match scout.take().filter(|scout| scout.run.time() > watcher.run.time()) {
@@ -94,7 +100,7 @@ impl Inquiry<'_, '_> {
             match verdict {
                 Some(Ok(finding)) => return Ok(finding),
                 Some(Err(Cutoff::Time)) => scout = Some(ahead),
-                _ => scouting = false,
+                ending => scout_ended = ending.and_then(Result::err),
             }
         }
     }
@@ -203,9 +209,9 @@ impl Inquiry<'_, '_> {
         let Some(parts) = self.clock.during(|go_on| divide(recogniser, &cells, time, window, go_on))? else {
             return Ok(None);
         };
-        match self.clock.during(|go_on| last_meeting(recogniser, &parts, time, time, go_on))? {
-            None => return Ok(Some(Finding::Parts { parts, time })),
-            Some(meeting) => *until = (meeting + FIRST_ROUND).max(*until),
+        match self.clock.during(|go_on| kept_apart(recogniser, parts, time, window, go_on))? {
+            Ok(parts) => return Ok(Some(Finding::Parts { parts, time })),
+            Err(meeting) => *until = (meeting + FIRST_ROUND).max(*until),
         }
         Ok(None)
     }

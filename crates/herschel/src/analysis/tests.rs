@@ -309,3 +309,57 @@ fn tables_and_long_range_have_fates() {
     let stretched = fate("2bobo2$obo2$2bo!", "R2,C2,S2-3,B3,N@A82415");
     assert_eq!((small(&stretched.lifespan), stretched.escaping()), (1103, Some(6)));
 }
+
+/// A glider between two pentadecathlons, which takes over a thousand generations to cross.
+const LONG_LOOP: &str = "327bo4bo$325b2ob4ob2o$327bo4bo299$16b2o$17b2o$16bo$2bo4bo$2ob4ob2o$2bo4bo";
+
+fn periods(fate: &Fate) -> Vec<u64> {
+    let mut periods: Vec<u64> = fate.census.iter().flatten().map(|object| object.period).collect();
+    periods.sort_unstable();
+    periods
+}
+
+#[test]
+fn a_glider_loop_is_one_object_on_a_grid_too() {
+    let long = fate(&format!("{LONG_LOOP}!"), "Life:P800,800");
+    assert_eq!((periods(&long), long.escaping()), (vec![2460], Some(0)));
+
+    let mut short = document("27bo4bo$16b2o7b2ob4ob2o$17b2o8bo4bo$16bo$2bo4bo$2ob4ob2o$2bo4bo!", "Life");
+    short.pattern = short.pattern.shifted(-17, -3);
+    let on_plane = fate_within(&short, 2000);
+    assert_eq!((periods(&on_plane), on_plane.apgcode.is_some()), (vec![60], true));
+    for grid in ["Life:P100,100", "Life:T100,100", "Life:K100*,100"] {
+        let found = fate_within(&Document { pattern: short.pattern.clone(), ..document("o!", grid) }, 2000);
+        assert_eq!((counts(&found.census), &found.apgcode), (counts(&on_plane.census), &on_plane.apgcode));
+    }
+}
+
+#[test]
+fn a_ship_escapes_from_a_long_glider_loop() {
+    let document = document(&format!("{LONG_LOOP}94$101bo$102bo$100b3o!"), "Life");
+    let found = fate_within(&document, 1 << 16);
+    assert_eq!(
+        (found.verdict, periods(&found), found.escaping()),
+        (Verdict::Settles, vec![4, 2460], Some(1))
+    );
+    check(&document, &found);
+}
+
+#[test]
+fn a_replicator_s_limit_and_crashes_are_told() {
+    let replicator = document("o!", "B1/S");
+    let words = fate_within(&replicator, 1024).to_string();
+    let peak = after(&replicator, 896).population();
+    assert!(
+        words.ends_with(&format!("to 4 at generation 1024. At generation 896 it was {peak}.")),
+        "{words}"
+    );
+
+    // A slow machine may not get to the limit, and then it is the time that ran out.
+    let limit = Generation::from(1u32 << 20);
+    let budget = Budget::default().generations(&limit).time(std::time::Duration::from_secs(2));
+    let found = Fate::within(&replicator, &budget, &Options::default(), |_| ControlFlow::Continue(()));
+    let seen = found.unwrap().observation.unwrap();
+    let got_there = seen.populations.last().unwrap().0 == limit;
+    assert_eq!(seen.cutoff, if got_there { Cutoff::Generations } else { Cutoff::Time });
+}

@@ -1,5 +1,6 @@
 //! A fate in plain words.
 
+use super::inquiry::LAST_TIME;
 use super::{Cutoff, Fate, Object, Observation, Speed, Trend, Verdict};
 use crate::num::Generation;
 use std::cmp::Reverse;
@@ -111,6 +112,9 @@ impl Display for Observation {
 impl Observation {
     fn write(&self, f: &mut dyn Write, start: &Generation) -> fmt::Result {
         let reason = match self.cutoff {
+            Cutoff::Generations if self.generations == LAST_TIME.unsigned_abs().into() => {
+                ", the most that it looks at"
+            }
             Cutoff::Generations => "",
             Cutoff::Time => ", when time ran out",
             Cutoff::Memory => ", when memory ran out",
@@ -124,7 +128,17 @@ impl Observation {
             Trend::Quadratic => ", and by then grew quadratically",
             Trend::Irregular => "",
         };
-        write!(f, "\nThe population went from {first} to {last} at generation {}{trend}.", start + generation)
+        write!(
+            f,
+            "\nThe population went from {first} to {last} at generation {}{trend}.",
+            start + generation
+        )?;
+        // The ends alone would hide a crash, such as a replicator's at every power of two.
+        let peak = self.populations.iter().max_by_key(|&(_, cells)| cells);
+        match peak.filter(|(_, cells)| cells.0 > &first.max(last).0 * 2u32) {
+            Some((generation, cells)) => write!(f, " At generation {} it was {cells}.", start + generation),
+            None => Ok(()),
+        }
     }
 }
 

@@ -4,7 +4,8 @@
 //!    Parts of one velocity are kept too far apart to see each other, so they never meet.
 //! 2. A part's cells are then known at every time, past and future. [`last_meeting`] finds the times at which
 //!    parts of different velocities are near, which are finitely many, and checks each against the rule.
-//! 3. If the last meeting lies in the past, the future is the union of the parts for ever.
+//! 3. If the last meeting lies in the past, the future is the union of the parts for ever. If not,
+//!    [`kept_apart`] joins what may be a loop into one part, and asks again.
 //!
 //! How the cells are cut is guesswork, and a bad guess only fails. What is accepted has been run.
 //!
@@ -15,6 +16,7 @@ mod clusters;
 mod cycle;
 mod dish;
 mod divide;
+mod loops;
 mod meeting;
 mod recogniser;
 mod separate;
@@ -23,6 +25,7 @@ pub(crate) use cells::{Cell, Extent, REACH, cells_of, flip, pattern_of, read_til
 pub(crate) use clusters::{Clusters, clusters};
 pub(crate) use cycle::{Identity, Part, Velocity};
 pub(crate) use divide::divide;
+pub(crate) use loops::kept_apart;
 pub(crate) use meeting::{last_meeting, near_times};
 pub(crate) use recogniser::Recogniser;
 
