@@ -1,6 +1,7 @@
 //! The command `life`: a thin shell around the `herschel` library.
 
 mod args;
+mod claim;
 mod commands;
 mod editor;
 mod memory;

@@ -1,6 +1,7 @@
 //! `life soup`
 
 use crate::args::Machine;
+use crate::claim::Claim;
 use crate::report::{self, Failure, Outcome, haul, json_line};
 use crate::terminal::{Screen, interrupt, progress::Progress};
 use herschel::{Haul, HaulError, Population, Rule, Rulestring, SeedRange, Symmetry};
@@ -28,7 +29,7 @@ pub struct Args {
     /// A rule with two states and the square's symmetry [default: B3/S23]
     #[arg(long, value_name = "R")]
     rule: Option<String>,
-    /// Keep the haul in this file as it grows. If the file exists, go on from it
+    /// Keep the haul in this file as it grows. If the file exists, go on from it. `-` is standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Add up these hauls instead of searching
@@ -42,7 +43,9 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn execute(self) -> Outcome {
+    pub fn execute(mut self) -> Outcome {
+        self.json |= self.output.take_if(|path| path.as_os_str() == "-").is_some();
+        let _claim = self.output.as_deref().map(claim).transpose()?;
         let saved = self.output.as_deref().filter(|path| path.is_file()).map(open).transpose()?;
         if !self.merge.is_empty() {
             let haul = self.merged(saved)?;
@@ -162,6 +165,14 @@ impl Args {
         };
         Ok(io::stdout().write_all(text.as_bytes())?)
     }
+}
+
+fn claim(path: &Path) -> Outcome<Option<Claim>> {
+    Claim::on(path).map_err(|error| match error.kind() {
+        io::ErrorKind::WouldBlock => Failure::new(format!("another search is writing {}", path.display()))
+            .hint("give each search its own file and its own --seed, and add them up with --merge"),
+        _ => Failure::new(format!("cannot write {}: {error}", path.display())),
+    })
 }
 
 fn open(path: &Path) -> Outcome<Haul> {

@@ -18,13 +18,26 @@ fn a_search_goes_on_after_a_kill_and_after_ctrl_c() {
         while saved() == before {
             std::thread::sleep(std::time::Duration::from_millis(10));
         }
+        let rivals = ["soup --soups 1 -o haul.json", "soup --merge haul.json -o ./haul.json"];
+        let rivals = rivals.map(|command| folder.life(command));
         kill_process(Pid::from_child(&child), signal).unwrap();
+        for rival in rivals {
+            rival.says(1, "another search is writing");
+        }
         assert_eq!(child.wait_with_output().unwrap().status.code(), status);
     }
     let soups = saved() + 50;
     let resumed = folder.life(&format!("soup --soups {soups} -o haul.json --json")).text();
     assert_eq!(resumed, life(&format!("soup --seed k_ --symmetry D2_+1 --soups {soups} --json")).text());
     assert_eq!(resumed, folder.read("haul.json"));
+    assert!(!folder.path("haul.json.lock").exists());
+}
+
+#[test]
+fn a_dash_is_standard_output() {
+    let folder = Folder::new();
+    assert_eq!(folder.life("soup --seed m_ --soups 1 -o -").json()["soups"], 1);
+    assert!(!folder.path("-").exists());
 }
 
 #[test]

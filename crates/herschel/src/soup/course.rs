@@ -12,6 +12,8 @@ use crate::geometry::Topology;
 use crate::kernel::Kernel;
 use crate::rule::Rule;
 use crate::simulation::{EngineChoice, Options};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// A soup's budget. A change to either changes hauls, and so needs a new version of their format.
 const MOST_GENERATIONS: i64 = 1 << 17;
@@ -40,12 +42,20 @@ pub(super) struct Tools {
     pub recogniser: Recogniser,
     pub cells: Vec<Cell>,
     pub sieve: Sieve,
+    /// Once this is set every soup soon ends, and how it ends means nothing.
+    pub cancelled: Arc<AtomicBool>,
 }
 
 impl Tools {
-    pub fn new(rule: &Rule, kernel: &Kernel) -> Tools {
+    pub fn new(rule: &Rule, kernel: &Kernel, cancelled: &Arc<AtomicBool>) -> Tools {
         let recogniser = Recogniser::new(rule, 4 * MOST_CELLS as usize);
-        Tools { tiles: Tiles::new(kernel.clone()), recogniser, cells: Vec::new(), sieve: Sieve::default() }
+        Tools {
+            tiles: Tiles::new(kernel.clone()),
+            recogniser,
+            cells: Vec::new(),
+            sieve: Sieve::default(),
+            cancelled: cancelled.clone(),
+        }
     }
 
     /// Its options are fixed, so that even running out of memory happens alike on every machine.
@@ -90,7 +100,7 @@ impl Soup {
         }
         let lifted = self.parts.iter().map(|ship| ship.cells_at(self.time).len() as u64);
         let population: u64 = self.seen.iter().map(|tile| u64::from(tile.population)).chain(lifted).sum();
-        if population > MOST_CELLS {
+        if population > MOST_CELLS || tools.cancelled.load(Relaxed) {
             return Some(Ending::Undecided);
         }
         self.populations.push(population as i64);
@@ -124,8 +134,9 @@ impl Soup {
     fn prove(&mut self, tools: &mut Tools) -> bool {
         self.read(tools);
         let (recogniser, time) = (&mut tools.recogniser, self.time);
-        let parts = divide(recogniser, &tools.cells, time, LONGEST_PERIOD, || true);
-        let parts = parts.filter(|parts| last_meeting(recogniser, parts, time, time, || true).is_none());
+        let go_on = || !tools.cancelled.load(Relaxed);
+        let parts = divide(recogniser, &tools.cells, time, LONGEST_PERIOD, go_on);
+        let parts = parts.filter(|parts| last_meeting(recogniser, parts, time, time, go_on).is_none());
         parts.map(|parts| self.parts = parts).is_some()
     }
 
@@ -134,7 +145,7 @@ impl Soup {
             timeline: &tools.timeline(self.time),
             moments: vec![self.moment(tools)],
             recogniser: &mut tools.recogniser,
-            clock: &mut Clock::default(),
+            clock: &mut Clock::until(&tools.cancelled),
             horizon: MOST_GENERATIONS,
             most_cells: Some(MOST_CELLS),
             populations: Default::default(),

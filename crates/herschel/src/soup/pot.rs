@@ -9,6 +9,8 @@ use crate::engine::tiles::SIDE;
 use crate::kernel::Kernel;
 use crate::pattern::{Bitmap, Canvas};
 use crate::rule::Rule;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 /// More would not stay in the first-level cache.
 const SOUPS: usize = 8;
@@ -46,8 +48,11 @@ impl Ended<'_> {
 }
 
 impl Pot {
-    pub fn new(rule: &Rule, kernel: &Kernel) -> Pot {
-        Pot { tools: Tools::new(rule, kernel), soups: (0..SOUPS).map(|_| Soup::default()).collect() }
+    pub fn new(rule: &Rule, kernel: &Kernel, cancelled: &Arc<AtomicBool>) -> Pot {
+        Pot {
+            tools: Tools::new(rule, kernel, cancelled),
+            soups: (0..SOUPS).map(|_| Soup::default()).collect(),
+        }
     }
 
     /// Runs the numbered soups that `next` gives to their ends, which come in any order.
@@ -68,7 +73,8 @@ impl Pot {
         );
         let (Ending::Settled(time), parts) = settled? else { return None };
         let (timeline, recogniser) = (self.tools.timeline(0), &mut self.tools.recogniser);
-        let end = settling_time(&timeline, &moments, (&parts, time), recogniser, &mut Clock::default());
+        let clock = &mut Clock::until(&self.tools.cancelled);
+        let end = settling_time(&timeline, &moments, (&parts, time), recogniser, clock);
         Some(end.ok()?.time.unsigned_abs())
     }
 

@@ -1,7 +1,8 @@
 //! Shares soups among threads.
 //!
 //! A search goes in batches. Each thread takes the next number until the batch's time is up and finishes every
-//! soup that it takes, so a batch is a range with no holes, and the haul between batches is one that can be saved.
+//! soup that it takes, so the haul between batches is one that can be saved. The calling thread only supervises.
+//! When the search is stopped it cancels the soups that are slow to finish, which leaves holes in the batch's range.
 
 use super::course::Ending;
 use super::haul::{LONGEST_LIVED, SAMPLES, UNDECIDED_SAMPLES};
@@ -11,12 +12,15 @@ use crate::kernel::Kernel;
 use crate::simulation::Options;
 use foldhash::HashMap;
 use std::ops::ControlFlow;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 const BATCH: Duration = Duration::from_secs(2);
 const BETWEEN_REPORTS: Duration = Duration::from_millis(50);
+/// How long a search that is stopped waits for the soups under way.
+const GRACE: Duration = Duration::from_millis(500);
 /// What a thread may hold while it runs a soup that uses up its budget.
 const BYTES_PER_THREAD: usize = 24 << 20;
 
@@ -29,7 +33,8 @@ impl Haul {
     /// Searches with the options' threads, or as many as their memory has room for.
     ///
     /// `progress` is called many times a second with the haul, which grows every two seconds and may be saved, and
-    /// the number of soups that this call has run. If it breaks, the soups under way are finished and counted.
+    /// the number of soups that this call has run. If it breaks, the soups under way have half a second to
+    /// finish. The rest count as not yet run, so a later search runs them.
     pub fn search_with(
         &mut self,
         range: &SeedRange,
@@ -43,10 +48,12 @@ impl Haul {
             .threads
             .min(options.memory / BYTES_PER_THREAD)
             .min(range.soups.try_into().unwrap_or(usize::MAX));
-        let mut pots: Vec<Pot> = (0..threads.max(1)).map(|_| Pot::new(&self.rule, &kernel)).collect();
+        let cancelled = Arc::default();
+        let pot = || Pot::new(&self.rule, &kernel, &cancelled);
+        let mut cooks: Vec<Cook> = (0..threads.max(1)).map(|_| Cook { pot: pot(), timing: pot() }).collect();
         let mut flow = ControlFlow::Continue(());
         while let Some(gap) = self.missing(range).first().filter(|_| flow.is_continue()) {
-            let batch = self.batch(gap, &mut pots, |soups| {
+            let batch = self.batch(gap, &mut cooks, &cancelled, |soups| {
                 flow = progress(self, self.soups() - before + soups);
                 flow
             })?;
@@ -59,7 +66,8 @@ impl Haul {
     fn batch(
         &self,
         range: &SeedRange,
-        pots: &mut [Pot],
+        cooks: &mut [Cook],
+        cancelled: &AtomicBool,
         mut progress: impl FnMut(u64) -> ControlFlow<()>,
     ) -> Result<Haul, HaulError> {
         let (next, stop, began) = (AtomicU64::new(range.first), AtomicBool::new(false), Instant::now());
@@ -70,30 +78,51 @@ impl Haul {
             .ok()
         };
         let seed = |number: u64| format!("{}{number}", range.seed);
-        let mut due = began;
+        let (mut due, mut stopped) = (began, None);
         let mut supervise = || {
             let now = Instant::now();
-            if now >= due && !stop.load(Relaxed) {
+            if now >= due {
                 due = now + BETWEEN_REPORTS;
-                stop.store(
-                    progress(next.load(Relaxed) - range.first).is_break() || now - began >= BATCH,
-                    Relaxed,
-                );
+                stopped =
+                    stopped.or_else(|| progress(next.load(Relaxed) - range.first).is_break().then_some(now));
+                stop.store(stopped.is_some() || now - began >= BATCH, Relaxed);
+                cancelled.store(stopped.is_some_and(|since| now - since >= GRACE), Relaxed);
             }
         };
-        let shares = on_each(pots, &mut supervise, |pot, between_soups| {
+        let (ranking, to_match) = (Mutex::new(self.clone()), AtomicU64::new(self.lifespan_to_match()));
+        let shares = on_each(cooks, &mut supervise, |Cook { pot, timing }, between_soups| {
             let mut share = Share::default();
-            let soups = std::iter::from_fn(take).map(|number| (number, self.symmetry.bitmap(&seed(number))));
-            pot.run(soups, |soup| {
-                share.add(soup, self.lifespan_to_match());
+            let cells = |number| self.symmetry.bitmap(&seed(number));
+            pot.run(std::iter::from_fn(take).map(|number| (number, cells(number))), |soup| {
+                let lifespan = match soup.ending {
+                    Ending::Settled(time) if time.unsigned_abs() >= to_match.load(Relaxed) => {
+                        timing.lifespan(cells(soup.number), time)
+                    }
+                    _ => None,
+                };
+                if cancelled.load(Relaxed) {
+                    return share.cancelled.push(soup.number);
+                }
+                if let Some(lifespan) = lifespan {
+                    let mut ranking = locked(&ranking);
+                    ranking.rank(LongLived { seed: seed(soup.number), lifespan });
+                    to_match.store(ranking.lifespan_to_match(), Relaxed);
+                }
+                share.add(soup);
                 between_soups();
             });
             share
         });
 
         let mut batch = Haul::new(&self.rule, self.symmetry)?;
-        batch.ranges.push(SeedRange::new(&range.seed, range.first..next.into_inner()));
-        let mut contenders = Vec::new();
+        let mut ends: Vec<u64> = shares.iter().flat_map(|share| &share.cancelled).copied().collect();
+        ends.push(next.into_inner());
+        ends.sort_unstable();
+        let mut first = range.first;
+        for end in ends {
+            batch.ranges.extend((first < end).then(|| SeedRange::new(&range.seed, first..end)));
+            first = end.saturating_add(1);
+        }
         for share in shares {
             for (apgcode, count) in share.census {
                 batch.census.entry(apgcode).or_default().add(&count.tally(seed), SAMPLES)?;
@@ -102,9 +131,9 @@ impl Haul {
                 batch.growing.entry(grower).or_default().add(&count.tally(seed), SAMPLES)?;
             }
             batch.undecided.add(&share.undecided.tally(seed), UNDECIDED_SAMPLES)?;
-            contenders.extend(share.contenders);
         }
-        batch.longest_lived = self.time_contenders(contenders, &range.seed, pots);
+        batch.longest_lived = std::mem::take(&mut locked(&ranking).longest_lived);
+        batch.longest_lived.retain(|soup| !self.longest_lived.contains(soup));
         Ok(batch)
     }
 
@@ -112,50 +141,51 @@ impl Haul {
     fn lifespan_to_match(&self) -> u64 {
         self.longest_lived.get(LONGEST_LIVED - 1).map_or(0, |last| last.lifespan)
     }
-
-    /// Finds exact lifespans, from the soup that may have lasted longest down, until the rest cannot rank.
-    fn time_contenders(
-        &self,
-        mut contenders: Vec<(u64, u64)>,
-        root: &str,
-        pots: &mut [Pot],
-    ) -> Vec<LongLived> {
-        contenders.sort_unstable();
-        let ranking = Mutex::new((contenders, self.clone()));
-        let lock = || ranking.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-        let take = || {
-            let (contenders, ranking) = &mut *lock();
-            contenders.pop_if(|(at_most, _)| *at_most >= ranking.lifespan_to_match())
-        };
-        on_each(pots, &mut || {}, |pot, _| {
-            while let Some((at_most, number)) = take() {
-                let seed = format!("{root}{number}");
-                if let Some(lifespan) = pot.lifespan(self.symmetry.bitmap(&seed), at_most.cast_signed()) {
-                    lock().1.rank(LongLived { seed, lifespan });
-                }
-            }
-        });
-        lock().1.longest_lived.iter().filter(|soup| !self.longest_lived.contains(soup)).cloned().collect()
-    }
 }
 
-/// Does work with each pot at once. The first is worked on this thread, and is given `supervise` to call.
-fn on_each<T: Send>(
-    pots: &mut [Pot],
+/// What one thread works with.
+struct Cook {
+    pot: Pot,
+    /// Runs again a soup that may be among the longest-lived, for its exact lifespan.
+    timing: Pot,
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Gives each cook a thread to work on, and calls `supervise` on this one until they are done.
+fn on_each(
+    cooks: &mut [Cook],
     supervise: &mut dyn FnMut(),
-    work: impl Fn(&mut Pot, &mut dyn FnMut()) -> T + Sync,
-) -> Vec<T> {
-    let Some((first, others)) = pots.split_first_mut() else { return Vec::new() };
+    work: impl Fn(&mut Cook, &mut dyn FnMut()) -> Share + Sync,
+) -> Vec<Share> {
+    let (count, idle) = (cooks.len(), Mutex::new(cooks.iter_mut()));
+    let work = &|between_soups: &mut dyn FnMut()| {
+        let cook = locked(&idle).next();
+        cook.map(|cook| work(cook, between_soups))
+    };
     std::thread::scope(|scope| {
-        // A thread that the system refuses only leaves more for the others.
-        let spawn = |pot| std::thread::Builder::new().spawn_scoped(scope, || work(pot, &mut || {})).ok();
-        let threads: Vec<_> = others.iter_mut().map_while(spawn).collect();
-        let mut results = vec![work(first, supervise)];
-        let joined = threads
-            .into_iter()
-            .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        results.extend(joined);
-        results
+        // Nothing is sent: the channel closes when the last thread ends, even by a panic.
+        let (working, done) = channel::<()>();
+        let spawn = |working| {
+            let job = move || {
+                let _until_done = working;
+                work(&mut || {})
+            };
+            std::thread::Builder::new().spawn_scoped(scope, job).ok()
+        };
+        // A thread that the system refuses only leaves more for the others, or for this one.
+        let threads: Vec<_> = std::iter::repeat_n(working, count).map_while(spawn).collect();
+        if threads.is_empty() {
+            return Vec::from_iter(work(supervise));
+        }
+        supervise();
+        while done.recv_timeout(BETWEEN_REPORTS) == Err(RecvTimeoutError::Timeout) {
+            supervise();
+        }
+        let joined = threads.into_iter().map(|thread| thread.join());
+        joined.filter_map(|share| share.unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect()
     })
 }
 
@@ -165,22 +195,19 @@ struct Share {
     census: HashMap<String, Count>,
     growing: HashMap<Grower, Count>,
     undecided: Count,
-    /// The soups that may be among the longest-lived: the most that each can have lasted, and its number.
-    contenders: Vec<(u64, u64)>,
+    /// The numbers of the soups that it took and did not finish.
+    cancelled: Vec<u64>,
 }
 
 impl Share {
-    fn add(&mut self, mut soup: Ended, lifespan_to_match: u64) {
+    fn add(&mut self, mut soup: Ended) {
         let (census, number) = (&mut self.census, soup.number);
         match soup.ending {
-            Ending::Settled(time) => {
+            Ending::Settled(_) => {
                 soup.objects(|apgcode| match census.get_mut(apgcode) {
                     Some(count) => count.note(number, SAMPLES),
                     None => census.entry(apgcode.into()).or_default().note(number, SAMPLES),
                 });
-                if time.unsigned_abs() >= lifespan_to_match {
-                    self.contenders.push((time.unsigned_abs(), number));
-                }
             }
             Ending::Grows(growth) => {
                 let [across, down] = growth.shift.map(i64::unsigned_abs);

@@ -1,5 +1,5 @@
 use super::*;
-use crate::{Budget, Document, Fate, Options, Pattern, Rule, Transform, Verdict};
+use crate::{Budget, Document, Fate, Options, Pattern, Transform, Verdict};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{ControlFlow, Range};
 
@@ -83,14 +83,30 @@ fn a_haul_depends_only_on_its_soups() {
     assert_eq!(merged.ranges().len(), 2);
     merged.search(&SeedRange::new("same_", 0..600)).unwrap();
     assert_eq!(merged.to_json(), whole.to_json());
+}
 
-    let mut stopped = Haul::new(&Rule::LIFE, Symmetry::default()).unwrap();
-    let range = SeedRange::new("same_", 0..600);
-    stopped.search_with(&range, &Options::default().threads(1), |_, _| ControlFlow::Break(())).unwrap();
-    assert!((1..600).contains(&stopped.soups()));
+fn stopped_once_begun(rule: &str, range: &SeedRange) -> Haul {
+    let mut haul = Haul::new(&rule.parse().unwrap(), Symmetry::default()).unwrap();
+    let stop = |_: &Haul, begun| if begun > 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+    haul.search_with(range, &Options::default().threads(1), stop).unwrap();
+    haul
+}
+
+#[test]
+fn a_stopped_search_can_be_resumed() {
+    let stopped = stopped_once_begun("Life", &SeedRange::new("same_", 0..u64::MAX));
+    let end = stopped.soups() + 50;
     let mut resumed = Haul::from_json(&stopped.to_json()).unwrap();
-    resumed.search(&range).unwrap();
-    assert_eq!(resumed, whole);
+    resumed.search(&SeedRange::new("same_", 0..end)).unwrap();
+    assert_eq!(resumed, life("same_", 0..end));
+}
+
+#[test]
+fn a_slow_soup_is_cancelled_and_counts_as_not_yet_run() {
+    let range = SeedRange::new("a_", 9..10);
+    let stopped = stopped_once_begun("B2i34c/S23", &range);
+    assert_eq!(stopped, Haul::new(stopped.rule(), Symmetry::default()).unwrap());
+    assert_eq!(stopped.missing(&range), [range]);
 }
 
 #[test]
