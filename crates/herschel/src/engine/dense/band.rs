@@ -146,18 +146,22 @@ impl Band {
     }
 
     /// Each new column takes the place of the old one as soon as the next has been computed from that.
+    /// Odd generations go from east to west, and so start with the columns that are still in the cache.
     #[inline(always)]
     fn sweep<S: Simd>(&mut self, simd: S, logic: &impl Logic, odd: bool) {
         let [new, waiting] = &mut self.spare;
         let len = self.cut.plane_len();
         let size = len * logic.planes() * Vector::<S>::LEN;
-        for x in 1..=self.cut.piece_width {
+        let last = self.cut.piece_width;
+        let column = |step: usize| if odd { last + 1 - step } else { step };
+        for step in 1..=last {
+            let x = column(step);
             let old = [&self.columns[x - 1][..size], &self.columns[x][..size], &self.columns[x + 1][..size]];
             logic.step(simd, odd, &mut Columns { simd, old, new: &mut new[..size], len }, &mut self.scratch);
-            std::mem::swap(&mut self.columns[x - 1], waiting);
+            std::mem::swap(&mut self.columns[column(step - 1)], waiting);
             std::mem::swap(new, waiting);
         }
-        std::mem::swap(&mut self.columns[self.cut.piece_width], waiting);
+        std::mem::swap(&mut self.columns[column(last)], waiting);
     }
 }
 
