@@ -39,6 +39,16 @@ class Search:
     ) -> None:
         first = whole("first", first, 0, _LAST_NUMBER)
         soups = _LAST_NUMBER - first if soups is None else whole("soups", soups, 0, _LAST_NUMBER - first)
+        self.range, self.output = SeedRange("", first, soups), output
+        self._claim = None if output is None else _native.Claim(output)
+        try:
+            self._start(seed, symmetry, rule)
+        except BaseException:
+            self._release()
+            raise
+
+    def _start(self, seed: str | None, symmetry: str | None, rule: str | None) -> None:
+        output = self.output
         is_saved = output is not None and os.path.isfile(output)
         saved = Haul.open(output) if output is not None and is_saved else Haul()
         self.haul = _native.Haul(saved.rule if rule is None else rule, saved.symmetry if symmetry is None else symmetry)
@@ -50,11 +60,16 @@ class Search:
                 self.haul, seed = saved._haul, saved._haul.root(seed)
             except ValueError as error:
                 raise ValueError(f"cannot go on from {output}: {error}") from None
-        self.range, self.output = SeedRange(self.haul.root(seed), first, soups), output
+        self.range = self.range._replace(seed=self.haul.root(seed))
         if self.range.seed.endswith(tuple("0123456789")):
             warn([f"the seed {seed} ends in a digit, so other seeds share its soups; {seed}_ is safer"])
         # An output that cannot be written should fail now, and not after the work.
         self.save()
+
+    def _release(self) -> None:
+        # A traceback can keep this object alive, and must not keep the file from the next search.
+        if self._claim is not None:
+            self._claim.release()
 
     def save(self) -> None:
         """Saves the haul, if there is an output."""
@@ -68,7 +83,10 @@ class Search:
         except KeyboardInterrupt as interrupt:
             raise SearchInterrupted(Haul._of(self.haul)) from interrupt
         finally:
-            self.save()
+            try:
+                self.save()
+            finally:
+                self._release()
         return Haul._of(self.haul)
 
 
@@ -99,7 +117,7 @@ def soups(
 
     Raises:
         ValueError: An argument is wrong, or contradicts the file.
-        OSError: The file cannot be read or written.
+        OSError: The file cannot be read or written, or another search is writing it.
         SearchInterrupted: Ctrl-C was pressed. This KeyboardInterrupt holds the haul so far.
     """
     options = machine(threads=threads)

@@ -8,6 +8,7 @@ import pytest
 
 import herschel
 from herschel import Haul
+from herschel._search import Search
 
 
 def test_the_haul_is_the_commands(life):
@@ -78,3 +79,12 @@ def test_wrong_numbers_are_refused(options):
 def test_a_root_that_ends_in_a_digit_gets_a_warning():
     with pytest.warns(UserWarning, match="a1_ is safer"):
         herschel.soups(seed="a1", soups=1)
+
+
+def test_a_file_is_written_by_one_search_at_a_time(tmp_path):
+    output = tmp_path / "haul.json"
+    first = Search("a_", 5, 0, None, None, output)
+    with pytest.raises(BlockingIOError, match="another search is writing"):
+        herschel.soups(soups=9, output=output)
+    first.run(lambda: None)
+    assert herschel.soups(soups=9, output=output).soups == 9

@@ -1,7 +1,6 @@
 //! The command `life`: a thin shell around the `herschel` library.
 
 mod args;
-mod claim;
 mod commands;
 mod editor;
 mod memory;

@@ -3,6 +3,7 @@
 //! This side converts values and errors, and lets go of the interpreter while the library works. The names that
 //! users see, with their defaults and documentation, are on the Python side.
 
+mod claim;
 mod document;
 mod error;
 mod haul;
@@ -16,6 +17,7 @@ mod signals;
 mod _native {
     #[pymodule_export]
     use super::{
+        claim::Claim,
         document::{Cells, Document},
         haul::Haul,
         integer::parse_count,

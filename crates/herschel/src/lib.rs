@@ -51,7 +51,7 @@ mod oracle;
 pub use analysis::{Budget, Cutoff, Fate, Object, Observation, Portrait, Speed, Trend, Verdict};
 pub use catalogue::{Builtin, Kind};
 pub use format::{
-    AtomicFile, Cause, Diagnostic, Document, Format, Location, ReadOptions, Reading, WriteError,
+    AtomicFile, Cause, Claim, Diagnostic, Document, Format, Location, ReadOptions, Reading, WriteError,
 };
 pub use geometry::{Point, Rect, Topology, TopologyError, Transform};
 pub use num::{Coord, Generation, NumberError, Population};

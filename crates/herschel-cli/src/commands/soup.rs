@@ -1,10 +1,9 @@
 //! `life soup`
 
 use crate::args::Machine;
-use crate::claim::Claim;
 use crate::report::{self, Failure, Outcome, haul, json_line};
 use crate::terminal::{Screen, interrupt, progress::Progress};
-use herschel::{Haul, HaulError, Population, Rule, Rulestring, SeedRange, Symmetry};
+use herschel::{Claim, Haul, HaulError, Population, Rule, Rulestring, SeedRange, Symmetry};
 use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};

@@ -7,6 +7,7 @@
 pub(crate) mod apgcode;
 mod arrange;
 mod atomic;
+mod claim;
 mod diagnostic;
 mod document;
 mod find;
@@ -17,6 +18,7 @@ mod tests;
 mod write;
 
 pub use atomic::AtomicFile;
+pub use claim::Claim;
 pub use diagnostic::{Cause, Diagnostic, Location};
 pub use document::Document;
 pub use read::{ReadOptions, Reading};
