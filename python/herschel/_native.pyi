@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from os import PathLike
 from typing import ClassVar, Self, SupportsIndex, TypeAlias, final
 
-__all__ = ["VERSION", "Cells", "Document", "Haul", "Machine", "Reader", "draw", "parse_count"]
+__all__ = ["VERSION", "Cells", "Claim", "Document", "Haul", "Machine", "Reader", "draw", "parse_count"]
 
 _Path: TypeAlias = str | PathLike[str]
 _Bounds: TypeAlias = tuple[int, int, int, int]
