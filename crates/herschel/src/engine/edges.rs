@@ -90,7 +90,7 @@ impl<E: Engine> Engine for Edges<E> {
 
     fn pattern(&self) -> Pattern {
         let pattern = self.plane.pattern();
-        if self.spilt { within(&pattern, &self.topology) } else { pattern }
+        if self.spilt { pattern.on_grid(&self.topology) } else { pattern }
     }
 
     fn population(&self) -> Population {
@@ -102,13 +102,8 @@ impl<E: Engine> Engine for Edges<E> {
     }
 }
 
-/// The cells that are on the grid.
-fn within(pattern: &Pattern, topology: &Topology) -> Pattern {
-    pattern.bounds().map_or_else(Pattern::empty, |bounds| pattern.cropped(&topology.extent_along(&bounds)))
-}
-
 /// What a window shows of the pattern and its copies in the boards around it on a plain torus.
-pub(super) fn tiled(pattern: &Pattern, topology: &Topology, window: &Rect) -> Pattern {
+fn tiled(pattern: &Pattern, topology: &Topology, window: &Rect) -> Pattern {
     let shifts =
         |side: Option<u32>| side.map(i64::from).into_iter().flat_map(|side| [-side, side]).chain([0]);
     let shifts = shifts(topology.width()).flat_map(|dx| shifts(topology.height()).map(move |dy| (dx, dy)));

@@ -4,7 +4,6 @@
 //! comparisons each time, as in Brent's method. On a plain torus or the plane a copy that has moved counts as
 //! well, since every place there is like every other.
 
-use super::edges::tiled;
 use super::{Budget, Engine, Shortage};
 use crate::geometry::{Rect, Topology};
 use crate::num::{Coord, Population};
@@ -104,13 +103,7 @@ impl<E: Engine> Repeats<E> {
         if dx.is_zero() && dy.is_zero() {
             return Ok(());
         }
-        let moved = pattern.shifted(dx, dy);
-        let Some(bounds) = moved.bounds() else { return Ok(()) };
-        self.engine.load(
-            &tiled(&moved, &self.topology, &self.topology.extent_along(&bounds)),
-            self.odd,
-            budget,
-        )
+        self.engine.load(&pattern.shifted_on(&self.topology, dx, dy), self.odd, budget)
     }
 }
 

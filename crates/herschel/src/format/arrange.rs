@@ -24,22 +24,7 @@ impl Document {
     /// # Ok::<(), herschel::Diagnostic>(())
     /// ```
     pub fn shifted(&self, dx: impl Into<Coord>, dy: impl Into<Coord>) -> Result<Document, Diagnostic> {
-        let grid = self.topology;
-        if !grid.is_plain_torus() {
-            return self.with_cells(self.pattern.shifted(dx, dy));
-        }
-        // A cell lands either where less than a lap takes it, or a whole lap before that.
-        let landings = |shift: Coord, side: Option<u32>| match side {
-            None => vec![shift],
-            Some(side) => {
-                let ahead = (shift.0 % side + side) % side;
-                vec![Coord(&ahead - side), Coord(ahead)]
-            }
-        };
-        let (across, down) = (landings(dx.into(), grid.width()), landings(dy.into(), grid.height()));
-        let copies = across.iter().flat_map(|dx| down.iter().map(move |dy| self.pattern.shifted(dx, dy)));
-        let on_grid = |copy: Pattern| Some(copy.cropped(&grid.extent_along(&copy.bounds()?)));
-        self.with_cells(Pattern::union_of(copies.filter_map(on_grid)))
+        self.with_cells(self.pattern.shifted_on(&self.topology, dx.into(), dy.into()))
     }
 
     /// Its cells turned or reflected about the middle of its board, or on the plane about the cell (0, 0).

@@ -18,6 +18,7 @@ mod cells;
 mod derive;
 mod find;
 mod flat;
+mod grid;
 mod measure;
 mod motion;
 #[cfg(test)]
