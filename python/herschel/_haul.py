@@ -28,7 +28,7 @@ class SeedRange(NamedTuple):
     soups: int
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Tally:
     """How often something came up, and where.
 
@@ -41,7 +41,7 @@ class Tally:
     samples: list[str]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Grower(Tally):
     """The soups that grow for ever in one way. Directions are not told apart, so `dx` is at least `dy`.
 
@@ -60,7 +60,7 @@ class Grower(Tally):
     dy: int
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class LongLived:
     """A soup that took long to settle.
 

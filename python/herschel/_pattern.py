@@ -474,8 +474,8 @@ class Pattern:
                 look[name] = check(name, look[name])
         if look["region"] is not None:
             look["region"] = _region(look["region"])
-        drawn = _native.draw(self._document, generations, every, {"format": format, **look}, machine())
-        return Picture(format.lower(), *drawn)
+        file, width, height, frames = _native.draw(self._document, generations, every, {"format": format, **look}, machine())
+        return Picture(format=format.lower(), bytes=file, width=width, height=height, frames=frames)
 
     def _repr_png_(self) -> bytes:
         return self.picture().bytes

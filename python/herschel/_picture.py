@@ -8,7 +8,7 @@ from pathlib import Path
 from ._arguments import StrPath
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Picture:
     """A PNG, SVG or animated GIF, which shows itself in Jupyter.
 

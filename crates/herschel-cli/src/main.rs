@@ -12,7 +12,8 @@ mod web;
 
 use clap::{CommandFactory, Parser};
 use commands::Command;
-use herschel::{Builtin, printable};
+use herschel::Builtin;
+use herschel::internal::printable;
 use report::{Failure, Outcome};
 use std::ffi::OsString;
 use std::process::ExitCode;

@@ -7,13 +7,13 @@ use std::io::ErrorKind;
 use std::path::PathBuf;
 
 #[pyclass(module = "herschel._native")]
-pub struct Claim(Option<herschel::Claim>);
+pub struct Claim(Option<herschel::internal::Claim>);
 
 #[pymethods]
 impl Claim {
     #[new]
     fn new(path: PathBuf) -> PyResult<Self> {
-        herschel::Claim::on(&path).map(Self).map_err(|error| match error.kind() {
+        herschel::internal::Claim::on(&path).map(Self).map_err(|error| match error.kind() {
             ErrorKind::WouldBlock => {
                 PyBlockingIOError::new_err(format!("another search is writing {}", path.display()))
             }

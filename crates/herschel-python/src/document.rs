@@ -6,7 +6,7 @@ use crate::machine::Machine;
 use crate::signals::{Signals, abandonable, watched};
 use herschel::{
     Budget, Coord, Diagnostic, Fate, Format, Generation, Pattern, Point, Population, Rulestring, Simulation,
-    State, Transform, WriteError,
+    State, Transform, WriteError, internal,
 };
 use pyo3::exceptions::PyOverflowError;
 use pyo3::prelude::*;
@@ -212,8 +212,8 @@ impl Document {
 
     fn find(&self, py: Python, part: &Self, margin: u32) -> PyResult<Self> {
         let part = self.part(part)?;
-        let places = watched(py, |signals| self.0.find_with(&part, margin, || signals.check()))?;
-        let mut places = herschel::Document::from(places.continue_value().unwrap_or_default());
+        let places = watched(py, |signals| internal::find(&self.0, &part, margin, || signals.check()))?;
+        let mut places = herschel::Document::from(places.unwrap_or_default());
         places.rule = self.0.rule.clone();
         Ok(Self(places))
     }
@@ -221,8 +221,8 @@ impl Document {
     fn replace(&self, py: Python, pairs: Vec<[PyRef<Self>; 2]>, margin: u32) -> PyResult<Self> {
         let pairs = pairs.iter().map(|[old, new]| Ok((self.part(old)?, self.part(new)?)));
         let pairs = pairs.collect::<PyResult<Vec<_>>>()?;
-        let cells = watched(py, |signals| self.0.replace_with(&pairs, margin, || signals.check()))?;
-        self.0.with_cells(cells.continue_value().unwrap_or_default()).map(Self).map_err(unreadable)
+        let cells = watched(py, |signals| internal::replace(&self.0, &pairs, margin, || signals.check()))?;
+        self.0.with_cells(cells.unwrap_or_default()).map(Self).map_err(unreadable)
     }
 
     /// Returns the warnings.

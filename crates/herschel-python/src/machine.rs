@@ -1,7 +1,8 @@
 //! How to use the machine.
 
 use crate::error::invalid;
-use herschel::{EngineChoice, MemoryLimit, Options};
+use herschel::internal::MemoryLimit;
+use herschel::{EngineChoice, Options};
 use pyo3::prelude::*;
 
 #[pyclass(frozen, module = "herschel._native")]

@@ -5,7 +5,7 @@ use crate::error::{invalid, unrunnable};
 use crate::integer::{Bounds, Int, rect};
 use crate::machine::Machine;
 use crate::signals::watched;
-use herschel::{Generation, Picture, PictureError, PictureFormat, PictureOptions, Size};
+use herschel::{Generation, Picture, PictureError, PictureFormat, PictureOptions, PictureSize};
 use pyo3::prelude::*;
 
 /// The other keywords of `Pattern.picture` and `Pattern.animate`.
@@ -46,14 +46,14 @@ impl Look {
         options.format = PictureFormat::of_path(format!("picture.{}", self.format)).ok_or_else(unknown)?;
         options.theme = self.theme.map(|name| name.parse()).transpose().map_err(invalid)?.unwrap_or_default();
         options.size = match (self.cell, self.pixels) {
-            (None, None) => Size::Auto,
-            (Some(cell), None) => Size::Cell(cell),
-            (None, Some(Pixels::Longest(side))) => Size::Longest(side),
-            (None, Some(Pixels::Both([width, height]))) => Size::Pixels(width, height),
+            (None, None) => PictureSize::Auto,
+            (Some(cell), None) => PictureSize::Cell(cell),
+            (None, Some(Pixels::Longest(side))) => PictureSize::Longest(side),
+            (None, Some(Pixels::Both([width, height]))) => PictureSize::Pixels(width, height),
             (Some(_), Some(_)) => return Err(invalid("only one of cell and pixels can give the size")),
         };
         (options.region, options.grid, options.marks) = (self.region.map(rect), self.grid, self.marks);
-        (options.columns, options.speed, options.fixed_camera) = (self.columns, self.speed, !self.follow);
+        (options.columns, options.speed, options.follow) = (self.columns, self.speed, self.follow);
         Ok(options)
     }
 }

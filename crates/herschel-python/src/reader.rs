@@ -4,7 +4,7 @@ use crate::document::Document;
 use crate::error::{invalid, texts, unreadable};
 use crate::integer::Int;
 use crate::signals::abandonable;
-use herschel::{Coord, Diagnostic, Pattern, Point, ReadOptions, Reading, Rect, Topology};
+use herschel::{Coord, Diagnostic, Pattern, Point, ReadOptions, Reading, Rect, Topology, internal};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use std::ffi::OsString;
@@ -52,7 +52,7 @@ impl Reader {
     }
 
     fn resolve(&self, py: Python, source: OsString) -> Read {
-        self.read(py, move |options| Ok(options.resolve(source)?.reading))
+        self.read(py, move |options| options.resolve(source))
     }
 
     fn open(&self, py: Python, path: PathBuf) -> Read {
@@ -72,7 +72,9 @@ impl Reader {
 
     fn rows(&self, py: Python, states: PyBackedBytes, width: usize, height: usize) -> Read {
         let frame = Some(Rect::new(0, 0, width, height));
-        self.read(py, move |options| options.place("", Pattern::from_rows(&states, width).into(), frame))
+        self.read(py, move |options| {
+            internal::place(options, Pattern::from_rows(&states, width).into(), frame)
+        })
     }
 
     /// `places` holds each cell's column and row, as 64-bit integers.
@@ -115,5 +117,5 @@ fn in_place(options: &ReadOptions, document: herschel::Document) -> Result<Readi
     let own =
         || document.pattern.bounds().map(|bounds| Point::new(bounds.left - corner.x, bounds.top - corner.y));
     options.at = options.at.or_else(own);
-    options.place("", document, None)
+    internal::place(&options, document, None)
 }

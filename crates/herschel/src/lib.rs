@@ -18,6 +18,17 @@
 //!
 //! A [`Pattern`] is an immutable set of cells. A [`Document`] adds what a file holds beside them: a [`Rule`], a
 //! [`Topology`], a generation and notes. A [`Simulation`] advances one, by any number of generations.
+//!
+//! | To | Start from |
+//! |---|---|
+//! | Read a file with its warnings, in another rule or on a board | [`ReadOptions`] |
+//! | Browse the built-in patterns | [`Builtin`] |
+//! | Learn what a pattern is and what becomes of it | [`Fate`] |
+//! | Take a census of random soups | [`Haul`] |
+//! | Make a PNG, an SVG or a GIF | [`Picture`] |
+//! | Limit threads and memory | [`Options`] |
+//!
+//! Work that can take long has a second form, which takes a function that hears of its progress and can stop it.
 
 // Each layer uses only those above it.
 mod num;
@@ -45,21 +56,20 @@ mod soup;
 mod picture;
 mod source;
 
+#[doc(hidden)]
+pub mod internal;
+
 #[cfg(test)]
 mod oracle;
 
 pub use analysis::{Budget, Cutoff, Fate, Object, Observation, Portrait, Speed, Trend, Verdict};
-pub use catalogue::{Builtin, Kind};
-pub use format::{
-    AtomicFile, Cause, Claim, Diagnostic, Document, Format, Location, ReadOptions, Reading, WriteError,
-};
+pub use catalogue::{Builtin, BuiltinKind};
+pub use format::{Cause, Diagnostic, Document, Format, Location, ReadOptions, Reading, WriteError};
 pub use geometry::{Point, Rect, Topology, TopologyError, Transform};
 pub use num::{Coord, Generation, NumberError, Population};
 pub use pattern::{Pattern, State};
 pub use picture::{Picture, PictureError, PictureFormat, PictureOptions};
-pub use render::{Chart, Colour, Dots, Palette, Size, Theme, ThemeError, Viewport};
+pub use render::{PictureSize, Theme, ThemeError};
 pub use rule::{Rule, RuleError, Rulestring};
-pub use simulation::{EngineChoice, MemoryLimit, Options, RunError, Simulation};
+pub use simulation::{EngineChoice, Options, RunError, Simulation};
 pub use soup::{Grower, Haul, HaulError, LongLived, SeedRange, Symmetry, SymmetryError, Tally};
-pub use source::Resolved;
-pub use text::printable;

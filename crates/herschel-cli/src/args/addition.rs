@@ -4,9 +4,9 @@ use std::str::FromStr;
 
 /// Each transform's names: ours, and then Golly's or others in common use.
 const TRANSFORMS: [(Transform, &[&str]); 8] = [
-    (Transform::RotateClockwise, &["rot90", "rcw", "cw"]),
-    (Transform::RotateHalf, &["rot180"]),
-    (Transform::RotateAnticlockwise, &["rot270", "rccw", "ccw"]),
+    (Transform::Rot90, &["rot90", "rcw", "cw"]),
+    (Transform::Rot180, &["rot180"]),
+    (Transform::Rot270, &["rot270", "rccw", "ccw"]),
     (Transform::FlipX, &["flip-x"]),
     (Transform::FlipY, &["flip-y"]),
     (Transform::Transpose, &["transpose", "swap-xy"]),

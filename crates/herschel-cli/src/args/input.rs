@@ -2,7 +2,7 @@ use super::addition::Addition;
 use super::{point, sides};
 use crate::memory::Limit;
 use crate::report::{self, Failure, Outcome};
-use herschel::{Cause, Diagnostic, Document, Point, ReadOptions, Resolved, Topology};
+use herschel::{Builtin, Cause, Diagnostic, Document, Point, ReadOptions, Reading, Topology, internal};
 use std::ffi::{OsStr, OsString};
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
@@ -23,11 +23,17 @@ pub struct Input {
 
 impl Input {
     pub fn open(&self, limit: Limit) -> Outcome<Document> {
-        Ok(self.resolve(limit)?.reading.document)
+        Ok(self.resolve(limit)?.document)
     }
 
-    pub fn resolve(&self, limit: Limit) -> Outcome<Resolved> {
+    pub fn resolve(&self, limit: Limit) -> Outcome<Reading> {
         self.setting.resolve(&self.pattern, limit)
+    }
+
+    /// The built-in pattern that was read, unless a file has its name or something was added to it.
+    pub fn builtin(&self, reading: &Reading) -> Option<Builtin> {
+        Builtin::named(self.pattern.to_str()?)
+            .filter(|_| reading.format.is_none() && self.setting.add.is_empty())
     }
 }
 
@@ -67,17 +73,17 @@ pub struct Setting {
 
 impl Setting {
     /// Loads what a PATTERN argument names, and prints its warnings.
-    pub fn resolve(&self, pattern: &OsStr, limit: Limit) -> Outcome<Resolved> {
-        let mut resolved = load(&self.options(Some(pattern.as_ref()), limit)?, pattern, limit)?;
-        if let Some((width, height)) = resolved.reading.typed_board.filter(|_| !self.plane) {
+    pub fn resolve(&self, pattern: &OsStr, limit: Limit) -> Outcome<Reading> {
+        let mut reading = load(&self.options(Some(pattern.as_ref()), limit)?, pattern, limit)?;
+        if let Some((width, height)) = reading.typed_board.filter(|_| !self.plane) {
             report::note(format!(
                 "the plane has no edges; to stop at the grid's own, add --board {width}x{height}"
             ));
         }
         for addition in &self.add {
-            resolved = self.add(&resolved.reading.document, addition, limit)?;
+            reading = self.add(&reading.document, addition, limit)?;
         }
-        Ok(resolved)
+        Ok(reading)
     }
 
     /// What to call a PATTERN argument together with what is added to it.
@@ -85,16 +91,16 @@ impl Setting {
         self.add.iter().fold(pattern.into(), |title, addition| title + " + " + &addition.pattern)
     }
 
-    fn add(&self, base: &Document, addition: &Addition, limit: Limit) -> Outcome<Resolved> {
+    fn add(&self, base: &Document, addition: &Addition, limit: Limit) -> Outcome<Reading> {
         let mut options = self.reading(limit);
         options.rule = self.rule.as_ref().map(|_| base.rule.clone());
         (options.topology, options.at) = (Some(Topology::PLANE), None);
-        let mut part = load(&options, addition.pattern.as_ref(), limit)?.reading.document;
+        let mut part = load(&options, addition.pattern.as_ref(), limit)?.document;
         part.pattern = part.pattern.transformed(addition.transform);
-        let sum = options.add(base, &addition.pattern, &part, addition.at.clone());
+        let sum = internal::add(&options, base, &addition.pattern, &part, addition.at.clone());
         let sum = sum.map_err(|error| explain(error, limit))?;
         sum.warnings.iter().for_each(report::warn);
-        Ok(sum.into())
+        Ok(sum)
     }
 
     /// The options that do not depend on the pattern.
@@ -128,16 +134,16 @@ impl Setting {
     }
 }
 
-fn load(options: &ReadOptions, pattern: &OsStr, limit: Limit) -> Outcome<Resolved> {
+fn load(options: &ReadOptions, pattern: &OsStr, limit: Limit) -> Outcome<Reading> {
     if pattern == "-" && io::stdin().is_terminal() {
         report::note("type or paste a pattern, then press Ctrl-D on a line of its own".to_owned());
     }
-    let resolved = options.resolve(pattern).map_err(|error| explain(error, limit))?;
-    resolved.reading.warnings.iter().for_each(report::warn);
-    if let Some(spelling) = &resolved.with_chosen_seed {
+    let reading = options.resolve(pattern).map_err(|error| explain(error, limit))?;
+    reading.warnings.iter().for_each(report::warn);
+    if let Some(spelling) = reading.document.name.as_ref().filter(|_| reading.is_seed_chosen) {
         report::note(format!("to get this pattern again, use {spelling}"));
     }
-    Ok(resolved)
+    Ok(reading)
 }
 
 /// Adds the flags that would help, of which the library knows nothing.

@@ -1,5 +1,6 @@
 use crate::report::{self, Failure, Outcome};
-use herschel::{AtomicFile, Document, Format, WriteError};
+use herschel::internal::AtomicFile;
+use herschel::{Document, Format, WriteError};
 use std::fmt::Display;
 use std::io;
 use std::path::{Path, PathBuf};

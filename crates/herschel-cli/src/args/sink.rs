@@ -1,6 +1,6 @@
 use super::output::{cannot_write, check_writable};
 use crate::report::{Failure, Outcome};
-use herschel::AtomicFile;
+use herschel::internal::AtomicFile;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 

@@ -69,7 +69,7 @@ impl Args {
     }
 
     fn inquire(&self, pattern: &OsString) -> Outcome<(Document, Fate)> {
-        let document = self.setting.resolve(pattern, self.machine.limit())?.reading.document;
+        let document = self.setting.resolve(pattern, self.machine.limit())?.document;
         let budget = match (&self.generations, self.timeout) {
             (Some(generations), timeout) => Budget::default().generations(generations).time(timeout),
             (None, Some(timeout)) => Budget::default().time(timeout),

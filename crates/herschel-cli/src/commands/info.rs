@@ -3,7 +3,8 @@
 use crate::args::{Input, Memory};
 use crate::report::{Outcome, facts, json_line};
 use crate::terminal::Screen;
-use herschel::{Builtin, Document, Rule, printable};
+use herschel::internal::printable;
+use herschel::{Builtin, Document, Rule};
 use std::io::{self, BufWriter, Write};
 
 const LABEL: usize = 12;
@@ -21,8 +22,8 @@ pub struct Args {
 
 impl Args {
     pub fn execute(self) -> Outcome {
-        let (resolved, screen) = (self.input.resolve(self.memory.limit())?, Screen::of_stdout());
-        let document = resolved.reading.document;
+        let (reading, screen) = (self.input.resolve(self.memory.limit())?, Screen::of_stdout());
+        let (builtin, document) = (self.input.builtin(&reading), reading.document);
         let mut out = BufWriter::new(io::stdout().lock());
         if self.json {
             let mut json = facts::json(&document);
@@ -35,7 +36,7 @@ impl Args {
         if let Some(picture) = screen.window.and_then(|_| facts::picture(&document, screen)) {
             write!(out, "{picture}")?;
         }
-        for (label, lines) in rows(&document, resolved.builtin) {
+        for (label, lines) in rows(&document, builtin) {
             for (at, line) in lines.iter().enumerate() {
                 let label = format!("{:LABEL$}", if at == 0 { label } else { "" });
                 writeln!(out, "{}{}", screen.dim(label), screen.wrap(&printable(line), LABEL))?;

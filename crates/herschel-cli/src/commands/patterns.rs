@@ -2,7 +2,7 @@
 
 use crate::report::{Failure, Outcome, facts};
 use crate::terminal::Screen;
-use herschel::{Builtin, Kind};
+use herschel::{Builtin, BuiltinKind};
 use serde_json::{Value, json};
 use std::io::{self, BufWriter, Write};
 
@@ -47,7 +47,7 @@ fn overview(columns: usize, screen: Screen, out: &mut impl Write) -> io::Result<
     const LABEL: usize = 12;
     const MORE: &str = "and 999 more";
     let width = columns.saturating_sub(LABEL).max(40);
-    for &kind in Kind::ALL {
+    for &kind in BuiltinKind::ALL {
         let mut names = Builtin::all().filter(|builtin| builtin.kind() == kind).map(Builtin::name).peekable();
         let mut line = |width| {
             let mut line = String::new();

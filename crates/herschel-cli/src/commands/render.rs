@@ -4,7 +4,7 @@ use crate::args::{Input, Machine, Sink, point, sides, stride, theme};
 use crate::report::{self, Failure, Outcome, facts};
 use crate::runner::explain;
 use crate::terminal::{interrupt, progress::Progress};
-use herschel::{Generation, Picture, PictureError, PictureFormat, PictureOptions, Rect, Size, Theme};
+use herschel::{Generation, Picture, PictureError, PictureFormat, PictureOptions, PictureSize, Rect, Theme};
 use serde_json::{Value, json};
 use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow;
@@ -45,17 +45,11 @@ struct Look {
     #[arg(long, value_parser = theme(), default_value = "dark", ignore_case = true)]
     theme: Theme,
     /// The pixels of a cell's side
-    #[arg(
-        long,
-        alias = "cell-size",
-        value_name = "N",
-        conflicts_with = "pixels",
-        allow_hyphen_values = true
-    )]
+    #[arg(long, value_name = "N", conflicts_with = "pixels", allow_hyphen_values = true)]
     cell: Option<u32>,
     /// The picture's size, or just its longer side
     #[arg(long, value_name = "WxH", value_parser = pixels, allow_hyphen_values = true)]
-    pixels: Option<Size>,
+    pixels: Option<PictureSize>,
     /// The cells to show, placed as by --at
     #[arg(long, value_name = "X,Y,WxH", value_parser = region, allow_hyphen_values = true)]
     region: Option<Rect>,
@@ -142,10 +136,10 @@ impl Args {
         options.from = self.from.clone().unwrap_or_default();
         (options.generations, options.every) = (self.generations.clone(), self.every.clone());
         (options.theme, options.region, options.marks) = (look.theme, look.region.clone(), look.marks);
-        options.size = look.cell.map(Size::Cell).or(look.pixels).unwrap_or_default();
-        options.frames_bulk = !look.whole;
+        options.size = look.cell.map(PictureSize::Cell).or(look.pixels).unwrap_or_default();
+        options.whole = look.whole;
         options.grid = (look.grid || look.no_grid).then_some(look.grid);
-        (options.columns, options.speed, options.fixed_camera) = (look.columns, look.speed, look.no_follow);
+        (options.columns, options.speed, options.follow) = (look.columns, look.speed, !look.no_follow);
         Ok(options)
     }
 
@@ -154,11 +148,13 @@ impl Args {
         let hint = match &error {
             PictureError::Run(error) => return explain(error.clone(), &self.machine),
             PictureError::BadOption(why) => return Failure::usage(why),
-            PictureError::TooLarge { fits: Some(Size::Cell(cell)), .. } => format!("--cell {cell} would fit"),
-            PictureError::TooLarge { fits: Some(Size::Longest(side)), .. } => {
+            PictureError::TooLarge { fits: Some(PictureSize::Cell(cell)), .. } => {
+                format!("--cell {cell} would fit")
+            }
+            PictureError::TooLarge { fits: Some(PictureSize::Longest(side)), .. } => {
                 format!("--pixels {side} would fit")
             }
-            PictureError::TooLarge { fits: Some(Size::Pixels(width, height)), .. } => {
+            PictureError::TooLarge { fits: Some(PictureSize::Pixels(width, height)), .. } => {
                 format!("--pixels {width}x{height} would fit")
             }
             PictureError::TooLarge { .. } => "show fewer generations, or allow more --memory".into(),
@@ -171,14 +167,14 @@ impl Args {
 
 /// `541x411 pixels, 10 for a cell; generations 150 to 179 in a seamless loop of 30 frames`
 fn line(picture: &Picture, format: PictureFormat) -> String {
-    let Picture { width, height, frames, first_generation: first, last_generation: last, population, .. } =
+    let Picture { width, height, frames, first_generation: first, generation: last, population, .. } =
         picture;
     let scale = match (picture.scale_log2, picture.dot_pixels) {
         (0, pixels) => format!("{pixels} for a cell"),
         (scale @ ..=12, pixels) => format!("{pixels} for {} cells", 1 << scale),
         (scale, pixels) => format!("{pixels} for 2^{scale} cells"),
     };
-    let time = match (frames, format, picture.is_seamless) {
+    let time = match (frames, format, picture.seamless) {
         (1, ..) => format!("generation {last}, population {population}"),
         (_, PictureFormat::Gif, true) => {
             format!("generations {first} to {last} in a seamless loop of {frames} frames")
@@ -194,9 +190,9 @@ fn json(picture: &Picture) -> Value {
         "width": picture.width,
         "height": picture.height,
         "frames": picture.frames,
-        "seamless": picture.is_seamless,
+        "seamless": picture.seamless,
         "first_generation": facts::integer(&picture.first_generation),
-        "generation": facts::integer(&picture.last_generation),
+        "generation": facts::integer(&picture.generation),
         "population": facts::integer(&picture.population),
         "left_out": facts::integer(&picture.left_out),
         "region": facts::rect(picture.region.clone()),
@@ -205,13 +201,15 @@ fn json(picture: &Picture) -> Value {
     })
 }
 
-fn pixels(text: &str) -> Result<Size, &'static str> {
+fn pixels(text: &str) -> Result<PictureSize, &'static str> {
     let side = |side: u64| u32::try_from(side).ok();
     let size = match sides(text) {
         Ok((width, height)) => {
-            side(width).zip(side(height)).map(|(width, height)| Size::Pixels(width, height))
+            side(width).zip(side(height)).map(|(width, height)| PictureSize::Pixels(width, height))
         }
-        Err(_) => sides(&format!("{text}x1")).ok().and_then(|(longest, _)| side(longest)).map(Size::Longest),
+        Err(_) => {
+            sides(&format!("{text}x1")).ok().and_then(|(longest, _)| side(longest)).map(PictureSize::Longest)
+        }
     };
     size.ok_or("expected a size such as 1280x720, or a longer side such as 800")
 }

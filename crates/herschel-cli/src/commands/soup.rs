@@ -3,7 +3,8 @@
 use crate::args::Machine;
 use crate::report::{self, Failure, Outcome, haul, json_line};
 use crate::terminal::{Screen, interrupt, progress::Progress};
-use herschel::{Claim, Haul, HaulError, Population, Rule, Rulestring, SeedRange, Symmetry};
+use herschel::internal::{self, Claim, RootError};
+use herschel::{Haul, Population, Rule, Rulestring, SeedRange, Symmetry};
 use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
@@ -105,8 +106,8 @@ impl Args {
     }
 
     fn root(&self, haul: &Haul) -> Outcome<String> {
-        let root = haul.root(self.seed.as_deref()).map_err(|error| match error {
-            HaulError::SeveralSeeds => self.mismatch("it has several seeds, so --seed must pick one"),
+        let root = internal::root(haul, self.seed.as_deref()).map_err(|error| match error {
+            RootError::Several => self.mismatch("it has several seeds, so --seed must pick one"),
             error => self.mismatch(error),
         })?;
         if self.seed.is_none() && haul.soups() == 0 {
@@ -184,5 +185,5 @@ fn number(text: &str) -> Result<u64, String> {
 }
 
 fn root(text: &str) -> Result<String, &'static str> {
-    (herschel::printable(text) == text).then(|| text.into()).ok_or("a seed cannot hold control characters")
+    (internal::printable(text) == text).then(|| text.into()).ok_or("a seed cannot hold control characters")
 }

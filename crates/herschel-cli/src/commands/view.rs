@@ -63,7 +63,7 @@ impl Args {
             None if !has_board => OsStr::new("Gosper glider gun"),
             _ => OsStr::new("empty"),
         };
-        let mut reading = self.setting.resolve(source, limit)?.reading;
+        let mut reading = self.setting.resolve(source, limit)?;
         if source == "empty" {
             (reading.document.name, reading.document.comments) = Default::default();
         }

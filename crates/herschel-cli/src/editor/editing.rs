@@ -42,8 +42,8 @@ impl Clip {
     /// Turns it about its middle, so that four quarter turns bring it back.
     fn turn(&mut self, turn: Turn) {
         let transform = match turn {
-            Turn::Clockwise => Transform::RotateClockwise,
-            Turn::Anticlockwise => Transform::RotateAnticlockwise,
+            Turn::Clockwise => Transform::Rot90,
+            Turn::Anticlockwise => Transform::Rot270,
             Turn::FlipX => Transform::FlipX,
             Turn::FlipY => Transform::FlipY,
         };

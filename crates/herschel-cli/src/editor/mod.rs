@@ -33,9 +33,8 @@ pub use status::{Answer, Notice, Status, Swatch};
 
 use camera::Camera;
 use editing::Clip;
-use herschel::{
-    Diagnostic, Document, Generation, Options, ReadOptions, Reading, Rect, State, Theme, printable,
-};
+use herschel::internal::printable;
+use herschel::{Diagnostic, Document, Generation, Options, ReadOptions, Reading, Rect, State, Theme};
 use history::{History, Version};
 use inquiry::Inquiry;
 use opening::Question;

@@ -3,7 +3,7 @@
 use super::editing::Clip;
 use super::history::Version;
 use super::{Editor, Effect, Refusal};
-use herschel::{Builtin, Document, Format, Reading};
+use herschel::{Builtin, Document, Format, Reading, internal};
 use std::path::{Path, PathBuf};
 
 /// What is waiting for leave to drop unsaved edits.
@@ -106,14 +106,14 @@ impl Editor {
 
     /// Anything that the command line takes for a pattern, but a file.
     pub fn typed(&self, text: &str) -> Result<Reading, Refusal> {
-        Ok(self.reading.resolve_text(text.trim())?.reading)
+        Ok(self.reading.resolve_text(text.trim())?)
     }
 
     /// No cells, under the same rule and on the same grid.
     pub(super) fn blank(&self) -> Result<Reading, Refusal> {
         let mut document = Document::default();
         (document.rule, document.topology) = (self.document().rule.clone(), self.document().topology);
-        Ok(self.reading.place("", document, None)?)
+        Ok(internal::place(&self.reading, document, None)?)
     }
 
     /// Text opens as a pattern, unless it is what was last copied here, which floats.

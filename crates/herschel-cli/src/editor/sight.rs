@@ -1,7 +1,8 @@
 //! What is in view.
 
 use super::Editor;
-use herschel::{Colour, Dots, Generation, Palette, Pattern, Rect, Viewport};
+use herschel::internal::{Colour, Dots, Palette, Viewport};
+use herschel::{Generation, Pattern, Rect};
 use std::sync::Arc;
 
 /// Left, top, right and bottom, in dots of the surface.
@@ -50,7 +51,7 @@ impl Samples {
             }
             _ => {}
         }
-        let dots = pattern.sample(viewport);
+        let dots = viewport.sample(&pattern);
         let dots = Arc::new(if ages { dots.aged(self.earlier.as_deref()) } else { dots });
         self.latest = Some((generation.clone(), pattern, ages, dots.clone()));
         dots
@@ -61,7 +62,7 @@ impl Editor {
     /// The view, on a surface with 2^`doublings` times the dots each way.
     pub fn sight(&mut self, doublings: u32) -> Sight {
         let (camera, document) = (self.camera.refined(doublings), &self.version.now.document);
-        let (lattice, palette) = (camera.lattice(), self.theme.palette(&document.rule));
+        let (lattice, palette) = (camera.lattice(), Palette::new(self.theme, &document.rule));
         let viewport = Viewport::new(lattice.corner, lattice.level, lattice.counts[0], lattice.counts[1]);
         let pattern = match &self.floating {
             Some(floating) => document.pattern.cropped(&viewport.rect()).union(&floating.placed()),

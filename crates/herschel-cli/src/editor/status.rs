@@ -5,7 +5,8 @@ use super::opening::Question;
 use super::words::count;
 use super::{Editor, Tool};
 use crate::report::facts;
-use herschel::{Colour, Fate, Object, Point, State, printable};
+use herschel::internal::{Colour, Palette, printable};
+use herschel::{Fate, Object, Point, State};
 use serde::{Serialize, Serializer};
 
 /// The rows of a census that are listed.
@@ -134,7 +135,7 @@ impl Editor {
     }
 
     fn swatches(&self) -> Vec<Swatch> {
-        let (rule, palette) = (&self.document().rule, self.theme.palette(&self.document().rule));
+        let (rule, palette) = (&self.document().rule, Palette::new(self.theme, &self.document().rule));
         let swatch = |state| Swatch {
             label: palette
                 .name(state)

@@ -22,7 +22,7 @@ impl User {
 
     fn with(source: &str, surface: Surface, options: Options) -> User {
         let (later, (sender, woken)) = (ReadOptions::default(), mpsc::channel());
-        let reading = later.resolve(source).unwrap().reading;
+        let reading = later.resolve(source).unwrap();
         let setup = Setup {
             reading,
             path: None,

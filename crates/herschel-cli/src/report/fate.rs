@@ -3,7 +3,8 @@
 use super::facts;
 use crate::terminal::Screen;
 use crate::terminal::picture::Picture;
-use herschel::{Document, Fate, Object, Rule, printable};
+use herschel::internal::printable;
+use herschel::{Document, Fate, Object, Rule};
 use serde_json::{Map, Value};
 use unicode_width::UnicodeWidthStr;
 

@@ -1,7 +1,8 @@
 //! A haul, for people.
 
 use crate::terminal::Screen;
-use herschel::{Grower, Haul, Rule, Speed, Tally, printable};
+use herschel::internal::printable;
+use herschel::{Grower, Haul, Rule, Speed, Tally};
 use std::collections::HashSet;
 use std::time::Duration;
 

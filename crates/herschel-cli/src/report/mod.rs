@@ -9,7 +9,8 @@ pub mod haul;
 pub use failure::{Failure, Outcome};
 
 use anstyle::{AnsiColor, Style};
-use herschel::{Diagnostic, Location, printable};
+use herschel::internal::printable;
+use herschel::{Diagnostic, Location};
 use serde_json::Value;
 use std::fmt::Display;
 use std::io::Write;

@@ -2,7 +2,8 @@
 
 use super::Screen;
 use anstyle::{AnsiColor, Style};
-use herschel::{Dots, Pattern, Rect, State};
+use herschel::internal::Dots;
+use herschel::{Pattern, Rect, State};
 use std::fmt;
 
 /// Lines of a window that are kept for a caption and the next prompt.
@@ -27,7 +28,7 @@ impl Picture {
             2..=26 => char::from(b'A' + state - 1),
             _ => '*',
         };
-        let dots = pattern.thumbnail(frame, u16::MAX, u16::MAX);
+        let dots = Dots::thumbnail(pattern, frame, u16::MAX, u16::MAX);
         Picture::of(&dots, (1, 1), 1, |rows, x| glyph(rows[0][x]).into())
     }
 
@@ -39,12 +40,12 @@ impl Picture {
                 1 => screen.paint(colour(1), "██"),
                 _ => screen.paint(colour(state), "▒▒"),
             };
-            return Picture::of(&pattern.thumbnail(frame, columns, rows), (1, 1), 2, |rows, x| {
+            return Picture::of(&Dots::thumbnail(pattern, frame, columns, rows), (1, 1), 2, |rows, x| {
                 square(rows[0][x])
             });
         }
         let (dot_columns, dot_rows) = braille_dots((columns, rows));
-        let dots = pattern.thumbnail(frame, dot_columns, dot_rows);
+        let dots = Dots::thumbnail(pattern, frame, dot_columns, dot_rows);
         let mut picture = if fits(frame, (columns, dot_rows / 2)) {
             Picture::of(&dots, (1, 2), 1, |rows, x| [' ', '▀', '▄', '█'][column_bits(rows, x)].into())
         } else {

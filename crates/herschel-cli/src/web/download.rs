@@ -66,7 +66,7 @@ fn draw(
     machine: &Options,
     is_wanted: &dyn Fn() -> bool,
 ) -> Made {
-    (options.format, options.frames_bulk) = (format, true);
+    (options.format, options.whole) = (format, false);
     let watch = |_: &_| if is_wanted() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
     let picture = Picture::within(document, &options, machine, watch).map_err(|error| error.to_string())?;
     let left_out = facts::left_out(&picture);

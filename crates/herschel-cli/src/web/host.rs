@@ -5,7 +5,8 @@ use super::protocol::{Entry, Frame, Inks, MOST_BYTES, Packet, Reply, Request};
 use crate::editor::keys::KEYS;
 use crate::editor::{Command, Editor, Effect, Refusal, Setup, Surface, Wake, gallery};
 use crate::report::facts;
-use herschel::{Builtin, Dots, Theme};
+use herschel::internal::Dots;
+use herschel::{Builtin, Theme};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -206,7 +207,8 @@ impl Host {
 
 fn entry(builtin: Builtin) -> Entry {
     let pattern = builtin.pattern();
-    let dots = pattern.bounds().map(|bounds| pattern.thumbnail(&bounds, THUMBNAIL_DOTS, THUMBNAIL_DOTS));
+    let dots =
+        pattern.bounds().map(|bounds| Dots::thumbnail(&pattern, &bounds, THUMBNAIL_DOTS, THUMBNAIL_DOTS));
     let row = |row: &[u8]| row.iter().map(|&dot| if dot == 0 { '.' } else { 'O' }).collect();
     let discovery = facts::discovery(builtin).map(|discovery| format!(" ({discovery})")).unwrap_or_default();
     Entry {

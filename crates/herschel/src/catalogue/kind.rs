@@ -3,7 +3,7 @@ use std::fmt;
 /// The sorts of built-in pattern.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Kind {
+pub enum BuiltinKind {
     /// Never changes.
     StillLife,
     /// Repeats in place.
@@ -22,9 +22,9 @@ pub enum Kind {
     Seed,
 }
 
-impl Kind {
+impl BuiltinKind {
     /// Every kind, in the catalogue's order.
-    pub const ALL: &[Kind] = &[
+    pub const ALL: &[BuiltinKind] = &[
         Self::StillLife,
         Self::Oscillator,
         Self::Spaceship,
@@ -49,7 +49,7 @@ impl Kind {
     }
 }
 
-impl fmt::Display for Kind {
+impl fmt::Display for BuiltinKind {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.pad(self.name())
     }

@@ -10,7 +10,7 @@ mod names;
 #[cfg(test)]
 mod tests;
 
-pub use kind::Kind;
+pub use kind::BuiltinKind;
 
 use crate::format::Document;
 use crate::geometry::Transform;
@@ -65,7 +65,7 @@ impl Builtin {
     }
 
     /// The one that has these cells, in any place and orientation, among those that have no apgcode.
-    pub fn with_cells(pattern: &Pattern) -> Option<Builtin> {
+    pub(crate) fn with_cells(pattern: &Pattern) -> Option<Builtin> {
         let population = pattern.population();
         Self::all().filter(|builtin| builtin.apgcode().is_none()).find(|builtin| {
             let known = builtin.pattern();
@@ -85,9 +85,13 @@ impl Builtin {
     }
 
     /// What sort of pattern it is.
-    pub fn kind(self) -> Kind {
+    pub fn kind(self) -> BuiltinKind {
         let name = self.field(Column::Kind);
-        Kind::ALL.iter().copied().find(|kind| Some(kind.name()) == name).expect("a test reads every kind")
+        BuiltinKind::ALL
+            .iter()
+            .copied()
+            .find(|kind| Some(kind.name()) == name)
+            .expect("a test reads every kind")
     }
 
     /// The generations after which it repeats, or after which the core of a gun or puffer does.
@@ -103,7 +107,7 @@ impl Builtin {
 
     /// The generation at which a methuselah or a seed settles.
     pub fn lifespan(self) -> Option<u32> {
-        self.number(Column::Generation).filter(|_| self.kind() != Kind::Growth)
+        self.number(Column::Generation).filter(|_| self.kind() != BuiltinKind::Growth)
     }
 
     /// The number of cells at the end of its [lifespan](Self::lifespan).

@@ -8,7 +8,7 @@ fn after(pattern: &Pattern, generations: u32) -> Pattern {
     simulation.pattern()
 }
 
-fn of_kinds(kinds: &[Kind]) -> impl Iterator<Item = Builtin> {
+fn of_kinds(kinds: &[BuiltinKind]) -> impl Iterator<Item = Builtin> {
     Builtin::all().filter(|builtin| kinds.contains(&builtin.kind()))
 }
 
@@ -24,7 +24,7 @@ fn each_name_apgcode_and_shape_leads_back_to_its_own_pattern() {
         for name in builtin.names() {
             assert_eq!(Builtin::named(name), Some(builtin));
         }
-        let moved = builtin.pattern().transformed(Transform::RotateClockwise).shifted(7, -300);
+        let moved = builtin.pattern().transformed(Transform::Rot90).shifted(7, -300);
         let found = builtin.apgcode().map_or_else(|| Builtin::with_cells(&moved), Builtin::with_apgcode);
         assert_eq!(found, Some(builtin));
     }
@@ -32,7 +32,7 @@ fn each_name_apgcode_and_shape_leads_back_to_its_own_pattern() {
 
 #[test]
 fn still_lifes_oscillators_and_ships_first_repeat_at_their_period_and_speed() {
-    for builtin in of_kinds(&[Kind::StillLife, Kind::Oscillator, Kind::Spaceship]) {
+    for builtin in of_kinds(&[BuiltinKind::StillLife, BuiltinKind::Oscillator, BuiltinKind::Spaceship]) {
         let (start, period) = (builtin.pattern(), builtin.period().unwrap());
         let (dx, dy) = builtin.shift().unwrap_or_default();
         assert_eq!(after(&start, period), start.shifted(dx, dy), "{builtin:?}");
@@ -40,9 +40,9 @@ fn still_lifes_oscillators_and_ships_first_repeat_at_their_period_and_speed() {
             assert_ne!(after(&start, sooner).at_origin(), start, "{builtin:?}");
         }
         let (kind, prefix) = match (period, dx, dy) {
-            (1, ..) => (Kind::StillLife, format!("xs{}_", start.population())),
-            (_, 0, 0) => (Kind::Oscillator, format!("xp{period}_")),
-            _ => (Kind::Spaceship, format!("xq{period}_")),
+            (1, ..) => (BuiltinKind::StillLife, format!("xs{}_", start.population())),
+            (_, 0, 0) => (BuiltinKind::Oscillator, format!("xp{period}_")),
+            _ => (BuiltinKind::Spaceship, format!("xq{period}_")),
         };
         assert_eq!(builtin.kind(), kind, "{builtin:?}");
         assert!(builtin.apgcode().unwrap().starts_with(&prefix), "{builtin:?}");
@@ -51,10 +51,10 @@ fn still_lifes_oscillators_and_ships_first_repeat_at_their_period_and_speed() {
 
 #[test]
 fn guns_and_puffers_grow_from_a_core_with_their_period_and_speed() {
-    for builtin in of_kinds(&[Kind::Gun, Kind::Puffer]) {
+    for builtin in of_kinds(&[BuiltinKind::Gun, BuiltinKind::Puffer]) {
         let (start, period) = (builtin.pattern(), builtin.period().unwrap());
         let (dx, dy) = builtin.shift().unwrap_or_default();
-        assert_eq!(builtin.kind() == Kind::Gun, (dx, dy) == (0, 0));
+        assert_eq!(builtin.kind() == BuiltinKind::Gun, (dx, dy) == (0, 0));
         // By now an engine that starts from a seed has left the seed's debris behind.
         let laps = 3000 / period + 1;
         let now = after(&start, laps * period);
@@ -69,7 +69,7 @@ fn guns_and_puffers_grow_from_a_core_with_their_period_and_speed() {
 
 #[test]
 fn the_rest_have_their_population_at_their_generation() {
-    for builtin in of_kinds(&[Kind::Growth, Kind::Methuselah, Kind::Seed]) {
+    for builtin in of_kinds(&[BuiltinKind::Growth, BuiltinKind::Methuselah, BuiltinKind::Seed]) {
         let [generation, population] = [Column::Generation, Column::Population].map(|at| builtin.number(at));
         let reached = after(&builtin.pattern(), generation.unwrap()).population();
         assert_eq!(reached, population.unwrap().into(), "{builtin:?}");

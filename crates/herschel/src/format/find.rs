@@ -10,7 +10,7 @@ use std::ops::ControlFlow::{self, Continue};
 impl Document {
     /// As [`Pattern::find_with`]. On a torus each copy is given once, by the shift that puts the corner of the
     /// part's box on the board.
-    pub fn find_with<B>(
+    pub(crate) fn find_with<B>(
         &self,
         part: &Pattern,
         margin: u32,
@@ -23,7 +23,7 @@ impl Document {
     }
 
     /// As [`Pattern::replace_with`]. New cells go round a torus; on another board they may lie outside it.
-    pub fn replace_with<B>(
+    pub(crate) fn replace_with<B>(
         &self,
         pairs: &[(Pattern, Pattern)],
         margin: u32,

@@ -7,11 +7,11 @@ pub enum Transform {
     #[default]
     Identity,
     /// A quarter turn clockwise, as seen with y growing down.
-    RotateClockwise,
+    Rot90,
     /// A half turn.
-    RotateHalf,
+    Rot180,
     /// A quarter turn anticlockwise.
-    RotateAnticlockwise,
+    Rot270,
     /// Left and right change places.
     FlipX,
     /// Top and bottom change places.
@@ -26,9 +26,9 @@ impl Transform {
     /// All eight, the identity first.
     pub const ALL: [Transform; 8] = [
         Self::Identity,
-        Self::RotateClockwise,
-        Self::RotateHalf,
-        Self::RotateAnticlockwise,
+        Self::Rot90,
+        Self::Rot180,
+        Self::Rot270,
         Self::FlipX,
         Self::FlipY,
         Self::Transpose,
@@ -39,9 +39,9 @@ impl Transform {
     pub(crate) fn steps(self) -> (bool, bool, bool) {
         match self {
             Self::Identity => (false, false, false),
-            Self::RotateClockwise => (true, true, false),
-            Self::RotateHalf => (false, true, true),
-            Self::RotateAnticlockwise => (true, false, true),
+            Self::Rot90 => (true, true, false),
+            Self::Rot180 => (false, true, true),
+            Self::Rot270 => (true, false, true),
             Self::FlipX => (false, true, false),
             Self::FlipY => (false, false, true),
             Self::Transpose => (true, false, false),

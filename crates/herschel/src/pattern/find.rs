@@ -26,7 +26,7 @@ impl Pattern {
     }
 
     /// As [`Self::find`], and calls `progress` between its steps. It gives up if that breaks.
-    pub fn find_with<B>(
+    pub(crate) fn find_with<B>(
         &self,
         part: &Pattern,
         margin: u32,
@@ -63,7 +63,7 @@ impl Pattern {
     }
 
     /// As [`Self::replace`], and calls `progress` between its steps. It gives up if that breaks.
-    pub fn replace_with<B>(
+    pub(crate) fn replace_with<B>(
         &self,
         pairs: &[(Pattern, Pattern)],
         margin: u32,

@@ -1,5 +1,5 @@
 use crate::num::{Coord, Generation};
-use crate::render::{Misfit, Size};
+use crate::render::{Misfit, PictureSize};
 use crate::simulation::RunError;
 use crate::text::abridged;
 
@@ -12,16 +12,18 @@ pub enum PictureError {
     Run(#[from] RunError),
     /// It would have too many pixels for its format, its number of frames or the memory.
     #[error("a picture of {}x{} pixels is too large to make", abridged(.width), abridged(.height))]
+    #[non_exhaustive]
     TooLarge {
         /// The pixels across.
         width: Coord,
         /// The pixels down.
         height: Coord,
         /// A size that can be made, close to the limit, if any can.
-        fits: Option<Size>,
+        fits: Option<PictureSize>,
     },
     /// The size leaves no room for the cells, or for a strip's labels.
     #[error("the picture needs at least {width}x{height} pixels")]
+    #[non_exhaustive]
     TooSmall {
         /// The least width.
         width: u32,
@@ -30,6 +32,7 @@ pub enum PictureError {
     },
     /// It would show too many generations.
     #[error("{} frames are too many: this kind of picture holds {most}", abridged(.frames))]
+    #[non_exhaustive]
     TooManyFrames {
         /// The frames that were asked for.
         frames: Generation,

@@ -33,7 +33,7 @@ use std::ops::ControlFlow;
 /// options.format = PictureFormat::Gif;
 /// let picture = Picture::of(&Document::resolve("pulsar")?, &options)?;
 /// assert!(picture.bytes.starts_with(b"GIF89a"));
-/// assert_eq!((picture.frames, picture.is_seamless), (3, true));
+/// assert_eq!((picture.frames, picture.seamless), (3, true));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, PartialEq, Eq)]
@@ -48,14 +48,14 @@ pub struct Picture {
     /// The frames of an animation, the panels of a strip, or 1.
     pub frames: usize,
     /// Whether an animation's last frame leads into its first.
-    pub is_seamless: bool,
+    pub seamless: bool,
     /// The first generation that it shows.
     pub first_generation: Generation,
-    /// The last.
-    pub last_generation: Generation,
+    /// The last that it shows.
+    pub generation: Generation,
     /// The population in the last, whether all of it shows or not.
     pub population: Population,
-    /// The most cells that a frame lacks because [only the bulk is framed](PictureOptions::frames_bulk).
+    /// The most cells that a frame lacks because only the bulk is framed, and not [the whole](PictureOptions::whole).
     pub left_out: Population,
     /// The cells that the first frame shows.
     pub region: Rect,

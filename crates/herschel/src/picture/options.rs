@@ -1,7 +1,7 @@
 use super::PictureError;
 use crate::geometry::Rect;
 use crate::num::Generation;
-use crate::render::{Size, Theme};
+use crate::render::{PictureSize, Theme};
 use std::path::Path;
 
 /// A kind of picture file.
@@ -30,7 +30,7 @@ impl PictureFormat {
 }
 
 /// What a [`Picture`](super::Picture) shows, and how. Whatever is left as `None` is chosen to suit the pattern.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct PictureOptions {
     /// The kind of file.
@@ -38,7 +38,7 @@ pub struct PictureOptions {
     /// The look.
     pub theme: Theme,
     /// The size of the picture or of its cells.
-    pub size: Size,
+    pub size: PictureSize,
     /// The generations to run before anything is shown.
     pub from: Generation,
     /// The generations after those: a still's moment, or the length of a strip or an animation.
@@ -47,9 +47,10 @@ pub struct PictureOptions {
     pub every: Option<Generation>,
     /// The cells to show.
     pub region: Option<Rect>,
-    /// Without a region, leaves out a few far cells, such as escaped gliders, where they would shrink the rest to
-    /// a speck. [`Picture::left_out`](super::Picture::left_out) counts them, and the user should be told.
-    pub frames_bulk: bool,
+    /// Whether every cell shows if there is no region, as it does by default. If not, a few far cells such as
+    /// escaped gliders are left out where they would shrink the rest to a speck.
+    /// [`Picture::left_out`](super::Picture::left_out) counts them, and the user should be told.
+    pub whole: bool,
     /// Whether there are lines between cells that are large enough for them.
     pub grid: Option<bool>,
     /// Marks the cells that were born or died since the frame before, or for the first, the generation before.
@@ -58,8 +59,28 @@ pub struct PictureOptions {
     pub columns: Option<u32>,
     /// An animation's frames a second, from 0.01 to 50.
     pub speed: Option<f64>,
-    /// Keeps an animation's camera still where it would follow a spaceship or a puffer.
-    pub fixed_camera: bool,
+    /// Whether an animation's camera moves with a spaceship or a puffer, as it does by default.
+    pub follow: bool,
+}
+
+impl Default for PictureOptions {
+    fn default() -> Self {
+        Self {
+            format: PictureFormat::default(),
+            theme: Theme::default(),
+            size: PictureSize::Auto,
+            from: Generation::default(),
+            generations: None,
+            every: None,
+            region: None,
+            whole: true,
+            grid: None,
+            marks: false,
+            columns: None,
+            speed: None,
+            follow: true,
+        }
+    }
 }
 
 impl PictureOptions {
@@ -77,7 +98,7 @@ impl PictureOptions {
                 self.every.as_ref().is_some_and(Generation::is_zero),
                 "the step between frames must be at least 1",
             ),
-            (self.size == Size::Cell(0), "a cell must be at least 1 pixel wide"),
+            (self.size == PictureSize::Cell(0), "a cell must be at least 1 pixel wide"),
             (self.region.as_ref().is_some_and(Rect::is_empty), "the region holds no cells"),
             (self.columns == Some(0), "a strip needs at least 1 column"),
             (self.columns.is_some() && !self.is_strip(), "only a strip has columns"),

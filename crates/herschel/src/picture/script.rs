@@ -91,7 +91,7 @@ impl Cycle {
             _ => return None,
         };
         let shift = Point::from(fate.shift.clone().unwrap_or_default());
-        let may_move = !options.fixed_camera && options.region.is_none();
+        let may_move = options.follow && options.region.is_none();
         (may_move || shift == Point::default()).then_some(Cycle {
             period: fate.period.clone()?,
             shift,

@@ -9,8 +9,8 @@ use crate::geometry::Rect;
 use crate::num::{Coord, Generation, Population};
 use crate::pattern::Pattern;
 use crate::render::{
-    Frame, Gif, Layout, MEMORY, Misfit, Painter, Palette, Raster, Request, Size, Strip, Surface, Svg, Travel,
-    caption,
+    Frame, Gif, Layout, MEMORY, Misfit, Painter, Palette, PictureSize, Raster, Request, Strip, Surface, Svg,
+    Travel, caption,
 };
 use crate::simulation::Options;
 use crate::text::printable;
@@ -41,26 +41,26 @@ struct Take {
     earlier: Vec<Frame>,
     frames: Vec<Frame>,
     layout: Layout,
-    is_seamless: bool,
+    seamless: bool,
     left_out: Population,
 }
 
 impl<'a> Studio<'a> {
     pub fn new(document: &'a Document, options: &'a PictureOptions, machine: &Options) -> Self {
-        let mut palette = options.theme.palette(&document.rule);
+        let mut palette = Palette::new(options.theme, &document.rule);
         // Marks would be lost among the colours of ages.
         palette.shows_age &= !options.marks;
         Studio { document, options, palette, memory: machine.memory as u64 / 4 }
     }
 
     pub fn make(&self, mut shoot: Shoot) -> Result<Picture, PictureError> {
-        let Take { earlier, mut frames, layout, is_seamless, left_out } = self.take(&mut shoot)?;
+        let Take { earlier, mut frames, layout, seamless, left_out } = self.take(&mut shoot)?;
         let region = layout.panel.rect();
         let mut painter =
             Painter::new(&layout, &self.palette, self.inside(&region), self.options.marks, &frames);
         earlier.iter().for_each(|frame| painter.recall(frame));
         let bytes = match self.options.is_animated() {
-            true => self.animate(&layout, painter, &mut frames, is_seamless, &mut shoot),
+            true => self.animate(&layout, painter, &mut frames, seamless, &mut shoot),
             false => self.print(&layout, painter, &frames),
         };
         let (first, last) = (&frames[0], &frames[frames.len() - 1]);
@@ -69,9 +69,9 @@ impl<'a> Studio<'a> {
             width: layout.width,
             height: layout.height,
             frames: frames.len(),
-            is_seamless: is_seamless && shoot.stopped.is_none(),
+            seamless: seamless && shoot.stopped.is_none(),
             first_generation: first.generation.clone(),
-            last_generation: last.generation.clone(),
+            generation: last.generation.clone(),
             population: last.population.clone(),
             left_out,
             region,
@@ -93,11 +93,11 @@ impl<'a> Studio<'a> {
         let needs_fate = options.is_animated() || options.is_strip() && options.generations.is_none();
         let script = if needs_fate { Script::new(options, shoot.fate().as_ref())? } else { planned };
 
-        let (mut subject, mut is_seamless) = (None, script.loops);
+        let (mut subject, mut seamless) = (None, script.loops);
         if let Some(cycle) = script.cycle.as_ref().filter(|cycle| cycle.grows) {
             let start = shoot.generation();
             let window = self.subject(shoot.survey(&script, &cycle.period));
-            is_seamless =
+            seamless =
                 shoot.settle(&script, &self.request(script.frames, 0).layout(&window)?.panel.rect(), &start);
             let (dx, dy) = shoot.travel_since(&script, &start);
             subject = Some(Rect { left: window.left + dx, top: window.top + dy, ..window });
@@ -107,7 +107,7 @@ impl<'a> Studio<'a> {
             earlier = laps_before(&frames, &script, recalled as usize);
         }
 
-        let may_close_in = options.frames_bulk && options.region.is_none() && subject.is_none();
+        let may_close_in = !options.whole && options.region.is_none() && subject.is_none();
         let subject = subject.unwrap_or_else(|| {
             // A trail is faint for the older half of its life, and may run out of the picture there.
             let trails = earlier.iter().rev().take(usize::from(MEMORY) / 2 + 1);
@@ -120,7 +120,7 @@ impl<'a> Studio<'a> {
         let whole = request.layout(&subject)?;
         let closer = may_close_in.then(|| self.close_in(&request, &whole, &frames)).flatten();
         let (layout, left_out) = closer.unwrap_or((whole, Population::default()));
-        Ok(Take { earlier, frames, layout, is_seamless, left_out })
+        Ok(Take { earlier, frames, layout, seamless, left_out })
     }
 
     /// The layout of the bulk alone and the cells that it leaves out, if in the whole a cell has a pixel at most,
@@ -148,11 +148,11 @@ impl<'a> Studio<'a> {
         let subject = self.subject(self.document.pattern.bounds().filter(|_| is_start_shown));
         let is_subject_final = is_still && is_start_shown || region.is_some();
         let (fewest, most) = script.frames_foreseen(self.options);
-        let may_change = matches!(size, Size::Auto | Size::Cell(_)) && !is_subject_final;
+        let may_change = matches!(size, PictureSize::Auto | PictureSize::Cell(_)) && !is_subject_final;
         match self.request(fewest, 0).layout(&subject) {
             Err(Misfit::TooLarge(sides, _)) if is_start_shown || !may_change => {
                 // What is offered instead must fit however the pattern grows.
-                let size = if may_change { Size::Auto } else { *size };
+                let size = if may_change { PictureSize::Auto } else { *size };
                 Err(Misfit::TooLarge(
                     sides,
                     Request { size, ..self.request(most, LONGEST_CAPTION) }.largest(&subject),

@@ -2,7 +2,8 @@
 
 use super::*;
 use crate::oracle::{self, Cells};
-use crate::{Chart, Colour, Pattern, Size, Theme, Topology};
+use crate::render::{Chart, Colour, Palette};
+use crate::{Pattern, PictureSize, Theme, Topology};
 use PictureFormat::{Gif, Png, Svg};
 use proptest::prelude::*;
 
@@ -96,7 +97,7 @@ fn named(name: &str) -> Document {
 }
 
 fn states(theme: Theme, document: &Document) -> Vec<Colour> {
-    let palette = theme.palette(&document.rule);
+    let palette = Palette::new(theme, &document.rule);
     (0..document.rule.states()).map(|state| palette.state(state as u8)).collect()
 }
 
@@ -132,15 +133,15 @@ proptest! {
         let document = Document { rule, ..pattern.into() };
         let region = region.map(|(left, top, width, height)| Rect::new(left, top, width, height));
         let picture = draw(&document, format, |options| {
-            (options.theme, options.size, options.region) = (theme, Size::Cell(pitch), region.clone());
-            (options.generations, options.fixed_camera) = (Some(generations.into()), true);
+            (options.theme, options.size, options.region) = (theme, PictureSize::Cell(pitch), region.clone());
+            (options.generations, options.follow) = (Some(generations.into()), false);
         });
         let (images, skipped) = match format {
             Png => (vec![Image::of_png(&picture.bytes)], generations),
             Svg => (vec![Image::of_svg(&picture.bytes)], generations),
             Gif => (Image::of_gif(&picture.bytes).into_iter().map(|(image, _)| image).collect(), 0),
         };
-        prop_assert_eq!(images.len(), generations + 1 - skipped - usize::from(picture.is_seamless));
+        prop_assert_eq!(images.len(), generations + 1 - skipped - usize::from(picture.seamless));
         prop_assert!(region.as_ref().is_none_or(|region| *region == picture.region));
         for (image, wanted) in images.iter().zip(history(&document).skip(skipped)) {
             let wanted = match &region { Some(region) => within(wanted, region), None => wanted };
@@ -157,7 +158,7 @@ proptest! {
         let blocks = named("block").pattern;
         let document = Document::from(blocks.union(&blocks.shifted(reach + 4, -reach / 2)));
         let every = is_strip.then(|| 1u32.into());
-        let options = PictureOptions { size: Size::Pixels(width, height), every, marks: true, ..PictureOptions::default() };
+        let options = PictureOptions { size: PictureSize::Pixels(width, height), every, marks: true, ..PictureOptions::default() };
         match Picture::of(&document, &options) {
             Ok(picture) => {
                 let image = Image::of_png(&picture.bytes);
@@ -165,7 +166,7 @@ proptest! {
                 prop_assert!(picture.region.encloses(&document.pattern.bounds().unwrap()));
             }
             Err(PictureError::TooSmall { width, height }) => {
-                let size = Size::Pixels(width, height);
+                let size = PictureSize::Pixels(width, height);
                 prop_assert!(size != options.size);
                 Picture::of(&document, &PictureOptions { size, ..options }).unwrap();
             }
@@ -180,7 +181,7 @@ fn oscillators_and_guns_loop_over_one_period() {
     for (document, period) in [(named("pulsar"), 3), (named("gosper glider gun"), 30), (torus, 24)] {
         let picture = draw(&document, Gif, |_| {});
         let frames = Image::of_gif(&picture.bytes);
-        assert_eq!((frames.len(), picture.is_seamless), (period, true));
+        assert_eq!((frames.len(), picture.seamless), (period, true));
         let first = usize::try_from(&picture.first_generation).unwrap();
         // The first frame must serve again after the last.
         for ((image, _), wanted) in frames.iter().chain(&frames[..1]).zip(history(&document).skip(first)) {
@@ -194,7 +195,7 @@ fn oscillators_and_guns_loop_over_one_period() {
 #[test]
 fn the_camera_keeps_pace_with_a_spaceship() {
     let glider = named("glider");
-    let picture = draw(&glider, Gif, |options| options.size = Size::Cell(20));
+    let picture = draw(&glider, Gif, |options| options.size = PictureSize::Cell(20));
     let frames = Image::of_gif(&picture.bytes);
     assert_eq!(frames.len(), 4);
     let inner = picture.region.grown(-1);
@@ -209,7 +210,7 @@ fn trails_loop_without_a_seam() {
     for name in ["lwss", "pentadecathlon"] {
         let laps = |laps: usize, period: usize| {
             let picture = draw(&named(name), Gif, |options| {
-                (options.theme, options.size) = (Theme::Age, Size::Cell(4));
+                (options.theme, options.size) = (Theme::Age, PictureSize::Cell(4));
                 options.generations = (laps > 1).then(|| (laps * period).into());
             });
             Image::of_gif(&picture.bytes)
@@ -224,11 +225,11 @@ fn trails_loop_without_a_seam() {
 
 #[test]
 fn a_strip_has_labelled_panels_and_marks() {
-    let (blinker, palette) = (named("ooo"), Theme::Light.palette(&crate::Rule::LIFE));
+    let (blinker, palette) = (named("ooo"), Palette::new(Theme::Light, &crate::Rule::LIFE));
     let strip = |format| {
         draw(&blinker, format, |options| {
             (options.every, options.marks, options.theme) = (Some(1u32.into()), true, Theme::Light);
-            (options.size, options.columns) = (Size::Cell(30), Some(2));
+            (options.size, options.columns) = (PictureSize::Cell(30), Some(2));
         })
     };
     let (png, svg) = (strip(Png), strip(Svg));
@@ -258,7 +259,8 @@ fn a_denser_pixel_is_brighter() {
     let parts =
         (0..).zip(heights).map(|(at, height)| Pattern::filled(&Rect::new(at * side, 1, side, height), 1));
     let picture = draw(&Pattern::union_of(parts).into(), Png, |options| {
-        (options.size, options.region) = (Size::Pixels(4, 2), Some(Rect::new(0, 1, 4 * side, 2 * side)));
+        (options.size, options.region) =
+            (PictureSize::Pixels(4, 2), Some(Rect::new(0, 1, 4 * side, 2 * side)));
     });
     let image = Image::of_png(&picture.bytes);
     assert_eq!(picture.scale_log2, 80);
@@ -268,7 +270,7 @@ fn a_denser_pixel_is_brighter() {
 #[test]
 fn delays_keep_the_speed() {
     let picture = draw(&named("pentadecathlon"), Gif, |options| {
-        (options.speed, options.size) = (Some(15.0), Size::Cell(1))
+        (options.speed, options.size) = (Some(15.0), PictureSize::Cell(1))
     });
     assert_eq!(Image::of_gif(&picture.bytes).iter().map(|(_, delay)| delay).sum::<u16>(), 100);
 }
@@ -290,7 +292,11 @@ fn names_stay_text() {
 #[test]
 fn what_is_too_large_is_refused_unrun_with_a_size_that_fits() {
     let machine = Options::default().memory(8 << 20);
-    let sizes = [Size::Cell(u32::MAX), Size::Longest(100_000), Size::Pixels(u32::MAX, u32::MAX / 2)];
+    let sizes = [
+        PictureSize::Cell(u32::MAX),
+        PictureSize::Longest(100_000),
+        PictureSize::Pixels(u32::MAX, u32::MAX / 2),
+    ];
     for (size, format) in sizes.into_iter().flat_map(|size| [(size, Png), (size, Gif)]) {
         let options = PictureOptions { size, format, ..PictureOptions::default() };
         let refusal = Picture::within(&named("lwss"), &options, &machine, |_| panic!("it ran"));
@@ -319,9 +325,9 @@ fn a_picture_that_is_stopped_ends_with_a_whole_generation() {
 
 #[test]
 fn escaped_gliders_are_left_out_and_counted() {
-    let at = |name: &str, format, from: u128, frames_bulk| {
+    let at = |name: &str, format, from: u128, frames_bulk: bool| {
         draw(&named(name), format, |options| {
-            (options.from, options.frames_bulk) = (from.into(), frames_bulk);
+            (options.from, options.whole) = (from.into(), !frames_bulk);
             options.generations = (format == Gif).then(|| 2u32.into());
         })
     };

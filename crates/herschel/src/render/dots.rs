@@ -83,7 +83,7 @@ mod tests {
     fn ages_and_trails_stay_with_their_cells_as_the_window_moves() {
         let frame = |cells: &[i32], left: i32, earlier: Option<&Dots>| {
             let pattern: Pattern = cells.iter().map(|&x| (x, 0)).collect();
-            pattern.sample(&Viewport::new((left, 0), 0, 4, 1)).aged(earlier)
+            Viewport::new((left, 0), 0, 4, 1).sample(&pattern).aged(earlier)
         };
         let first = frame(&[1, 2], 0, None);
         let mut later = frame(&[2, 3], 1, Some(&first));

@@ -20,7 +20,7 @@ const LEGEND: (i64, i64) = (200, GLYPH_HEIGHT + GUTTER);
 /// How large a picture is to be.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Size {
+pub enum PictureSize {
     /// Fit for a page.
     #[default]
     Auto,
@@ -35,7 +35,7 @@ pub enum Size {
 /// All that a layout depends on beside the cells to be shown.
 #[derive(Clone, Copy)]
 pub(crate) struct Request {
-    pub size: Size,
+    pub size: PictureSize,
     pub grid: Option<bool>,
     pub has_stones: bool,
     pub is_animated: bool,
@@ -55,7 +55,7 @@ pub(crate) struct Strip {
 /// Why a picture cannot have the size that was asked for.
 pub(crate) enum Misfit {
     /// Its width and height, and the largest size of the same kind that can be had, if any can.
-    TooLarge([Coord; 2], Option<Size>),
+    TooLarge([Coord; 2], Option<PictureSize>),
     /// The least width and height.
     TooSmall([u32; 2]),
 }
@@ -79,19 +79,21 @@ impl Request {
     }
 
     /// The largest size of the kind asked for that can be had, or else of any kind.
-    pub fn largest(&self, subject: &Rect) -> Option<Size> {
+    pub fn largest(&self, subject: &Rect) -> Option<PictureSize> {
         let sized = |longest: u32| match self.size {
-            Size::Cell(_) => Size::Cell(longest),
-            Size::Pixels(width, height) => {
+            PictureSize::Cell(_) => PictureSize::Cell(longest),
+            PictureSize::Pixels(width, height) => {
                 let scaled =
                     |side: u32| (u64::from(side) * u64::from(longest) / u64::from(width.max(height))).max(2);
-                Size::Pixels(scaled(width) as u32, scaled(height) as u32)
+                PictureSize::Pixels(scaled(width) as u32, scaled(height) as u32)
             }
-            Size::Auto | Size::Longest(_) => Size::Longest(longest),
+            PictureSize::Auto | PictureSize::Longest(_) => PictureSize::Longest(longest),
         };
         // A longer side is tried as a square, so that it still fits if the pattern changes shape.
         let attempt = |longest| match sized(longest) {
-            Size::Longest(side) => Request { size: Size::Pixels(side, side), ..*self }.attempt(subject),
+            PictureSize::Longest(side) => {
+                Request { size: PictureSize::Pixels(side, side), ..*self }.attempt(subject)
+            }
             size => Request { size, ..*self }.attempt(subject),
         };
         let sides: Vec<u32> = (1..=LONGEST_SIDE as u32).collect();
@@ -99,29 +101,29 @@ impl Request {
             sides.partition_point(|&side| !matches!(attempt(side), Err(Misfit::TooLarge(..)))) as u32;
         match (longest > 0 && attempt(longest).is_ok(), self.size) {
             (true, _) => Some(sized(longest)),
-            (false, Size::Cell(_)) => Request { size: Size::Auto, ..*self }.largest(subject),
+            (false, PictureSize::Cell(_)) => Request { size: PictureSize::Auto, ..*self }.largest(subject),
             (false, _) => None,
         }
     }
 
     fn attempt(&self, subject: &Rect) -> Result<Layout, Misfit> {
         let (panel, columns) = match self.size {
-            Size::Auto => self.wrapped(self.natural(subject)),
-            Size::Cell(pitch) => {
+            PictureSize::Auto => self.wrapped(self.natural(subject)),
+            PictureSize::Cell(pitch) => {
                 let too_large = || Misfit::TooLarge([&subject.width * pitch, &subject.height * pitch], None);
                 self.wrapped(self.panel(Viewport::covering(subject, 0).ok_or_else(too_large)?, pitch.into()))
             }
-            Size::Longest(side) => self.fitted(subject, side.into(), side.into())?,
-            Size::Pixels(width, height) => self.fitted(subject, width.into(), height.into())?,
+            PictureSize::Longest(side) => self.fitted(subject, side.into(), side.into())?,
+            PictureSize::Pixels(width, height) => self.fitted(subject, width.into(), height.into())?,
         };
         let needed = self.sheet((panel.width, panel.height), columns);
         let (width, height) = match self.size {
-            Size::Auto | Size::Cell(_) => needed,
-            Size::Longest(side) if needed.0 >= needed.1 => {
+            PictureSize::Auto | PictureSize::Cell(_) => needed,
+            PictureSize::Longest(side) if needed.0 >= needed.1 => {
                 (side.into(), (needed.1 + i64::from(side) - needed.0).min(side.into()))
             }
-            Size::Longest(side) => (needed.0 + i64::from(side) - needed.1, side.into()),
-            Size::Pixels(width, height) => (width.into(), height.into()),
+            PictureSize::Longest(side) => (needed.0 + i64::from(side) - needed.1, side.into()),
+            PictureSize::Pixels(width, height) => (width.into(), height.into()),
         };
         if width.max(height) > LONGEST_SIDE || (width * height) as u64 > self.most_pixels {
             return Err(Misfit::TooLarge([width.into(), height.into()], None));

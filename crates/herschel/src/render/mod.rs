@@ -18,7 +18,7 @@ mod viewport;
 pub use chart::Chart;
 pub use colour::Colour;
 pub use dots::Dots;
-pub use layout::Size;
+pub use layout::PictureSize;
 pub use theme::{Palette, Theme, ThemeError};
 pub use viewport::Viewport;
 

@@ -56,7 +56,7 @@ impl<'a> Painter<'a> {
         frames: &[Frame],
     ) -> Self {
         let densest = |frame: &Frame| {
-            let dots = frame.pattern.sample(&layout.panel.view(0, 0, &frame.travel).viewport);
+            let dots = layout.panel.view(0, 0, &frame.travel).viewport.sample(&frame.pattern);
             dots.bytes.into_iter().max().unwrap_or(0)
         };
         let densest =
@@ -123,7 +123,7 @@ impl<'a> Painter<'a> {
     }
 
     fn dots(&self, frame: &Frame, view: &View) -> Dots {
-        let dots = frame.pattern.sample(&view.viewport);
+        let dots = view.viewport.sample(&frame.pattern);
         if self.palette.shows_age { dots.aged(self.earlier.as_ref().map(|(_, dots)| dots)) } else { dots }
     }
 
@@ -166,7 +166,7 @@ impl<'a> Painter<'a> {
         else {
             return;
         };
-        let [before, after] = [earlier, &frame.pattern].map(|pattern| pattern.sample(&view.viewport).bytes);
+        let [before, after] = [earlier, &frame.pattern].map(|pattern| view.viewport.sample(pattern).bytes);
         let columns = usize::from(view.viewport.columns());
         for (at, (before, after)) in
             before.into_iter().zip(after).enumerate().filter(|(_, (a, b))| (*a == 0) != (*b == 0))

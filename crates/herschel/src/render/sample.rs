@@ -13,29 +13,24 @@ use num_bigint::BigInt;
 /// Squares of up to 2 to this power dots a side are placed with machine integers.
 const NEAR: u32 = 16;
 
-impl Pattern {
-    /// What a window shows. The cost follows the dots, not the cells.
-    ///
-    /// ```
-    /// use herschel::{Pattern, Viewport};
-    ///
-    /// let blinker: Pattern = [(0, 0), (1, 0), (2, 0)].into_iter().collect();
-    /// assert_eq!(blinker.sample(&Viewport::new((-1, 0), 0, 5, 1)).as_bytes(), [0, 1, 1, 1, 0]);
-    /// ```
-    pub fn sample(&self, viewport: &Viewport) -> Dots {
-        let (scale, level) = (viewport.scale_log2(), self.level() - 1);
-        let mut sampler = Sampler::new(self, viewport);
+impl Viewport {
+    /// What it shows of a pattern. The cost follows the dots, not the cells.
+    pub fn sample(&self, pattern: &Pattern) -> Dots {
+        let (scale, level) = (self.scale_log2(), pattern.level() - 1);
+        let mut sampler = Sampler::new(pattern, self);
         // The root straddles the grid's axes, so the walk starts from its quarters.
-        for (quarter, id) in self.quad(self.level(), self.root()).into_iter().enumerate() {
+        for (quarter, id) in pattern.quad(pattern.level(), pattern.root()).into_iter().enumerate() {
             let start = |axis: usize| (BigInt::from(quarter >> axis & 1) - 1u8) << level >> scale;
-            sampler.approach(level, id, [0, 1].map(|axis| start(axis) - &viewport.first[axis]));
+            sampler.approach(level, id, [0, 1].map(|axis| start(axis) - &self.first[axis]));
         }
-        Dots { viewport: viewport.clone(), bytes: sampler.bytes, aged: false }
+        Dots { viewport: self.clone(), bytes: sampler.bytes, aged: false }
     }
+}
 
+impl Dots {
     /// The cells in `frame` alone, in the window that [`Viewport::around`] gives.
-    pub fn thumbnail(&self, frame: &Rect, columns: u16, rows: u16) -> Dots {
-        self.cropped(frame).sample(&Viewport::around(frame, columns, rows))
+    pub fn thumbnail(pattern: &Pattern, frame: &Rect, columns: u16, rows: u16) -> Dots {
+        Viewport::around(frame, columns, rows).sample(&pattern.cropped(frame))
     }
 }
 
@@ -211,7 +206,7 @@ mod tests {
             let byte = |sum: u32| if scale == 0 { sum as u8 } else { shade(sum as f32 / (1 << (2 * scale)) as f32) };
             let away = i128::from(far) << 100;
             let viewport = Viewport::new((i128::from(left) + away, i128::from(top) - away), scale, columns, rows);
-            let dots = oracle::pattern_of(&cells).shifted(away, -away).sample(&viewport);
+            let dots = viewport.sample(&oracle::pattern_of(&cells).shifted(away, -away));
             prop_assert!(dots.as_bytes() == wanted.into_iter().map(byte).collect::<Vec<_>>());
         }
 
@@ -232,7 +227,7 @@ mod tests {
     #[test]
     fn a_vast_pattern_costs_only_its_dots() {
         let frame = Rect::new(0, 1, 1i128 << 100, 1i128 << 99);
-        let dots = Pattern::filled(&frame, 1).thumbnail(&frame, 4, 4);
+        let dots = Dots::thumbnail(&Pattern::filled(&frame, 1), &frame, 4, 4);
         assert_eq!(dots.scale_log2(), 98);
         assert_eq!(dots.rows().collect::<Vec<_>>(), [[255; 4]; 2]);
     }
@@ -240,6 +235,6 @@ mod tests {
     #[test]
     fn a_lone_cell_shows_at_any_scale() {
         let cell: Pattern = [(0, 1)].into_iter().collect();
-        assert_eq!(cell.sample(&Viewport::new((-1, 0), u32::MAX, 2, 2)).as_bytes(), [0, 0, 0, 1]);
+        assert_eq!(Viewport::new((-1, 0), u32::MAX, 2, 2).sample(&cell).as_bytes(), [0, 0, 0, 1]);
     }
 }

@@ -78,13 +78,15 @@ impl Theme {
             Theme::Go => "go",
         }
     }
+}
 
-    /// Its colours for a rule. A rule of many states shows them in place of ages. A rule's own colours are used in
-    /// every theme, and its own background in the default one.
-    pub fn palette(self, rule: &Rule) -> Palette {
-        let own_ground = own_colour(rule, 0).filter(|_| self == Theme::Dark);
+impl Palette {
+    /// A rule of many states shows them in place of ages. A rule's own colours are used in every theme, and its own
+    /// background in the default one.
+    pub fn new(theme: Theme, rule: &Rule) -> Palette {
+        let own_ground = own_colour(rule, 0).filter(|_| theme == Theme::Dark);
         let is_light = own_ground.is_some_and(|ground| distance(ground, Colour([0; 3])) > 3 * 128);
-        let (ground, [alive, born, died], later) = match if is_light { Theme::Light } else { self } {
+        let (ground, [alive, born, died], later) = match if is_light { Theme::Light } else { theme } {
             Theme::Dark | Theme::Age => {
                 ([0x0e1320, 0x1f283b, 0x2a3142, 0xc5cedd], [0x9be3ff, 0xffd24a, 0xe8703a], DYING_ON_DARK)
             }
@@ -99,7 +101,7 @@ impl Theme {
         let (background, grid) = own_ground.map_or((background, grid), |own| (own, own.mixed(text, 0.12)));
         let [dense, born, died] = [alive, born, died].map(Colour::hex);
         let states = state_colours(rule, [background, dense, text], &later);
-        let (shows_age, has_stones) = (self == Theme::Age && rule.states() == 2, self == Theme::Go);
+        let (shows_age, has_stones) = (theme == Theme::Age && rule.states() == 2, theme == Theme::Go);
         let rule = rule.clone();
         Palette { background, grid, outside, text, dense, born, died, shows_age, has_stones, states, rule }
     }
@@ -207,8 +209,8 @@ mod tests {
 
     #[test]
     fn solid_cells_of_many_states_are_shaded_in_the_themes_own_colour() {
-        let palette = Theme::Light.palette(&"LifeHistory".parse().unwrap());
-        assert_eq!(palette.density(255), Theme::Light.palette(&Rule::LIFE).state(1));
+        let palette = Palette::new(Theme::Light, &"LifeHistory".parse().unwrap());
+        assert_eq!(palette.density(255), Palette::new(Theme::Light, &Rule::LIFE).state(1));
         assert_ne!(palette.density(200), palette.density(255));
     }
 
@@ -217,7 +219,7 @@ mod tests {
         for (theme, states) in
             Theme::ALL.iter().flat_map(|theme| (3..=256).map(move |states| (theme, states)))
         {
-            let palette = theme.palette(&format!("B2/S/C{states}").parse().unwrap());
+            let palette = Palette::new(*theme, &format!("B2/S/C{states}").parse().unwrap());
             let colours: HashSet<_> = (0..states).map(|state| palette.state(state as State)).collect();
             assert_eq!(colours.len(), states, "{theme}");
         }

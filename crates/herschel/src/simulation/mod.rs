@@ -13,6 +13,7 @@ use crate::format::Document;
 use crate::kernel::Kernel;
 use crate::num::{Generation, Population};
 use crate::pattern::Pattern;
+use std::fmt;
 use std::ops::ControlFlow;
 
 /// A pattern in motion. It always stands at a whole generation.
@@ -136,5 +137,14 @@ impl Simulation {
     /// The document that it started from, with the cells and generation as they are now.
     pub fn document(&self) -> Document {
         Document { pattern: self.pattern(), ..self.setting.clone() }
+    }
+}
+
+impl fmt::Debug for Simulation {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Document { generation, rule, topology, .. } = &self.setting;
+        let mut fields = f.debug_struct("Simulation");
+        fields.field("generation", generation).field("rule", rule).field("topology", topology);
+        fields.field("options", &self.options).finish_non_exhaustive()
     }
 }

@@ -1,10 +1,9 @@
 //! What a search has found.
 
 use super::Symmetry;
-use super::seeds::{SeedRange, by_number, coalesced};
+use super::seeds::{RootError, SeedRange, by_number, coalesced};
 use crate::analysis::{Canonical, Verdict, name_of};
 use crate::rule::Rule;
-use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
 
@@ -40,7 +39,7 @@ pub struct Haul {
 }
 
 /// How often something came up, and where.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Tally {
     /// The number of objects, or of soups.
@@ -50,7 +49,7 @@ pub struct Tally {
 }
 
 /// A soup that took long to settle.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct LongLived {
     /// Its seed.
@@ -91,12 +90,6 @@ pub enum HaulError {
     /// Two hauls have different symmetries.
     #[error("the symmetries differ: {0} and {1}")]
     DifferentSymmetries(Symmetry, Symmetry),
-    /// A search was given a root that the haul does not have: its roots, and that one.
-    #[error("the seeds differ: {} and {}", .0.join(", "), .1)]
-    DifferentSeeds(Vec<String>, String),
-    /// A search was given no root, and the haul has several.
-    #[error("it has several seeds, so one of them must be picked")]
-    SeveralSeeds,
     /// The soup with this seed would be counted twice.
     #[error("the soup {0:?} would be counted twice")]
     SharedSoup(String),
@@ -162,15 +155,15 @@ impl Haul {
     }
 
     /// The root to go on with: the one given, if the haul has that or none, or else its only one, or a new one.
-    pub fn root(&self, given: Option<&str>) -> Result<String, HaulError> {
+    pub(crate) fn root(&self, given: Option<&str>) -> Result<String, RootError> {
         let mut known: Vec<String> = self.ranges.iter().map(|range| range.seed.clone()).collect();
         known.dedup();
         match (given.map(String::from), &known[..]) {
             (Some(root), _) if known.is_empty() || known.contains(&root) => Ok(root),
-            (Some(root), _) => Err(HaulError::DifferentSeeds(known, root)),
+            (Some(root), _) => Err(RootError::Different(known, root)),
             (None, []) => Ok(format!("s{:012x}_", RandomState::new().hash_one(()) >> 16)),
             (None, [root]) => Ok(root.clone()),
-            (None, _) => Err(HaulError::SeveralSeeds),
+            (None, _) => Err(RootError::Several),
         }
     }
 

@@ -22,11 +22,32 @@ struct File {
     rule: String,
     symmetry: String,
     soups: u64,
-    ranges: Vec<SeedRange>,
+    ranges: Vec<RangeRow>,
     census: Vec<ObjectRow>,
-    longest_lived: Vec<LongLived>,
+    longest_lived: Vec<LifespanRow>,
     growing: Vec<GrowerRow>,
-    undecided: Tally,
+    undecided: TallyRow,
+}
+
+// The file has rows of its own, so that serde stays out of the public types.
+
+#[derive(Serialize, Deserialize)]
+struct RangeRow {
+    seed: String,
+    first: u64,
+    soups: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+struct LifespanRow {
+    seed: String,
+    lifespan: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+struct TallyRow {
+    count: u64,
+    samples: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -61,16 +82,19 @@ impl Haul {
             let (Grower { period, dx, dy }, Tally { count, samples }) = (grower, tally.clone());
             GrowerRow { fate: grower.verdict().name().into(), period, dx, dy, count, samples }
         };
+        let range = |SeedRange { seed, first, soups }| RangeRow { seed, first, soups };
+        let lifespan = |LongLived { seed, lifespan }| LifespanRow { seed, lifespan };
+        let Tally { count, samples } = self.undecided.clone();
         let file = File {
             version: VERSION,
             rule: self.rule.to_string(),
             symmetry: self.symmetry.to_string(),
             soups: self.soups(),
-            ranges: self.ranges.clone(),
+            ranges: self.ranges.iter().cloned().map(range).collect(),
             census: self.census().into_iter().map(object).collect(),
-            longest_lived: self.longest_lived.clone(),
+            longest_lived: self.longest_lived.iter().cloned().map(lifespan).collect(),
             growing: self.growing().into_iter().map(grower).collect(),
-            undecided: self.undecided.clone(),
+            undecided: TallyRow { count, samples },
         };
         serde_json::to_string(&file).expect("strings and integers are always JSON")
     }
@@ -85,7 +109,8 @@ impl Haul {
         let file: File = serde_json::from_str(text).map_err(malformed)?;
         let mut haul =
             Haul::new(&file.rule.parse().map_err(malformed)?, file.symmetry.parse().map_err(malformed)?)?;
-        haul.ranges = haul.ranges_with(&file.ranges)?;
+        let range = |RangeRow { seed, first, soups }| SeedRange { seed, first, soups };
+        haul.ranges = haul.ranges_with(&Vec::from_iter(file.ranges.into_iter().map(range)))?;
         if haul.soups() != file.soups {
             return Err(malformed(format!(
                 "it claims {} soups, but its ranges hold {}",
@@ -105,8 +130,11 @@ impl Haul {
             let grower = Grower { period, dx: dx.max(dy), dy: dx.min(dy) };
             haul.growing.entry(grower).or_default().add(&Tally { count, samples }, SAMPLES)?;
         }
-        haul.undecided.add(&file.undecided, UNDECIDED_SAMPLES)?;
-        file.longest_lived.into_iter().for_each(|soup| haul.rank(soup));
+        let TallyRow { count, samples } = file.undecided;
+        haul.undecided.add(&Tally { count, samples }, UNDECIDED_SAMPLES)?;
+        for LifespanRow { seed, lifespan } in file.longest_lived {
+            haul.rank(LongLived { seed, lifespan });
+        }
         Ok(haul)
     }
 

@@ -16,5 +16,5 @@ mod symmetry;
 mod tests;
 
 pub use haul::{Grower, Haul, HaulError, LongLived, Tally};
-pub use seeds::SeedRange;
+pub use seeds::{RootError, SeedRange};
 pub use symmetry::{Symmetry, SymmetryError};

@@ -1,11 +1,10 @@
 //! Which soups a haul holds.
 
-use serde::{Deserialize, Serialize};
 use std::cmp::Ordering;
 use std::ops::Range;
 
 /// The soups whose seeds are a root followed by each of some consecutive numbers, in decimal.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct SeedRange {
     /// The root.
     pub seed: String,
@@ -13,6 +12,17 @@ pub struct SeedRange {
     pub first: u64,
     /// How many soups there are.
     pub soups: u64,
+}
+
+/// Why a haul has no root to go on with.
+#[derive(Debug, thiserror::Error)]
+pub enum RootError {
+    /// Its roots, and the one that was given.
+    #[error("the seeds differ: {} and {}", .0.join(", "), .1)]
+    Different(Vec<String>, String),
+    /// None was given, and it has several.
+    #[error("it has several seeds, so one of them must be picked")]
+    Several,
 }
 
 impl SeedRange {

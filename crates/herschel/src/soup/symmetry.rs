@@ -26,20 +26,20 @@ pub struct Symmetry {
 
 /// The text names no symmetry.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("there is no symmetry {0:?}; choose one of {names}", names = Symmetry::ALL.map(|known| known.name).join(", "))]
+#[error("there is no symmetry {0:?}; choose one of {names}", names = Vec::from_iter(Symmetry::ALL.iter().map(|known| known.name)).join(", "))]
 pub struct SymmetryError(String);
 
-const HALF_TURN: &[Transform] = &[Identity, RotateHalf];
-const QUARTER_TURNS: &[Transform] = &[Identity, RotateHalf, RotateClockwise, RotateAnticlockwise];
-const AXES: &[Transform] = &[Identity, RotateHalf, FlipX, FlipY];
-const DIAGONALS: &[Transform] = &[Identity, RotateHalf, Transpose, AntiTranspose];
+const HALF_TURN: &[Transform] = &[Identity, Rot180];
+const QUARTER_TURNS: &[Transform] = &[Identity, Rot180, Rot90, Rot270];
+const AXES: &[Transform] = &[Identity, Rot180, FlipX, FlipY];
+const DIAGONALS: &[Transform] = &[Identity, Rot180, Transpose, AntiTranspose];
 
 /// The side of the digest's square, which is the south-east quarter of a bitmap.
 const QUARTER: usize = 16;
 
 impl Symmetry {
     /// All of them, `C1` first.
-    pub const ALL: [Symmetry; 16] = [
+    pub const ALL: &[Symmetry] = &[
         Self::new("C1", &[Identity], (false, false)),
         Self::new("C2_1", HALF_TURN, (true, true)),
         Self::new("C2_2", HALF_TURN, (false, true)),
@@ -125,7 +125,7 @@ impl Default for Symmetry {
 impl FromStr for Symmetry {
     type Err = SymmetryError;
     fn from_str(text: &str) -> Result<Self, SymmetryError> {
-        let known = Self::ALL.into_iter().find(|known| known.name.eq_ignore_ascii_case(text.trim()));
+        let known = Self::ALL.iter().copied().find(|known| known.name.eq_ignore_ascii_case(text.trim()));
         known.ok_or_else(|| SymmetryError(text.into()))
     }
 }

@@ -13,28 +13,10 @@ use random::Recipe;
 use std::ffi::OsStr;
 use std::path::Path;
 
-/// A pattern, and what [`ReadOptions::resolve`] learnt in finding it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Resolved {
-    /// The document and its warnings.
-    pub reading: Reading,
-    /// The built-in pattern that was named.
-    pub builtin: Option<Builtin>,
-    /// For a random pattern that was given no seed, the source that makes it again.
-    pub with_chosen_seed: Option<String>,
-}
-
-impl From<Reading> for Resolved {
-    fn from(reading: Reading) -> Self {
-        Self { reading, builtin: None, with_chosen_seed: None }
-    }
-}
-
 impl Document {
     /// The pattern that a file, a name or any other [source](ReadOptions::resolve) gives.
     pub fn resolve(source: impl AsRef<OsStr>) -> Result<Document, Diagnostic> {
-        Ok(ReadOptions::default().resolve(source)?.reading.document)
+        Ok(ReadOptions::default().resolve(source)?.document)
     }
 }
 
@@ -48,56 +30,55 @@ impl ReadOptions {
     /// 5. The text of a pattern, such as `bo$2bo$3o!` or `.O./..O/OOO`.
     ///
     /// Since it reads files, give text from strangers to [`Self::resolve_text`] instead.
-    pub fn resolve(&self, source: impl AsRef<OsStr>) -> Result<Resolved, Diagnostic> {
+    pub fn resolve(&self, source: impl AsRef<OsStr>) -> Result<Reading, Diagnostic> {
         let path = Path::new(source.as_ref());
         let is_file = path.metadata().is_ok_and(|facts| !facts.is_dir());
         let Some(text) = path.to_str().filter(|_| !is_file || path.as_os_str() == "-") else {
-            return Ok(self.open(path)?.into());
+            return self.open(path);
         };
         if text == "-" {
-            Ok(self.read("standard input", std::io::stdin().lock())?.into())
+            self.read("standard input", std::io::stdin().lock())
         } else if let Some(named) = self.named(text) {
             named
         } else if path.is_dir() || has_extension(path) {
-            Ok(self.open(path)?.into())
+            self.open(path)
         } else {
             self.spelt(text, "a file, a built-in pattern")
         }
     }
 
     /// The same as [`Self::resolve`], but the text is never taken for a path or for standard input.
-    pub fn resolve_text(&self, text: &str) -> Result<Resolved, Diagnostic> {
+    pub fn resolve_text(&self, text: &str) -> Result<Reading, Diagnostic> {
         self.named(text).unwrap_or_else(|| self.spelt(text, "a built-in pattern"))
     }
 
     /// A built-in pattern or a recipe, if the text is meant as one.
-    fn named(&self, text: &str) -> Option<Result<Resolved, Diagnostic>> {
+    fn named(&self, text: &str) -> Option<Result<Reading, Diagnostic>> {
         if let Some(builtin) = Builtin::named(text) {
-            let placed = self.place(builtin.name(), builtin.document(), None);
-            Some(placed.map(|reading| Resolved { builtin: Some(builtin), ..reading.into() }))
+            Some(self.place(builtin.name(), builtin.document(), None))
         } else if let Some(recipe) = after("random", text) {
             Some(self.random(recipe))
         } else {
-            after("soup", text).map(|recipe| Ok(self.soup(recipe)?.into()))
+            after("soup", text).map(|recipe| self.soup(recipe))
         }
     }
 
     /// Cells or an apgcode. An error names what else was `tried`.
-    fn spelt(&self, text: &str, tried: &str) -> Result<Resolved, Diagnostic> {
+    fn spelt(&self, text: &str, tried: &str) -> Result<Reading, Diagnostic> {
         match self.typed(text) {
             Err(error) if error.cause() == Cause::NotAPattern && could_be_name(text) => {
                 Err(unknown(text, tried))
             }
-            typed => Ok(typed?.into()),
+            typed => typed,
         }
     }
 
-    fn random(&self, recipe: &str) -> Result<Resolved, Diagnostic> {
+    fn random(&self, recipe: &str) -> Result<Reading, Diagnostic> {
         let recipe: Recipe = recipe.parse()?;
         let name = recipe.to_string();
         let document = Document { name: Some(name.clone()), ..recipe.pattern(self.memory)?.into() };
         let reading = self.place(&name, document, Some(recipe.frame()))?;
-        Ok(Resolved { with_chosen_seed: recipe.is_seed_chosen.then_some(name), ..reading.into() })
+        Ok(Reading { is_seed_chosen: recipe.is_seed_chosen, ..reading })
     }
 
     fn soup(&self, recipe: &str) -> Result<Reading, Diagnostic> {

@@ -7,7 +7,7 @@ fn cells(source: &str) -> Pattern {
 }
 
 fn warnings(source: &str) -> String {
-    let warnings = ReadOptions::default().resolve(source).unwrap().reading.warnings;
+    let warnings = ReadOptions::default().resolve(source).unwrap().warnings;
     warnings.iter().map(Diagnostic::message).collect()
 }
 
@@ -75,8 +75,8 @@ fn a_random_pattern_has_its_size_and_density() {
 fn a_chosen_seed_is_reported_and_a_random_box_fills_its_board() {
     let options = ReadOptions { topology: Topology::torus(41, 30).ok(), ..ReadOptions::default() };
     let first = options.resolve("random:41x30").unwrap();
-    let again = options.resolve(first.with_chosen_seed.unwrap()).unwrap();
-    assert_eq!((again.reading, again.with_chosen_seed), (first.reading, None));
+    let again = options.resolve(first.document.name.as_ref().unwrap()).unwrap();
+    assert_eq!((again.document, first.is_seed_chosen, again.is_seed_chosen), (first.document, true, false));
 }
 
 #[test]

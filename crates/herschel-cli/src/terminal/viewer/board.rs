@@ -3,7 +3,7 @@
 use super::canvas::{Canvas, Ink, Look};
 use crate::editor::{Outline, Sight};
 use crate::terminal::picture::braille;
-use herschel::Colour;
+use herschel::internal::Colour;
 
 pub fn draw(canvas: &mut Canvas, (columns, rows): (u16, u16), sight: &Sight, look: &Look) {
     let mut tints = vec![None; usize::from(columns) * usize::from(rows)];

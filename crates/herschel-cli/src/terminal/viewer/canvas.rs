@@ -2,7 +2,7 @@
 
 use anstyle::{AnsiColor, Color, RgbColor};
 use anstyle_lossy::{palette::VGA, rgb_to_ansi, rgb_to_xterm};
-use herschel::{Colour, Palette};
+use herschel::internal::{Colour, Palette};
 use std::io::{self, Write};
 use unicode_width::UnicodeWidthChar;
 

@@ -7,7 +7,8 @@ use super::palette::Palette;
 use super::{bars, input, panels};
 use crate::editor::{Command, Editor, Refusal, keys};
 use crossterm::event::{Event, MouseEvent, MouseEventKind};
-use herschel::{Format, printable};
+use herschel::Format;
+use herschel::internal::printable;
 use std::path::{Path, PathBuf};
 
 pub enum Dialog {

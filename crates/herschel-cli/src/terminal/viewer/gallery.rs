@@ -8,7 +8,8 @@ use crate::editor::{Editor, Refusal, gallery};
 use crate::report::facts;
 use crate::terminal::Screen;
 use crate::terminal::picture::Picture;
-use herschel::{Builtin, Format, printable};
+use herschel::internal::printable;
+use herschel::{Builtin, Format};
 
 const LIST_COLUMNS: u16 = 28;
 
@@ -77,7 +78,7 @@ impl Gallery {
         if path.as_os_str() == "-" || path.exists() && !path.is_file() {
             return Err(format!("{typed} is not a file").into());
         }
-        let reading = editor.read_options().resolve(&path)?.reading;
+        let reading = editor.read_options().resolve(&path)?;
         if is_stamp {
             editor.stamp(&reading)
         } else {

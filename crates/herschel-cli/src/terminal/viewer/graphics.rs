@@ -6,7 +6,7 @@ use super::probe::{ask, character_size};
 use crate::editor::Sight;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::{Compression, write::ZlibEncoder};
-use herschel::Colour;
+use herschel::internal::Colour;
 use std::io::{self, Write};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]

@@ -13,7 +13,7 @@ impl ReadOptions {
     ///
     /// The result has the base's rule, grid, generation and notes, and both names. Of the options, only `clip` and
     /// `strict` count.
-    pub fn add(
+    pub(crate) fn add(
         &self,
         base: &Document,
         name: &str,

@@ -89,6 +89,8 @@ pub struct Reading {
     /// The width and height of a typed grid that has dead margins and lies on the plane. Whoever typed it may
     /// have meant a board of that size.
     pub typed_board: Option<(u64, u64)>,
+    /// Whether it is a random pattern that was given no seed. Its name is the source that makes it again.
+    pub is_seed_chosen: bool,
 }
 
 impl ReadOptions {
@@ -114,7 +116,12 @@ impl ReadOptions {
     /// Applies the options to a pattern that comes from no file and has no position of its own. `frame` is its
     /// box with any dead margins, and by default the box around its cells. On the plane the corner of that box
     /// goes to (0, 0), and on a board the box is centred.
-    pub fn place(&self, name: &str, document: Document, frame: Option<Rect>) -> Result<Reading, Diagnostic> {
+    pub(crate) fn place(
+        &self,
+        name: &str,
+        document: Document,
+        frame: Option<Rect>,
+    ) -> Result<Reading, Diagnostic> {
         let mut draft = Draft::new(self, Budget::new(self.memory));
         draft.marked = document.rule.marks().is_some() && self.rule.as_ref().is_some_and(Rule::folds_marks);
         (draft.document, draft.frame) = (document, frame);

@@ -44,7 +44,7 @@ impl Draft<'_> {
         }
         self.document.check_cells().map_err(&locate)?;
         let warnings = self.warnings.into_iter().map(locate).collect();
-        Ok(Reading { document: self.document, warnings, format, typed_board })
+        Ok(Reading { document: self.document, warnings, format, typed_board, is_seed_chosen: false })
     }
 
     fn fold_marks(&mut self) {

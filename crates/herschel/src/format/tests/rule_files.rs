@@ -1,6 +1,7 @@
 //! Rule files: what they mean, where they are found, and how they are refused.
 
-use crate::{Cause, Colour, Diagnostic, Document, Format, ReadOptions, Rule, State, Theme, oracle};
+use crate::render::{Colour, Palette};
+use crate::{Cause, Diagnostic, Document, Format, ReadOptions, Rule, State, Theme, oracle};
 use proptest::prelude::*;
 use std::fs;
 use std::io::Write;
@@ -162,10 +163,10 @@ fn a_faulty_rule_is_refused_with_its_line_and_cause() {
 fn colours_and_names_reach_the_palette() {
     let looks = "@COLORS\n0 250 250 240\n1 200 0 0\n9 1 2 3\n@ICONS\nXPM\n@NAMES\n2 spark\n9 none\n";
     let rule = embedded(&(table(4, "Moore", "none", "") + looks)).unwrap();
-    let palette = Theme::Dark.palette(&rule);
+    let palette = Palette::new(Theme::Dark, &rule);
     assert_eq!([palette.background, palette.state(1)], [Colour([250, 250, 240]), Colour([200, 0, 0])]);
     assert_eq!([palette.name(1), palette.name(2)], [None, Some("spark")]);
-    assert_eq!(Theme::Light.palette(&rule).background, Colour([255; 3]));
+    assert_eq!(Palette::new(Theme::Light, &rule).background, Colour([255; 3]));
 }
 
 #[test]
@@ -235,7 +236,7 @@ fn an_indented_paste_keeps_its_rule() {
     let indented: String = text.lines().map(|line| format!(" \t {line}\n")).collect();
     let document: Document = indented.parse().unwrap();
     assert_eq!(document, text.parse().unwrap());
-    assert_eq!(Theme::Dark.palette(&document.rule).name(1), Some("sand"));
+    assert_eq!(Palette::new(Theme::Dark, &document.rule).name(1), Some("sand"));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 use super::{GLIDER, document, glider};
+use crate::format::AtomicFile;
 use crate::format::apgcode;
-use crate::{AtomicFile, Coord, Document, Format, Pattern, Rect, WriteError, oracle};
+use crate::{Coord, Document, Format, Pattern, Rect, WriteError, oracle};
 use proptest::prelude::*;
 use std::fs;
 use std::io::Write;

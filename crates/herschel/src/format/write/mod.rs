@@ -115,7 +115,7 @@ impl Document {
     }
 
     /// The warnings that writing it in this format would give.
-    pub fn losses(&self, format: Format) -> Vec<Diagnostic> {
+    pub(super) fn losses(&self, format: Format) -> Vec<Diagnostic> {
         if matches!(format, Format::Rle | Format::Macrocell) {
             let corner = self.pattern.bounds().filter(|_| format == Format::Rle);
             let place = corner.map_or(0, |box_| box_.left.0.bits().max(box_.top.0.bits()));

@@ -1,6 +1,6 @@
 use super::Chart;
 use crate::render::surface::{Area, escaped};
-use crate::render::{Surface, Svg, Theme};
+use crate::render::{Palette, Surface, Svg, Theme};
 use crate::rule::Rule;
 
 const WIDTH: u32 = 900;
@@ -9,7 +9,7 @@ const HEIGHT: u32 = 500;
 impl Chart {
     /// The chart as an SVG file.
     pub fn svg(&self, theme: Theme) -> String {
-        let (plot, palette) = (self.plot(10, 8), theme.palette(&Rule::LIFE));
+        let (plot, palette) = (self.plot(10, 8), Palette::new(theme, &Rule::LIFE));
         let (left, right) = (56.0 + 8.0 * plot.population.widest_label() as f64, f64::from(WIDTH) - 40.0);
         let (top, bottom) = (if self.title.is_some() { 60.0 } else { 30.0 }, f64::from(HEIGHT) - 68.0);
         let (x, y) =

@@ -1,0 +1,49 @@
+//! What the command `life` and the Python package share with the library. **This is no part of the API**: any
+//! release may change it, so whatever uses it must ask for one exact version.
+
+pub use crate::format::{AtomicFile, Claim};
+pub use crate::render::{Chart, Colour, Dots, Palette, Viewport};
+pub use crate::simulation::MemoryLimit;
+pub use crate::soup::RootError;
+pub use crate::text::printable;
+
+use crate::{Diagnostic, Document, Haul, Pattern, Point, ReadOptions, Reading, Rect};
+use std::ops::ControlFlow;
+
+// Each of these stands for a private method, whose comment says what it does.
+
+pub fn place(options: &ReadOptions, document: Document, frame: Option<Rect>) -> Result<Reading, Diagnostic> {
+    options.place("", document, frame)
+}
+
+pub fn add(
+    options: &ReadOptions,
+    base: &Document,
+    name: &str,
+    part: &Document,
+    at: Point,
+) -> Result<Reading, Diagnostic> {
+    options.add(base, name, part, at)
+}
+
+pub fn find(
+    document: &Document,
+    part: &Pattern,
+    margin: u32,
+    progress: impl FnMut() -> ControlFlow<()>,
+) -> Option<Pattern> {
+    document.find_with(part, margin, progress).continue_value()
+}
+
+pub fn replace(
+    document: &Document,
+    pairs: &[(Pattern, Pattern)],
+    margin: u32,
+    progress: impl FnMut() -> ControlFlow<()>,
+) -> Option<Pattern> {
+    document.replace_with(pairs, margin, progress).continue_value()
+}
+
+pub fn root(haul: &Haul, given: Option<&str>) -> Result<String, RootError> {
+    haul.root(given)
+}
