@@ -11,8 +11,9 @@ one on a cluster.
 from ._fate import Fate, Object
 from ._haul import Grower, Haul, LongLived, SeedRange, Tally
 from ._native import VERSION as _VERSION
-from ._pattern import Pattern, Rect
+from ._pattern import Pattern
 from ._picture import Picture
+from ._rect import Rect
 from ._search import SearchInterrupted, soups
 
 __version__ = _VERSION

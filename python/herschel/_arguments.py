@@ -26,6 +26,17 @@ def whole(name: str, value: SupportsIndex, least: int = 0, most: int = 2**32 - 1
     return number
 
 
+def several(name: str, numbers: Iterable[SupportsIndex], count: int) -> list[int]:
+    """The numbers, if they are so many integers."""
+    try:
+        integers = [operator.index(number) for number in numbers]
+    except TypeError:
+        raise TypeError(f"{name} must be {count} integers, not {numbers!r}") from None
+    if len(integers) != count:
+        raise ValueError(f"{name} must be {count} integers, not {len(integers)}")
+    return integers
+
+
 def machine(engine: str = "auto", threads: int | None = None, memory: int | None = None) -> _native.Machine:
     """How a call may use the machine."""
     threads = None if threads is None else whole("threads", threads, 1, 4096)

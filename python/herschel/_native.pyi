@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from os import PathLike
 from typing import ClassVar, Self, SupportsIndex, TypeAlias, final
 
-__all__ = ["VERSION", "Cells", "Claim", "Document", "Haul", "Machine", "Reader", "draw", "parse_count"]
+__all__ = ["VERSION", "Cells", "Claim", "Document", "Haul", "Machine", "Reader", "draw", "parse_count", "save_picture"]
 
 _Path: TypeAlias = str | PathLike[str]
 _Bounds: TypeAlias = tuple[int, int, int, int]
@@ -105,4 +105,5 @@ class Haul:
 def draw(
     document: Document, generations: int | None, every: int | None, look: Mapping[str, object], machine: Machine
 ) -> tuple[bytes, int, int, int]: ...
+def save_picture(path: _Path, file: bytes) -> None: ...
 def parse_count(text: str) -> int: ...

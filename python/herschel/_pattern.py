@@ -1,54 +1,25 @@
 """A pattern as a value."""
 
-import operator
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, ClassVar, Literal, NamedTuple, Self, SupportsIndex, TypeAlias, TypedDict, Unpack
+from typing import Any, ClassVar, Literal, Self, SupportsIndex, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _arrays, _native
-from ._arguments import StrPath, machine, warn, whole
+from ._arguments import StrPath, machine, several, warn, whole
 from ._fate import Fate, fate_from
-from ._picture import Picture
-
-Region: TypeAlias = tuple[int, int, int, int]
+from ._picture import Picture, draw
+from ._reading import ReadOptions, reader_for
+from ._rect import Rect, Region, rect_of
 
 # In the order of the library's Transform::ALL.
 _TRANSFORMS = ("identity", "rot90", "rot180", "rot270", "flip-x", "flip-y", "transpose", "anti-transpose")
 _LARGEST_PRINTED = 200
-
-
-class Rect(NamedTuple):
-    """A box of cells. x grows right and y grows down.
-
-    Attributes:
-        left: Its first column.
-        top: Its first row.
-        width: The number of its columns.
-        height: The number of its rows.
-    """
-
-    left: int
-    top: int
-    width: int
-    height: int
-
-
-class ReadOptions(TypedDict, total=False):
-    """The keywords of `Pattern`."""
-
-    rule: str | None
-    board: tuple[int, int] | None
-    wrap: bool
-    plane: bool
-    at: tuple[int, int] | None
-    clip: bool
-    strict: bool
-    rule_dirs: StrPath | Sequence[StrPath]
-    memory: int | None
+# For each state, as `life run --every` prints it.
+_LETTERS = b".OBCDEFGHIJKLMNoPQRSTUVWXYZ".ljust(256, b"*")
 
 
 class Pattern:
@@ -105,7 +76,7 @@ class Pattern:
         memory: int | None = None,
     ) -> None:
         beside = source if isinstance(source, str | os.PathLike) else None
-        reader = _reader(rule, board, wrap, plane, at, clip, strict, rule_dirs, memory, beside)
+        reader = reader_for(rule, board, wrap, plane, at, clip, strict, rule_dirs, memory, beside)
         if isinstance(source, str):
             self._document, warnings = reader.resolve(source)
         elif isinstance(source, os.PathLike):
@@ -123,7 +94,7 @@ class Pattern:
         """Reads the text of a pattern in any format, and never a file that it names. The keywords are `Pattern`'s."""
         if not isinstance(text, str):
             raise TypeError(f"text must be a str, not {type(text).__name__}")
-        return cls._of(*_reader(**options).parse(text.encode()))
+        return cls._of(*reader_for(**options).parse(text.encode()))
 
     @classmethod
     def from_coords(cls, coords: ArrayLike | Iterable[Sequence[int]], **options: Unpack[ReadOptions]) -> Self:
@@ -134,7 +105,7 @@ class Pattern:
         """
         if isinstance(coords, Pattern):
             return cls(coords, **options)
-        return cls._of(*_arrays.read_coords(_reader(**options), coords))
+        return cls._of(*_arrays.read_coords(reader_for(**options), coords))
 
     @classmethod
     def _of(cls, document: _native.Document, warnings: Iterable[str] = ()) -> Self:
@@ -203,7 +174,7 @@ class Pattern:
     def __contains__(self, place: tuple[SupportsIndex, SupportsIndex]) -> bool:
         if isinstance(place, Pattern):
             raise TypeError("`in` takes a cell's (x, y); `<=` and `find` take a pattern")
-        return self.get(*_several("a cell's place", place, 2)) != 0
+        return self.get(*several("a cell's place", place, 2)) != 0
 
     def __eq__(self, other: object) -> bool:
         return self._document == other._document if isinstance(other, Pattern) else NotImplemented
@@ -324,7 +295,7 @@ class Pattern:
 
     def cropped(self, region: Region) -> Self:
         """The cells inside a box: its left, top, width and height."""
-        return self._of(self._document.cropped(_region(region)))
+        return self._of(self._document.cropped(rect_of(region)))
 
     def find(self, part: "Pattern", *, margin: int = 1) -> Self:
         """Where `part` is: a pattern with a cell at (dx, dy) wherever `part.shifted(dx, dy)` lies in this one.
@@ -378,7 +349,7 @@ class Pattern:
         Raises:
             MemoryError: The array would take more than half of the memory that is available.
         """
-        box = self.board or self.bounds or (0, 0, 0, 0) if region is None else _region(region)
+        box = self.board or self.bounds or (0, 0, 0, 0) if region is None else rect_of(region)
         return _arrays.rows(self._document, *box)
 
     def coords(self, *, states: bool = False) -> NDArray[np.int64]:
@@ -439,7 +410,7 @@ class Pattern:
             marks: Marks the cells that were just born or have just died.
         """
         look = {"theme": theme, "cell": cell, "pixels": pixels, "region": region, "grid": grid, "marks": marks}
-        return self._draw(format, generations, every, columns=columns, **look)
+        return draw(self._document, format, generations, every, columns=columns, **look)
 
     def animate(
         self,
@@ -466,16 +437,7 @@ class Pattern:
         The other keywords are those of `picture`.
         """
         look = {"theme": theme, "cell": cell, "pixels": pixels, "region": region, "grid": grid, "marks": marks}
-        return self._draw("gif", generations, every, speed=speed, follow=follow, **look)
-
-    def _draw(self, format: str, generations: int | None, every: int | None, **look: Any) -> Picture:
-        for name, check in (("cell", whole), ("columns", whole), ("pixels", _pixels)):
-            if look.get(name) is not None:
-                look[name] = check(name, look[name])
-        if look["region"] is not None:
-            look["region"] = _region(look["region"])
-        file, width, height, frames = _native.draw(self._document, generations, every, {"format": format, **look}, machine())
-        return Picture(format=format.lower(), bytes=file, width=width, height=height, frames=frames)
+        return draw(self._document, "gif", generations, every, speed=speed, follow=follow, **look)
 
     def _repr_png_(self) -> bytes:
         return self.picture().bytes
@@ -489,8 +451,7 @@ class Pattern:
         box = self.board or self.bounds
         if not box or max(box.width, box.height) > _LARGEST_PRINTED:
             return repr(self)
-        letters = b".O23456789".ljust(256, b"+")
-        return "\n".join(row.tobytes().translate(letters).decode() for row in self.to_numpy())
+        return "\n".join(row.tobytes().translate(_LETTERS).decode() for row in self.to_numpy())
 
     # A pickle holds files, which every release reads. Macrocell is as small as the tree, but only RLE carries a rule's
     # own file. The notes go beside them, exactly as they are.
@@ -499,61 +460,14 @@ class Pattern:
         return bare.cropped((0, 0, 0, 0)).text("rle")[0], bare.text("mc")[0], self._document.notes()
 
     def __setstate__(self, state: tuple[str, str, Any]) -> None:
-        (rule, cells, notes), reader = state, _reader()
+        (rule, cells, notes), reader = state, reader_for()
         self._document = reader.parse_like(cells.encode(), reader.parse(rule.encode())[0])[0].with_notes(notes)
-
-
-def _reader(
-    rule: str | None = None,
-    board: tuple[int, int] | None = None,
-    wrap: bool = False,
-    plane: bool = False,
-    at: tuple[int, int] | None = None,
-    clip: bool = False,
-    strict: bool = False,
-    rule_dirs: StrPath | Sequence[StrPath] = (),
-    memory: int | None = None,
-    beside: StrPath | None = None,
-) -> _native.Reader:
-    if board is not None:
-        width, height = (whole("a board's side", side, 1, 2 * 10**9) for side in _several("board", board, 2))
-        board = width, height
-    elif wrap:
-        raise ValueError("wrap needs a board")
-    if at is not None:
-        x, y = _several("at", at, 2)
-        at = x, y
-    folders = [rule_dirs] if isinstance(rule_dirs, str | os.PathLike) else rule_dirs
-    return _native.Reader(rule, board, wrap, plane, at, clip, strict, folders, machine(memory=memory).memory(), beside)
 
 
 def _document_of(pattern: Pattern) -> _native.Document:
     if not isinstance(pattern, Pattern):
         raise TypeError(f"expected a Pattern, not {type(pattern).__name__}")
     return pattern._document
-
-
-def _several(name: str, numbers: Iterable[SupportsIndex], count: int) -> list[int]:
-    try:
-        integers = [operator.index(number) for number in numbers]
-    except TypeError:
-        raise TypeError(f"{name} must be {count} integers, not {numbers!r}") from None
-    if len(integers) != count:
-        raise ValueError(f"{name} must be {count} integers, not {len(integers)}")
-    return integers
-
-
-def _region(region: Region) -> Rect:
-    box = Rect(*_several("a region (left, top, width, height)", region, 4))
-    if min(box.width, box.height) < 0:
-        raise ValueError("a region's width and height cannot be negative")
-    return box
-
-
-def _pixels(name: str, pixels: Any) -> int | list[int]:
-    if isinstance(pixels, Iterable):
-        return [whole(name, side) for side in _several(name, pixels, 2)]
-    return whole(name, pixels)
 
 
 def _warn_of_joined_edges(document: _native.Document) -> None:

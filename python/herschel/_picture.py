@@ -2,10 +2,14 @@
 
 import base64
 import builtins
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
-from ._arguments import StrPath
+from . import _native
+from ._arguments import StrPath, machine, several, whole
+from ._rect import rect_of
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,10 +31,10 @@ class Picture:
     frames: int
 
     def save(self, path: StrPath) -> None:
-        """Writes the file. Its extension must be that of the format."""
+        """Writes the file. Its extension must be that of the format. A failure leaves the old file whole."""
         if Path(path).suffix.lower() != f".{self.format}":
             raise ValueError(f"cannot write {path}: the picture is a {self.format.upper()}")
-        Path(path).write_bytes(self.bytes)
+        _native.save_picture(path, self.bytes)
 
     def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, str]:
         if self.format == "svg":
@@ -40,3 +44,20 @@ class Picture:
             return {"image/png": encoded}
         # Not every front end knows image/gif, and all know HTML.
         return {"text/html": f'<img src="data:image/gif;base64,{encoded}" alt="An animated pattern">'}
+
+
+def draw(document: _native.Document, format: str, generations: int | None, every: int | None, **look: Any) -> Picture:
+    """Checks the keywords of `Pattern.picture` or `Pattern.animate`, and draws."""
+    for name, check in (("cell", whole), ("columns", whole), ("pixels", _pixels)):
+        if look.get(name) is not None:
+            look[name] = check(name, look[name])
+    if look["region"] is not None:
+        look["region"] = rect_of(look["region"])
+    file, width, height, frames = _native.draw(document, generations, every, {"format": format, **look}, machine())
+    return Picture(format=format.lower(), bytes=file, width=width, height=height, frames=frames)
+
+
+def _pixels(name: str, pixels: Any) -> int | list[int]:
+    if isinstance(pixels, Iterable):
+        return [whole(name, side) for side in several(name, pixels, 2)]
+    return whole(name, pixels)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from IPython.core.formatters import DisplayFormatter
 
-from herschel import Pattern
+from herschel import Pattern, soups
 
 
 @pytest.mark.parametrize(
@@ -49,6 +49,26 @@ def test_jupyter_gets_a_picture_of_any_pattern():
 def test_a_picture_that_cannot_be_made_says_why(look, words):
     with pytest.raises(ValueError, match=words):
         Pattern("glider").picture(**look)
+
+
+def test_a_save_that_fails_leaves_the_old_file():
+    resource = pytest.importorskip("resource")
+    pattern, limits = Pattern("random:99x99:0.5:1"), resource.getrlimit(resource.RLIMIT_FSIZE)
+    things = {"old.png": pattern.picture(), "old.rle": pattern, "old.json": soups(seed="a_", soups=30)}
+    for name, thing in things.items():
+        Path(name).write_text("old")
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100, limits[1]))
+        try:
+            with pytest.raises(OSError, match=f"cannot write {name}"):
+                thing.save(name)
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert {path.name: path.read_text() for path in Path().iterdir()} == dict.fromkeys(things, "old")
+
+
+def test_states_have_the_commands_letters(life):
+    row = Pattern([list(range(1, 40))], rule="B2/S/C40")
+    assert str(row) == life("run", row.text(), "-g", 0, "--every", 1).splitlines()[1]
 
 
 def test_it_prints_as_rows_unless_it_is_large():

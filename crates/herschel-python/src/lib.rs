@@ -22,7 +22,7 @@ mod _native {
         haul::Haul,
         integer::parse_count,
         machine::Machine,
-        picture::draw,
+        picture::{draw, save_picture},
         reader::Reader,
     };
 

@@ -1,12 +1,15 @@
 //! Stills, strips and animations.
 
 use crate::document::Document;
-use crate::error::{invalid, unrunnable};
+use crate::error::{inaccessible, invalid, unrunnable};
 use crate::integer::{Bounds, Int, rect};
 use crate::machine::Machine;
 use crate::signals::watched;
+use herschel::internal::AtomicFile;
 use herschel::{Generation, Picture, PictureError, PictureFormat, PictureOptions, PictureSize};
 use pyo3::prelude::*;
+use std::io::Write;
+use std::path::PathBuf;
 
 /// The other keywords of `Pattern.picture` and `Pattern.animate`.
 #[derive(FromPyObject)]
@@ -75,4 +78,13 @@ pub fn draw(
         Ok(picture) => Ok((picture.bytes, picture.width, picture.height, picture.frames)),
         Err(error) => Err(invalid(error)),
     }
+}
+
+#[pyfunction]
+pub fn save_picture(py: Python, path: PathBuf, file: &[u8]) -> PyResult<()> {
+    let saved = py.detach(|| {
+        let mut new = AtomicFile::create(&path)?;
+        new.write_all(file).and_then(|()| new.commit())
+    });
+    saved.map_err(|error| inaccessible("write", &path, error))
 }
