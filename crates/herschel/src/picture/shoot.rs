@@ -26,7 +26,8 @@ pub(super) struct Shoot<'a> {
 }
 
 impl<'a> Shoot<'a> {
-    /// The engines get half the memory. Frames and pixels get a quarter each.
+    /// The engines get half the memory. Frames and pixels get a quarter each, and a GIF's file a quarter once the
+    /// engines have gone.
     pub fn new(
         document: &Document,
         options: &'a PictureOptions,
@@ -149,6 +150,11 @@ impl<'a> Shoot<'a> {
     /// The cells by which the camera has moved since a generation, whole periods ago.
     pub fn travel_since(&self, script: &Script, start: &Generation) -> (Coord, Coord) {
         script.travel(&self.simulation.generation().since(start).unwrap_or_default()).cells()
+    }
+
+    /// Frees the engines' memory. Nothing can be run after this.
+    pub fn wrap(&mut self) -> Result<(), RunError> {
+        Simulation::with_options(&Document::default(), &self.machine).map(|idle| self.simulation = idle)
     }
 
     pub fn generation(&self) -> Generation {

@@ -12,7 +12,7 @@ use crate::render::{
     Frame, Gif, Layout, MEMORY, Misfit, Painter, Palette, PictureSize, Raster, Request, Strip, Surface, Svg,
     Travel, caption,
 };
-use crate::simulation::Options;
+use crate::simulation::{Options, RunError};
 use crate::text::printable;
 use std::io;
 
@@ -55,6 +55,7 @@ impl<'a> Studio<'a> {
 
     pub fn make(&self, mut shoot: Shoot) -> Result<Picture, PictureError> {
         let Take { earlier, mut frames, layout, seamless, left_out } = self.take(&mut shoot)?;
+        shoot.wrap()?;
         let region = layout.panel.rect();
         let mut painter =
             Painter::new(&layout, &self.palette, self.inside(&region), self.options.marks, &frames);
@@ -227,7 +228,7 @@ impl<'a> Studio<'a> {
         raster.png(title.as_deref(), &description)
     }
 
-    /// Drops the frames that it is stopped before drawing.
+    /// Drops the frames that it is stopped before drawing, or that the file has no room for.
     fn animate(
         &self,
         layout: &Layout,
@@ -244,7 +245,11 @@ impl<'a> Studio<'a> {
             let mut raster = Raster::new(layout.width, layout.height);
             painter.backdrop(&mut raster);
             painter.paint(&mut raster, 0, &frames[number]);
-            if !was_stopped && number + 1 < frames.len() && !shoot.may_go_on(&frames[number].generation) {
+            let (generation, has_more) = (&frames[number].generation, number + 1 < frames.len());
+            if has_more && gif.bytes() as u64 > self.memory {
+                shoot.stopped = Some(RunError::OutOfMemory(generation.clone()));
+                frames.truncate(number + 1);
+            } else if has_more && !was_stopped && !shoot.may_go_on(generation) {
                 frames.truncate(number + 1);
             }
             // Delays are whole hundredths, so they are rounded in such a way that their sum keeps time.

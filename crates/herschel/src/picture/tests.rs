@@ -348,3 +348,18 @@ fn escaped_gliders_are_left_out_and_counted() {
         assert!(at(name, Png, from, true) == at(name, Png, from, false), "{name}");
     }
 }
+
+#[test]
+fn a_gif_ends_where_its_file_would_outgrow_the_memory() {
+    // Its frames are small, and slow to fill their share.
+    let document = Document::resolve("random:24x24:0.5:1").unwrap();
+    let document =
+        Document { rule: "B2/S".parse().unwrap(), topology: Topology::torus(64, 64).unwrap(), ..document };
+    let (generations, every, size) = (Some(1000u32.into()), Some(1u32.into()), PictureSize::Cell(4));
+    let options =
+        PictureOptions { format: Gif, theme: Theme::Age, generations, every, size, ..Default::default() };
+    let machine = Options::default().memory(4 << 20);
+    let picture = Picture::within(&document, &options, &machine, |_| ControlFlow::Continue(())).unwrap();
+    assert_eq!(picture.stopped, Some(RunError::OutOfMemory(picture.generation.clone())));
+    assert!((1 << 20..9 << 17).contains(&picture.bytes.len()), "{}", picture.bytes.len());
+}

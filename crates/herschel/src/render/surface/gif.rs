@@ -53,6 +53,11 @@ impl Gif {
         self.encoder.write_frame(&frame).map_err(io::Error::other)
     }
 
+    /// The size of the file so far.
+    pub fn bytes(&self) -> usize {
+        self.encoder.get_ref().len()
+    }
+
     pub fn finish(self) -> io::Result<Vec<u8>> {
         self.encoder.into_inner().map_err(io::Error::other)
     }
