@@ -1,14 +1,22 @@
 //! The command `life`: a thin shell around the `herschel` library.
 
-mod args;
-mod commands;
-mod editor;
+// Each layer uses only those above it.
 mod memory;
+mod rescue;
+mod terminal;
+
 mod report;
+
+mod args;
+mod editor;
+
 mod runner;
 mod session;
-mod terminal;
+
+mod tui;
 mod web;
+
+mod commands;
 
 use clap::{CommandFactory, Parser};
 use commands::Command;

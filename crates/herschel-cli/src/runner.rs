@@ -37,7 +37,7 @@ impl<'a> Runner<'a> {
                 let share = now.since(first).unwrap_or_default().to_f64() / distance.to_f64();
                 (share.is_finite().then_some(share), format!("generation {now}"))
             });
-            if interrupt::requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            interrupt::check()
         };
         // A step too short for the engine to call back must still notice Ctrl-C.
         let result = match watch(simulation.generation()) {

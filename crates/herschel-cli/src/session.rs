@@ -2,10 +2,8 @@
 
 use crate::editor::Editor;
 use crate::report::{self, Failure, Outcome};
-use herschel::Document;
-use std::io;
+use crate::rescue::rescue;
 use std::panic::{self, AssertUnwindSafe};
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 use std::time::Instant;
@@ -62,7 +60,7 @@ pub fn close(editor: &Editor, end: End) -> Outcome {
     if end != End::Quit && editor.is_unsaved() {
         for document in editor.keepsakes() {
             let edits = format!("your unsaved edits at generation {}", document.generation);
-            match rescue(document, &editor.file_name(document)) {
+            match rescue(document, &editor.stem()) {
                 Ok(path) => report::note(format!("{edits} are in {}", path.display())),
                 Err(error) => report::warn(format!("{edits} could not be kept: {error}")),
             }
@@ -74,19 +72,6 @@ pub fn close(editor: &Editor, end: End) -> Outcome {
         End::Panic => Err(Failure::new("the viewer stopped because of a fault in it")),
         End::Lost => Err(Failure::new("the viewer lost its input or output")),
     }
-}
-
-/// Saves to a new file in the working folder, or failing that among the temporary files.
-fn rescue(document: &Document, name: &str) -> io::Result<PathBuf> {
-    let save = |folder: PathBuf| {
-        let mut paths = (1..).map(|number| folder.join(format!("unsaved-{number}-{name}")));
-        let path = paths.find(|path| path.symlink_metadata().is_err()).unwrap_or_default();
-        document
-            .write(std::fs::File::create_new(&path)?, document.lossless_format())
-            .map_err(io::Error::other)?;
-        Ok(path)
-    };
-    save(PathBuf::new()).or_else(|_: io::Error| save(std::env::temp_dir()))
 }
 
 #[test]

@@ -66,7 +66,7 @@ pub struct Setting {
     /// Refuse a pattern that would be read with a warning
     #[arg(long)]
     strict: bool,
-    /// Where to look for .rule files
+    /// A folder in which to look for .rule files; as often as you like
     #[arg(long, value_name = "DIR")]
     rule_dir: Vec<PathBuf>,
 }

@@ -1,9 +1,11 @@
+use super::Sink;
 use crate::report::{self, Failure, Outcome};
-use herschel::internal::AtomicFile;
+use crate::rescue::rescue;
+use crate::terminal::interrupt;
 use herschel::{Document, Format, WriteError};
-use std::fmt::Display;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::ops::ControlFlow;
+use std::path::PathBuf;
 
 /// The formats that `--to` can name.
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -19,87 +21,70 @@ pub enum FormatName {
 
 /// A file, or standard output, for a pattern to be written to.
 pub struct Destination {
-    path: PathBuf,
+    sink: Sink,
     /// Standard output may leave this open, to get whichever format loses nothing.
     format: Option<Format>,
 }
 
 impl Destination {
-    /// Fails now if the file could not be saved later, so that no work is wasted.
-    pub fn new(path: PathBuf, to: Option<FormatName>) -> Outcome<Destination> {
+    /// As [`Sink::new`].
+    pub fn new(path: PathBuf, to: Option<FormatName>, printer: Option<&str>) -> Outcome<Destination> {
         let named = to.map(|name| match name {
             FormatName::Rle => Format::Rle,
             FormatName::Mc => Format::Macrocell,
             FormatName::Cells => Format::Plaintext,
             FormatName::Lif => Format::Life106,
         });
-        let destination = Destination { format: named.or(Format::of_path(&path)), path };
-        if !destination.is_stdout() {
-            let path = &destination.path;
-            check_writable(path)?;
-            if destination.format.is_none() {
-                let failure = cannot_write(path, WriteError::UnknownExtension);
-                return Err(failure.hint("rename it, or name a format with --to"));
-            }
+        let (format, sink) = (named.or(Format::of_path(&path)), Sink::new(path, printer)?);
+        if format.is_none() && !sink.is_stdout() {
+            return Err(sink.unknown_format(".rle, .mc, .cells or .lif, with or without .gz"));
         }
-        Ok(destination)
+        Ok(Destination { sink, format })
     }
 
     pub fn is_stdout(&self) -> bool {
-        self.path.as_os_str() == "-"
+        self.sink.is_stdout()
     }
 
-    /// Refuses standard output, on which `flag` prints something else.
-    pub fn leave_stdout_to(&self, flag: &str) -> Outcome {
-        let refusal =
-            || Failure::usage(format!("standard output is taken by {flag}")).hint("save to a file instead");
-        if self.is_stdout() { Err(refusal()) } else { Ok(()) }
+    /// Writes what can easily be had again, so the first Ctrl-C gives it up.
+    pub fn write(&self, document: &Document) -> Outcome {
+        if !self.is_stdout() {
+            interrupt::catch();
+        }
+        self.write_unless(document, interrupt::check)
     }
 
-    /// Writes what took work to compute. If it has outgrown the format, it goes to a new macrocell file instead,
-    /// though that is still a failure.
+    /// Writes what took work to compute. If the file or its format cannot hold it, it goes to another, though that
+    /// is still a failure.
     pub fn write_result(&self, document: &Document) -> Outcome {
-        self.write(document).map_err(|failure| {
-            let spare = self.path.with_added_extension("mc");
-            let needs_spare = !self.is_stdout() && document.lossless_format() == Format::Macrocell;
-            if needs_spare
-                && self.format != Some(Format::Macrocell)
-                && !spare.exists()
-                && document.save(&spare).is_ok()
-            {
-                failure.hint(format!("so that it is not lost, it was saved as {}", spare.display()))
-            } else {
-                failure
+        self.write_unless(document, interrupt::check_save).map_err(|failure| {
+            let is_wanted =
+                !self.is_stdout() && !failure.is_closed_pipe() && interrupt::check_save().is_continue();
+            let stem = self.sink.path().file_prefix().unwrap_or_default().to_string_lossy();
+            match is_wanted.then(|| rescue(document, &stem)) {
+                Some(Ok(path)) => {
+                    failure.hint(format!("so that it is not lost, it was saved as {}", path.display()))
+                }
+                _ => failure,
             }
         })
     }
 
-    pub fn write(&self, document: &Document) -> Outcome {
-        let format = self.format.unwrap_or_else(|| document.lossless_format());
+    fn write_unless(&self, document: &Document, check: fn() -> ControlFlow<()>) -> Outcome {
+        let (format, path) = (self.format.unwrap_or_else(|| document.lossless_format()), self.sink.path());
         let warnings = if self.is_stdout() {
-            document.write(io::stdout().lock(), format).map_err(|error| match error {
-                WriteError::Io(error) => error.into(),
-                _ => Failure::new(error),
-            })
+            document.write(io::stdout().lock(), format)
         } else {
-            document.save_as(&self.path, format).map_err(|error| cannot_write(&self.path, error))
+            document.save_with(path, format, check)
         };
-        warnings?.iter().for_each(report::warn);
+        let warnings = warnings.map_err(|error| match error {
+            WriteError::Io(_) if check().is_break() => {
+                Failure::interrupted(format!("before {} was written", path.display()))
+            }
+            WriteError::Io(error) => self.sink.blame(error),
+            _ => self.sink.refusal(error),
+        })?;
+        warnings.iter().for_each(report::warn);
         Ok(())
     }
-}
-
-/// Tries the path, and leaves it as it was.
-pub fn check_writable(path: &Path) -> Outcome {
-    // To open a named pipe and close it again would end its reader's input.
-    let is_special = path.metadata().is_ok_and(|facts| !facts.is_file() && !facts.is_dir());
-    if is_special {
-        Ok(())
-    } else {
-        AtomicFile::create(path).map(drop).map_err(|error| cannot_write(path, error))
-    }
-}
-
-pub fn cannot_write(path: &Path, cause: impl Display) -> Failure {
-    Failure::new(format!("cannot write {}: {cause}", path.display()))
 }

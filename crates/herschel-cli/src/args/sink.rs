@@ -1,27 +1,31 @@
-use super::output::{cannot_write, check_writable};
 use crate::report::{Failure, Outcome};
 use herschel::internal::AtomicFile;
-use std::io::{self, Write};
+use std::fmt::Display;
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-/// A file, or standard output, for a picture or a table to be written to.
+/// A file, or standard output, for anything to be written to.
 pub struct Sink(PathBuf);
 
 impl Sink {
-    /// Fails now if the file could not be saved later, so that no work is wasted.
-    pub fn new(path: PathBuf, is_stdout_taken: bool) -> Outcome<Sink> {
+    /// Fails now if the file could not be saved later, so that no work is wasted. `printer` is any flag that
+    /// prints something else on standard output.
+    pub fn new(path: PathBuf, printer: Option<&str>) -> Outcome<Sink> {
         let sink = Sink(path);
-        if !sink.is_stdout() {
-            check_writable(&sink.0)?;
-        } else if is_stdout_taken {
-            return Err(Failure::usage("standard output is taken by --json").hint("name a file with -o"));
+        // To open a named pipe and close it again would end its reader's input.
+        let is_special = || sink.0.metadata().is_ok_and(|facts| !facts.is_file() && !facts.is_dir());
+        if let Some(flag) = printer.filter(|_| sink.is_stdout()) {
+            return Err(
+                Failure::usage(format!("standard output is taken by {flag}")).hint("save to a file instead")
+            );
+        } else if !sink.is_stdout() && !is_special() {
+            AtomicFile::create(&sink.0).map_err(|error| sink.blame(error))?;
         }
         Ok(sink)
     }
 
-    pub fn unknown_format(path: &Path, extensions: &str) -> Failure {
-        let failure = cannot_write(path, format!("its name does not end in {extensions}"));
-        failure.hint("rename it, or name a format with --to")
+    pub fn path(&self) -> &Path {
+        &self.0
     }
 
     pub fn is_stdout(&self) -> bool {
@@ -39,8 +43,31 @@ impl Sink {
         file.commit().map_err(|error| self.blame(error))
     }
 
-    /// The failure for an error in writing here.
+    /// The failure for an error in writing here. A pipe that has a name closes as silently as standard output.
     pub fn blame(&self, error: io::Error) -> Failure {
-        if self.is_stdout() { error.into() } else { cannot_write(&self.0, error) }
+        if self.is_stdout() || error.kind() == ErrorKind::BrokenPipe {
+            error.into()
+        } else {
+            self.refusal(error)
+        }
+    }
+
+    pub fn refusal(&self, cause: impl Display) -> Failure {
+        if self.is_stdout() {
+            Failure::new(cause)
+        } else {
+            Failure::new(format!("cannot write {}: {cause}", self.0.display()))
+        }
+    }
+
+    pub fn unknown_format(&self, extensions: &str) -> Failure {
+        match self.is_stdout() {
+            true => {
+                Failure::usage("standard output has no name to give the format").hint("name one with --to")
+            }
+            false => self
+                .refusal(format!("its name does not end in {extensions}"))
+                .hint("rename it, or name a format with --to"),
+        }
     }
 }

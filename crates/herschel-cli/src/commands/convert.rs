@@ -24,10 +24,7 @@ pub struct Args {
 
 impl Args {
     pub fn execute(self) -> Outcome {
-        let destination = Destination::new(self.out, self.to)?;
-        if self.json {
-            destination.leave_stdout_to("--json")?;
-        }
+        let destination = Destination::new(self.out, self.to, self.json.then_some("--json"))?;
         let document = self.input.open(self.memory.limit())?;
         destination.write(&document)?;
         if self.json {

@@ -7,7 +7,6 @@ use crate::terminal::{Screen, interrupt, progress::Progress};
 use herschel::{Budget, Cutoff, Document, Fate, Generation};
 use std::ffi::OsString;
 use std::io::{self, BufWriter, Write};
-use std::ops::ControlFlow;
 use std::time::Duration;
 
 #[derive(clap::Args)]
@@ -18,8 +17,8 @@ pub struct Args {
     /// Look no further than this generation
     #[arg(short, long, value_name = "N", allow_hyphen_values = true)]
     generations: Option<Generation>,
-    /// Give up on a pattern after this long, such as 30, 0.5, 90s, 5m or 2h [default: 8, or none with -g]
-    #[arg(long, value_name = "SECONDS", value_parser = duration, allow_hyphen_values = true)]
+    /// Give up on a pattern after so many seconds, or a time such as 90s, 5m or 2h [default: 8, or none with -g]
+    #[arg(long, value_name = "TIME", value_parser = duration, allow_hyphen_values = true)]
     timeout: Option<Duration>,
     /// Print the facts as JSON, a line for each pattern
     #[arg(long)]
@@ -79,7 +78,7 @@ impl Args {
         let mut progress = Progress::start();
         let fate = Fate::within(&document, &budget, &self.machine.options(), |generation| {
             progress.update(|| (None, format!("undecided so far, at generation {generation}")));
-            if interrupt::requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            interrupt::check()
         });
         Ok((document, fate.map_err(|error| explain(error, &self.machine))?))
     }

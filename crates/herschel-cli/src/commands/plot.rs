@@ -1,7 +1,7 @@
 //! `life plot`
 
 use crate::args::{Input, Machine, Sink, stride, theme};
-use crate::report::{Failure, Outcome, facts};
+use crate::report::{self, Failure, Outcome, facts};
 use crate::runner::Runner;
 use crate::terminal::Screen;
 use clap::ValueEnum;
@@ -86,30 +86,31 @@ impl Args {
             }
             ran.is_ok().then(|| (runner.simulation.generation().clone(), runner.simulation.population()))
         });
-        let mut points = points.map(|point| self.echo(point));
-        match &target {
-            None => points.try_for_each(|point| point.map(drop))?,
-            Some((sink, Format::Csv)) => sink.write(|out| {
-                let mut out = BufWriter::new(out);
-                writeln!(out, "generation,population").map_err(|error| sink.blame(error))?;
-                for point in points {
-                    let (generation, population) = point?;
-                    writeln!(out, "{generation},{population}").map_err(|error| sink.blame(error))?;
-                }
-                out.flush().map_err(|error| sink.blame(error))
-            })?,
-            Some((sink, format)) => {
-                chart.points = points.collect::<Outcome<_>>()?;
+        let has_file = target.is_some();
+        let mut points = points.map(|point| match self.echo(&point) {
+            // A reader who has seen enough does not cancel the file.
+            Err(failure) if !(has_file && failure.is_closed_pipe()) => Err(failure),
+            _ => Ok(point),
+        });
+        let written = match &target {
+            None => points.try_for_each(|point| point.map(drop)),
+            Some((sink, Format::Csv)) => write_table(points, sink),
+            Some((sink, format)) => points.collect::<Outcome<_>>().and_then(|points| {
+                chart.points = points;
                 runner.progress.clear();
-                let (columns, rows) = screen.window.filter(|_| sink.is_stdout()).unwrap_or((80, 24));
-                let graph = match format {
-                    Format::Svg => chart.svg(self.theme),
-                    _ => chart.text(columns, rows.saturating_sub(3).min(TALLEST)) + &summary(&chart),
-                };
-                sink.write(|out| out.write_all(graph.as_bytes()).map_err(|error| sink.blame(error)))?;
-            }
-        }
-        ran
+                self.write_graph(&chart, *format, sink, screen)
+            }),
+        };
+        report::both(ran, written)
+    }
+
+    fn write_graph(&self, chart: &Chart, format: Format, sink: &Sink, screen: Screen) -> Outcome {
+        let (columns, rows) = screen.window.filter(|_| sink.is_stdout()).unwrap_or((80, 24));
+        let graph = match format {
+            Format::Svg => chart.svg(self.theme),
+            _ => chart.text(columns, rows.saturating_sub(3).min(TALLEST)) + &summary(chart),
+        };
+        sink.write(|out| out.write_all(graph.as_bytes()).map_err(|error| sink.blame(error)))
     }
 
     /// Where the graph or the table goes, unless only JSON is wanted.
@@ -118,11 +119,10 @@ impl Args {
             return Ok(None);
         }
         let path = self.output.clone().unwrap_or("-".into());
-        let sink = Sink::new(path.clone(), self.json)?;
+        let sink = Sink::new(path.clone(), self.json.then_some("--json"))?;
         let named = path.extension().and_then(|extension| Format::from_str(extension.to_str()?, true).ok());
         let usual = sink.is_stdout().then_some(if screen.is_terminal() { Format::Text } else { Format::Csv });
-        let format =
-            self.to.or(named).or(usual).ok_or_else(|| Sink::unknown_format(&path, ".svg, .csv or .txt"))?;
+        let format = self.to.or(named).or(usual).ok_or_else(|| sink.unknown_format(".svg, .csv or .txt"))?;
         Ok(Some((sink, format)))
     }
 
@@ -132,15 +132,27 @@ impl Args {
         Box::new(times.take_while(|time| *time <= self.generations))
     }
 
-    /// Prints a point as JSON if that is wanted, and passes it on.
-    fn echo(&self, point: (Generation, Population)) -> Outcome<(Generation, Population)> {
+    /// Prints a point as JSON, if that is wanted.
+    fn echo(&self, (generation, population): &(Generation, Population)) -> Outcome {
         if self.json {
             let line =
-                json!({"generation": facts::integer(&point.0), "population": facts::integer(&point.1)});
+                json!({"generation": facts::integer(generation), "population": facts::integer(population)});
             writeln!(io::stdout(), "{line}")?;
         }
-        Ok(point)
+        Ok(())
     }
+}
+
+fn write_table(points: impl Iterator<Item = Outcome<(Generation, Population)>>, sink: &Sink) -> Outcome {
+    sink.write(|out| {
+        let mut out = BufWriter::new(out);
+        writeln!(out, "generation,population").map_err(|error| sink.blame(error))?;
+        for point in points {
+            let (generation, population) = point?;
+            writeln!(out, "{generation},{population}").map_err(|error| sink.blame(error))?;
+        }
+        out.flush().map_err(|error| sink.blame(error))
+    })
 }
 
 /// The figures that are hard to read off a graph.

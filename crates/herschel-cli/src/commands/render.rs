@@ -7,7 +7,6 @@ use crate::terminal::{interrupt, progress::Progress};
 use herschel::{Generation, Picture, PictureError, PictureFormat, PictureOptions, PictureSize, Rect, Theme};
 use serde_json::{Value, json};
 use std::io::{self, IsTerminal, Write};
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -85,8 +84,8 @@ enum FormatName {
 
 impl Args {
     pub fn execute(self) -> Outcome {
-        let mut options = self.options()?;
-        let sink = Sink::new(self.output.clone(), self.json)?;
+        let sink = Sink::new(self.output.clone(), self.json.then_some("--json"))?;
+        let mut options = self.options(&sink)?;
         if sink.is_stdout() && options.format != PictureFormat::Svg && io::stdout().is_terminal() {
             return Err(Failure::usage("a terminal cannot show this file")
                 .hint("name a file with -o, or try life view"));
@@ -103,27 +102,32 @@ impl Args {
         let mut progress = Progress::start();
         let picture = Picture::within(&document, &options, &self.machine.options(), |generation| {
             progress.update(|| (None, format!("generation {generation}")));
-            if interrupt::requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            interrupt::check()
         });
         drop(progress);
         let picture = picture.map_err(|error| self.advise(error))?;
+        let drawn = picture.stopped.clone().map_or(Ok(()), |error| Err(explain(error, &self.machine)));
+        report::both(drawn, self.deliver(&picture, &options, &sink))
+    }
+
+    fn deliver(&self, picture: &Picture, options: &PictureOptions, sink: &Sink) -> Outcome {
         sink.write(|out| out.write_all(&picture.bytes).map_err(|error| sink.blame(error)))?;
 
         if options.marks && picture.scale_log2 > 0 {
             report::warn("births and deaths are not marked, since a pixel holds many cells".to_string());
         }
-        if let Some(left_out) = facts::left_out(&picture) {
+        if let Some(left_out) = facts::left_out(picture) {
             report::note(format!("{left_out}; --whole shows everything"));
         }
         if self.json {
-            writeln!(io::stdout(), "{}", json(&picture))?;
+            writeln!(io::stdout(), "{}", json(picture))?;
         } else if !sink.is_stdout() {
-            writeln!(io::stdout(), "{}", line(&picture, options.format))?;
+            writeln!(io::stdout(), "{}", line(picture, options.format))?;
         }
-        picture.stopped.map_or(Ok(()), |error| Err(explain(error, &self.machine)))
+        Ok(())
     }
 
-    fn options(&self) -> Outcome<PictureOptions> {
+    fn options(&self, sink: &Sink) -> Outcome<PictureOptions> {
         let named = self.to.map(|name| match name {
             FormatName::Png => PictureFormat::Png,
             FormatName::Svg => PictureFormat::Svg,
@@ -132,7 +136,7 @@ impl Args {
         let (mut options, look) = (PictureOptions::default(), &self.look);
         options.format = named
             .or(PictureFormat::of_path(&self.output))
-            .ok_or_else(|| Sink::unknown_format(&self.output, ".png, .svg or .gif"))?;
+            .ok_or_else(|| sink.unknown_format(".png, .svg or .gif"))?;
         options.from = self.from.clone().unwrap_or_default();
         (options.generations, options.every) = (self.generations.clone(), self.every.clone());
         (options.theme, options.region, options.marks) = (look.theme, look.region.clone(), look.marks);

@@ -1,7 +1,7 @@
 //! `life run`
 
 use crate::args::{Destination, FormatName, Input, Machine, stride};
-use crate::report::{Outcome, facts, film::Film};
+use crate::report::{self, Outcome, facts, film::Film};
 use crate::runner::Runner;
 use crate::terminal::Screen;
 use herschel::{Document, Generation};
@@ -53,23 +53,15 @@ impl Args {
         let last = runner.simulation.document();
         drop(runner);
         let saved = destination.as_ref().map_or(Ok(()), |destination| destination.write_result(&last));
-        match (ran, saved.and_then(|()| self.report(&last, destination.as_ref(), screen))) {
-            (Err(stop), Err(unsaved)) if !unsaved.is_closed_pipe() => {
-                stop.report();
-                Err(unsaved)
-            }
-            (ran, reported) => ran.and(reported),
-        }
+        report::both(ran, saved.and_then(|()| self.report(&last, destination.as_ref(), screen)))
     }
 
     /// Where the last state goes as a file, if anywhere.
     fn destination(&self, screen: Screen) -> Outcome<Option<Destination>> {
         let printer = self.json.then_some("--json").or(self.every.as_ref().map(|_| "--every"));
         let wants_file = self.to.is_some() || !screen.is_terminal() && printer.is_none();
-        let Some(path) = self.output.clone().or(wants_file.then(|| "-".into())) else { return Ok(None) };
-        let destination = Destination::new(path, self.to)?;
-        printer.map_or(Ok(()), |flag| destination.leave_stdout_to(flag))?;
-        Ok(Some(destination))
+        let path = self.output.clone().or(wants_file.then(|| "-".into()));
+        path.map(|path| Destination::new(path, self.to, printer)).transpose()
     }
 
     fn show_every(
@@ -81,14 +73,14 @@ impl Args {
     ) -> Outcome {
         let end = runner.simulation.generation() + generations;
         let mut film = Film::new(screen, self.json);
-        let mut shown = film.add(runner);
+        let mut shown = film.add(runner.simulation.document(), &mut runner.progress);
         while shown.is_ok() && runner.simulation.generation() + every <= end {
             let before = runner.simulation.generation().clone();
             let advanced = runner.advance(every);
             shown = if *runner.simulation.generation() == before {
                 advanced
             } else {
-                advanced.and(film.add(runner))
+                advanced.and(film.add(runner.simulation.document(), &mut runner.progress))
             };
         }
         runner.progress.clear();

@@ -1,14 +1,19 @@
 //! `life soup`
 
 use crate::args::Machine;
+use crate::memory::Bytes;
 use crate::report::{self, Failure, Outcome, haul, json_line};
 use crate::terminal::{Screen, interrupt, progress::Progress};
 use herschel::internal::{self, Claim, RootError};
 use herschel::{Haul, Population, Rule, Rulestring, SeedRange, Symmetry};
+use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
+
+/// What a byte of a haul's file takes as text, as rows, and in the copies that are merged and saved.
+const BYTES_PER_BYTE_READ: u64 = 16;
 
 #[derive(clap::Args)]
 // Soups are small, so they always run on tiles.
@@ -46,7 +51,8 @@ impl Args {
     pub fn execute(mut self) -> Outcome {
         self.json |= self.output.take_if(|path| path.as_os_str() == "-").is_some();
         let _claim = self.output.as_deref().map(claim).transpose()?;
-        let saved = self.output.as_deref().filter(|path| path.is_file()).map(open).transpose()?;
+        let saved =
+            self.output.as_deref().filter(|path| path.is_file()).map(|path| self.open(path)).transpose()?;
         if !self.merge.is_empty() {
             let haul = self.merged(saved)?;
             self.save(&haul)?;
@@ -56,26 +62,24 @@ impl Args {
         let first = self.first.unwrap_or(0);
         let range =
             SeedRange { seed: self.root(&haul)?, first, soups: self.soups.unwrap_or(u64::MAX - first) };
-        let searched = self.search(&mut haul, &range);
-        let saved = searched.and_then(|()| self.save(&haul));
+        // An output that cannot be written should fail now, and not after the work.
+        self.save(&haul)?;
+        let mut ended = self.search(&mut haul, &range).and_then(|()| self.save(&haul));
+        if ended.is_ok() && interrupt::requested() {
+            ended = Err(Failure::interrupted(format!("after {} soups", haul::grouped(haul.soups()))));
+        }
         // A haul that could not be saved is at least shown.
-        if saved.is_ok() || haul.soups() > 0 && self.output.is_some() {
-            self.print(&haul).or_else(|failure| if saved.is_ok() { Err(failure) } else { Ok(()) })?;
-        }
-        saved?;
-        if interrupt::requested() {
-            return Err(Failure::interrupted(format!("after {} soups", haul::grouped(haul.soups()))));
-        }
-        Ok(())
+        let is_shown = ended.is_ok() || interrupt::requested() || haul.soups() > 0;
+        report::both(ended, if is_shown { self.print(&haul) } else { Ok(()) })
     }
 
     fn merged(&self, saved: Option<Haul>) -> Outcome<Haul> {
         let add = |sum: &mut Haul, path: &Path, haul: &Haul| {
             sum.merge(haul).map_err(|error| Failure::new(format!("cannot add {}: {error}", path.display())))
         };
-        let mut sum = open(&self.merge[0])?;
+        let mut sum = self.open(&self.merge[0])?;
         for path in &self.merge[1..] {
-            add(&mut sum, path, &open(path)?)?;
+            add(&mut sum, path, &self.open(path)?)?;
         }
         // The output's own soups must not be lost, unless the sum has them all already.
         if let (Some(saved), Some(path)) = (saved, &self.output) {
@@ -120,15 +124,13 @@ impl Args {
         Ok(root)
     }
 
-    fn mismatch(&self, cause: impl std::fmt::Display) -> Failure {
+    fn mismatch(&self, cause: impl Display) -> Failure {
         let path = self.output.clone().unwrap_or_default();
         let failure = Failure::new(format!("cannot go on from {}: {cause}", path.display()));
         failure.hint("give another file to -o to start a new haul")
     }
 
     fn search(&self, haul: &mut Haul, range: &SeedRange) -> Outcome {
-        // An output that cannot be written should fail now, and not after the work.
-        self.save(haul)?;
         interrupt::catch();
         let (began, mut progress, mut saved) = (Instant::now(), Progress::start(), Ok(()));
         let (mut soups_seen, mut news) = (haul.soups(), haul::News::after(haul));
@@ -144,13 +146,20 @@ impl Args {
             }
             let share = self.soups.map(|_| soups as f64 / wanted as f64);
             progress.update(|| (share, haul::status(haul, soups, began.elapsed())));
-            if saved.is_err() || interrupt::requested() {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            }
+            if saved.is_ok() { interrupt::check() } else { ControlFlow::Break(()) }
         });
         searched.map_err(Failure::new).and(saved)
+    }
+
+    fn open(&self, path: &Path) -> Outcome<Haul> {
+        let failure = |cause: &dyn Display| Failure::new(format!("cannot read {}: {cause}", path.display()));
+        let (limit, size) = (self.machine.limit(), path.metadata().map_or(0, |facts| facts.len()));
+        if size > limit.left_for_work() as u64 / BYTES_PER_BYTE_READ {
+            return Err(
+                failure(&format!("a haul of {} would not fit in memory", Bytes(size))).hint(limit.advice())
+            );
+        }
+        Haul::open(path).map_err(|error| failure(&error))
     }
 
     fn save(&self, haul: &Haul) -> Outcome {
@@ -173,10 +182,6 @@ fn claim(path: &Path) -> Outcome<Option<Claim>> {
             .hint("give each search its own file and its own --seed, and add them up with --merge"),
         _ => Failure::new(format!("cannot write {}: {error}", path.display())),
     })
-}
-
-fn open(path: &Path) -> Outcome<Haul> {
-    Haul::open(path).map_err(|error| Failure::new(format!("cannot read {}: {error}", path.display())))
 }
 
 fn number(text: &str) -> Result<u64, String> {

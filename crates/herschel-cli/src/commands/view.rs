@@ -3,8 +3,8 @@
 use crate::args::{Machine, Setting, theme};
 use crate::editor::Setup;
 use crate::report::{Failure, Outcome};
-use crate::terminal::{Screen, viewer};
-use crate::web;
+use crate::terminal::Screen;
+use crate::{tui, web};
 use herschel::{Format, Generation, ReadOptions, Theme};
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
@@ -13,7 +13,7 @@ use std::path::Path;
 pub struct Args {
     /// What `life run` takes, or a .rle or .mc file to start [default: Gosper's gun, running]
     pattern: Option<OsString>,
-    /// Advance this many generations first
+    /// Advance N generations first
     #[arg(long, value_name = "N", allow_hyphen_values = true)]
     from: Option<Generation>,
     /// The colours; age adds trails, and go has stones
@@ -28,9 +28,9 @@ pub struct Args {
     /// Only print the page's address
     #[arg(long, requires = "web")]
     no_open: bool,
-    /// How a terminal draws small cells
-    #[arg(long, value_enum, default_value = "auto")]
-    graphics: viewer::Graphics,
+    /// How a terminal draws small cells: as text, or as pixels of either kind; auto asks it
+    #[arg(long, value_name = "KIND", value_enum, ignore_case = true, default_value = "auto")]
+    graphics: tui::Graphics,
     #[command(flatten)]
     setting: Setting,
     #[command(flatten)]
@@ -47,7 +47,7 @@ impl Args {
             return Err(failure
                 .hint("`life run` prints generations into a pipe or a file, and --web uses the browser"));
         }
-        viewer::run(self.setup()?, self.graphics)
+        tui::run(self.setup()?, self.graphics)
     }
 
     fn setup(&self) -> Outcome<Setup> {

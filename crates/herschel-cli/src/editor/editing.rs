@@ -251,7 +251,12 @@ impl Editor {
         let percent = percent
             .filter(|percent| (0.0..=100.0).contains(percent))
             .ok_or("expected a percentage from 0 to 100")?;
-        let soup = self.typed(&format!("random:{}x{}:{}", rect.width, rect.height, percent / 100.0))?;
+        let soup = self.reading.resolve_text(&format!(
+            "random:{}x{}:{}",
+            rect.width,
+            rect.height,
+            percent / 100.0
+        ))?;
         let state = self.state.max(1);
         self.replace(&rect, &soup.document.pattern.map_states(|_| state).shifted(&rect.left, &rect.top));
         Ok(())

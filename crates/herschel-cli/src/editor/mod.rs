@@ -1,8 +1,8 @@
 //! Editing and playback, for every viewer.
 //!
 //! A viewer sends an [`Editor`] [`Command`]s, calls [`Editor::tick`] when it is woken or the deadline comes, and
-//! draws the [`Sight`] and the [`Status`]. The editor knows no terminal, socket or file, and never waits:
-//! generations and fates are computed on other threads, and an edit applies to the generation that is on show.
+//! draws the [`Sight`] and the [`Status`]. The editor knows no terminal, socket or file, and never waits long:
+//! generations, fates and reading take place on other threads, and an edit applies to the generation that is on show.
 
 mod camera;
 mod checkpoints;
@@ -12,6 +12,7 @@ mod framing;
 mod history;
 mod inquiry;
 pub mod keys;
+mod loading;
 mod opening;
 mod playback;
 mod player;
@@ -26,6 +27,7 @@ mod words;
 
 pub use camera::Surface;
 pub use command::{Button, Command, Tool, Turn};
+pub use loading::Purpose;
 pub use opening::gallery;
 pub use saving::Draft;
 pub use sight::{Outline, Sight};
@@ -37,11 +39,13 @@ use herschel::internal::printable;
 use herschel::{Diagnostic, Document, Generation, Options, ReadOptions, Reading, Rect, State, Theme};
 use history::{History, Version};
 use inquiry::Inquiry;
+use loading::Loading;
 use opening::Question;
 use playback::Playback;
 use pointer::{Cursor, Gesture};
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 /// Called from any thread when there is something for [`Editor::tick`] to take in.
 pub type Wake = Arc<dyn Fn() + Send + Sync>;
@@ -79,6 +83,9 @@ pub struct Editor {
     safe: Vec<u64>,
     playback: Playback,
     reading: ReadOptions,
+    loading: Option<Loading>,
+    /// How long a pattern is waited for before the show goes on.
+    patience: Duration,
 
     camera: Camera,
     is_following: bool,
@@ -117,6 +124,8 @@ impl Editor {
             safe: Vec::new(),
             playback: Playback::new(setup.options.clone().memory(4 * eighth), past, wake.clone()),
             reading: setup.later,
+            loading: None,
+            patience: loading::PATIENCE,
             camera: Camera::new(surface),
             is_following: !setup.skip.is_zero(),
             has_grid: true,
@@ -182,10 +191,6 @@ impl Editor {
     /// For work beside the show.
     pub fn spare_options(&self) -> &Options {
         &self.spare_options
-    }
-
-    pub fn read_options(&self) -> &ReadOptions {
-        &self.reading
     }
 
     pub fn take_effects(&mut self) -> Vec<Effect> {
@@ -275,7 +280,7 @@ impl Editor {
             Cut => self.cut()?,
             Copy => self.copy()?,
             Paste => self.paste()?,
-            PasteText(text) => self.paste_text(&text)?,
+            PasteText(text) => self.paste_text(text)?,
             Clear => self.clear()?,
             Turn(turn) => self.turn(turn)?,
             Fill(density) => self.fill(&density)?,
@@ -283,9 +288,9 @@ impl Editor {
             Undo => self.undo(false)?,
             Redo => self.undo(true)?,
 
-            New => self.open(self.blank()?, None)?,
-            Open(text) => self.open(self.typed(&text)?, None)?,
-            Stamp(text) => self.stamp(&self.typed(&text)?)?,
+            New => self.open(self.blank()?, None),
+            Open(text) => self.load_typed(Purpose::Open(None), text)?,
+            Stamp(text) => self.load_typed(Purpose::Stamp, text)?,
             Save => self.prepare_to_save()?,
             Discard => self.proceed(),
             Quit => self.ask(Question::Quit),
@@ -301,7 +306,8 @@ impl Editor {
     fn cancel(&mut self) {
         if self.playback.destination().is_some() {
             self.playback.pause();
-        } else if self.floating.take().is_none()
+        } else if !self.stop_loading()
+            && self.floating.take().is_none()
             && self.inquiry.take().is_none()
             && self.cursor.take().is_none()
         {

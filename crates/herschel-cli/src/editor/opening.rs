@@ -2,7 +2,7 @@
 
 use super::editing::Clip;
 use super::history::Version;
-use super::{Editor, Effect, Refusal};
+use super::{Editor, Effect, Purpose, Refusal};
 use herschel::{Builtin, Document, Format, Reading, internal};
 use std::path::{Path, PathBuf};
 
@@ -31,9 +31,13 @@ impl Editor {
         self.version.path.as_deref()
     }
 
-    /// A name to save a generation under, in a format that loses nothing.
-    pub fn file_name(&self, document: &Document) -> String {
-        format!("{}.{}", self.stem(), if document.lossless_format() == Format::Rle { "rle" } else { "mc" })
+    /// A name to save the present under, in a format that loses nothing.
+    pub fn file_name(&self) -> String {
+        format!(
+            "{}.{}",
+            self.stem(),
+            if self.document().lossless_format() == Format::Rle { "rle" } else { "mc" }
+        )
     }
 
     /// The same without an extension.
@@ -48,9 +52,8 @@ impl Editor {
     }
 
     /// Opens a pattern, paused, once unsaved edits have been asked about.
-    pub fn open(&mut self, reading: Reading, path: Option<PathBuf>) -> Result<(), Refusal> {
+    pub(super) fn open(&mut self, reading: Reading, path: Option<PathBuf>) {
         self.ask(Question::Open(Box::new(reading), path));
-        Ok(())
     }
 
     pub fn is_asking(&self) -> bool {
@@ -58,6 +61,7 @@ impl Editor {
     }
 
     pub(super) fn ask(&mut self, question: Question) {
+        self.stop_loading();
         (self.notice, self.question, self.postponed) = (None, Some(question), None);
         if !self.is_unsaved() {
             self.proceed();
@@ -94,7 +98,7 @@ impl Editor {
     }
 
     /// Makes a pattern the floating paste.
-    pub fn stamp(&mut self, reading: &Reading) -> Result<(), Refusal> {
+    pub(super) fn stamp(&mut self, reading: &Reading) -> Result<(), Refusal> {
         let Document { pattern, rule, .. } = &reading.document;
         self.float(Clip::of(pattern, pattern.bounds().ok_or("that pattern has no cells")?))?;
         if *rule != self.document().rule {
@@ -102,11 +106,6 @@ impl Editor {
         }
         self.warn(reading);
         Ok(())
-    }
-
-    /// Anything that the command line takes for a pattern, but a file.
-    pub fn typed(&self, text: &str) -> Result<Reading, Refusal> {
-        Ok(self.reading.resolve_text(text.trim())?)
     }
 
     /// No cells, under the same rule and on the same grid.
@@ -117,15 +116,14 @@ impl Editor {
     }
 
     /// Text opens as a pattern, unless it is what was last copied here, which floats.
-    pub(super) fn paste_text(&mut self, text: &str) -> Result<(), Refusal> {
+    pub(super) fn paste_text(&mut self, text: String) -> Result<(), Refusal> {
         let is_own = |(_, own): &(Clip, String)| own.split_whitespace().eq(text.split_whitespace());
         if self.clipboard.as_ref().is_some_and(is_own) || text.trim().is_empty() {
             return self.paste();
         }
-        let reading = match Builtin::named(text.trim()) {
-            Some(builtin) => self.typed(builtin.name())?,
-            None => self.reading.parse("the pasted text", text)?,
-        };
-        self.open(reading, None)
+        self.load(Purpose::Open(None), move |options| match Builtin::named(text.trim()) {
+            Some(builtin) => options.resolve_text(builtin.name()),
+            None => options.parse("the pasted text", &text),
+        })
     }
 }

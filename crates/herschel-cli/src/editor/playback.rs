@@ -84,7 +84,7 @@ impl Playback {
 impl Editor {
     /// Takes in what other threads have found, and starts a step if one is due. Tells whether anything changed.
     pub fn tick(&mut self, now: Instant) -> bool {
-        let mut has_changed = self.hear_fate();
+        let mut has_changed = self.hear_fate() | self.hear_reading();
         if let Some(report) = self.playback.player.report() {
             self.hear(report);
             has_changed = true;

@@ -32,6 +32,7 @@ impl Editor {
 
     pub(super) fn prepare_to_save(&mut self) -> Result<(), Refusal> {
         self.playback.pause();
+        self.stop_loading();
         (self.notice, self.postponed) = (None, self.question.take());
         if self.postponed.is_some() { self.go_to(self.version.drawing().generation.clone()) } else { Ok(()) }
     }

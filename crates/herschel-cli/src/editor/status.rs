@@ -125,7 +125,7 @@ impl Editor {
             is_floating: self.floating.is_some(),
             can_undo: self.history.can_undo(),
             can_redo: self.history.can_redo(),
-            notice: self.notice.clone(),
+            notice: self.notice.clone().or(self.loading_notice()),
             question: self.question.as_ref().map(|question| match question {
                 Question::Open(..) => "Replace the pattern without saving your edits?",
                 Question::Quit => "Quit without saving your edits?",

@@ -32,11 +32,9 @@ impl User {
             skip: 0u32.into(),
             is_running: false,
         };
-        User {
-            editor: Editor::new(setup, surface, Arc::new(move || _ = sender.send(()))),
-            woken,
-            clock: Instant::now(),
-        }
+        let mut editor = Editor::new(setup, surface, Arc::new(move || _ = sender.send(())));
+        editor.patience = Duration::from_secs(60);
+        User { editor, woken, clock: Instant::now() }
     }
 
     fn wait(&mut self, is_done: impl Fn(&Status) -> bool) {
@@ -511,5 +509,47 @@ fn other_peoples_text_is_made_harmless() {
     let all = user.editor.status().name + &user.editor.notes().concat() + &user.editor.stem();
     assert!(all.contains("[2Jb") && !all.contains(char::is_control), "{all}");
     let gun = User::of(Builtin::named("gun").unwrap().name()).editor;
-    assert_eq!(gun.file_name(gun.document()), "gosper-glider-gun.rle");
+    assert_eq!(gun.file_name(), "gosper-glider-gun.rle");
+}
+
+#[test]
+fn the_show_goes_on_while_a_slow_pattern_is_read() {
+    let mut user = User::of("blinker");
+    user.editor.patience = Duration::ZERO;
+    let start = |user: &mut User, source: &'static str| {
+        let (finish, finished) = mpsc::channel::<()>();
+        let read = move |options: &ReadOptions| {
+            _ = finished.recv();
+            options.resolve(source)
+        };
+        user.editor.load(Purpose::Open(None), read).unwrap();
+        finish
+    };
+    let finish = |user: &mut User, reader| {
+        drop(reader);
+        while user.editor.loading.is_some() {
+            user.woken.recv_timeout(Duration::from_secs(60)).unwrap();
+            user.editor.tick(user.clock);
+        }
+        user.editor.status()
+    };
+
+    let reader = start(&mut user, "acorn");
+    let status = user.types(" ,]").editor.status();
+    assert_eq!((status.generation.as_str(), status.notice.unwrap().text.contains("reading")), ("1", true));
+    user.is_refused(Command::Open("glider".into()), "still being read");
+    assert_eq!(finish(&mut user, reader).name, "acorn");
+
+    for change_of_mind in [Command::Cancel, Command::Save] {
+        let reader = start(&mut user, "glider");
+        assert!(user.does(change_of_mind).editor.status().notice.is_none());
+        assert_eq!(finish(&mut user, reader).name, "acorn");
+    }
+
+    let reader = start(&mut user, "3o$0o!");
+    assert!(finish(&mut user, reader).notice.unwrap().is_trouble);
+
+    let reader = start(&mut user, "glider");
+    user.types("k, ");
+    assert!(finish(&mut user, reader).question.is_some(), "edits made meanwhile are asked about");
 }

@@ -74,6 +74,18 @@ impl Failure {
     }
 }
 
+/// How a command ends whose work may have stopped short, and whose results may not have got out. Each of these is
+/// told, and a closed pipe hides nothing.
+pub fn both(work: Outcome, output: Outcome) -> Outcome {
+    match (work, output) {
+        (Err(stop), Err(unwritten)) if !unwritten.is_closed_pipe() => {
+            stop.report();
+            Err(unwritten)
+        }
+        (work, output) => work.and(output),
+    }
+}
+
 impl From<clap::Error> for Failure {
     fn from(error: clap::Error) -> Failure {
         Failure::of(Kind::Arguments(error), "")

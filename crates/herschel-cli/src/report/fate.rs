@@ -34,9 +34,10 @@ pub fn text(input: &str, document: &Document, fate: &Fate, screen: Screen) -> St
         }
     }
     let columns = screen.window.map_or(usize::MAX, |(columns, _)| usize::from(columns).min(100));
-    fate.told_from(&document.generation, true)
-        .lines()
-        .for_each(|sentences| text += &wrapped(sentences, columns));
+    let page = Screen { window: screen.window.map(|(_, rows)| (columns as u16, rows)), ..screen };
+    for sentences in fate.told_from(&document.generation, true).lines() {
+        text += &(page.wrap(sentences, 0) + "\n");
+    }
     for (label, fact) in measures(fate) {
         text += &format!("  {} {fact}\n", screen.dim(format!("{label:11}")));
     }
@@ -114,15 +115,4 @@ fn gallery(objects: &[Object], columns: usize, screen: Screen) -> String {
         text.push('\n');
     }
     text
-}
-
-fn wrapped(sentences: &str, columns: usize) -> String {
-    let mut lines: Vec<String> = Vec::new();
-    for word in sentences.split(' ') {
-        match lines.last_mut().filter(|line| line.width() + 1 + word.width() <= columns) {
-            Some(line) => *line += &format!(" {word}"),
-            None => lines.push(word.into()),
-        }
-    }
-    lines.join("\n") + "\n"
 }

@@ -1,15 +1,17 @@
 //! State after state, as `--every` prints them.
 
 use super::{Outcome, facts};
-use crate::runner::Runner;
 use crate::terminal::Screen;
 use crate::terminal::picture::{Picture, fits, is_readable};
+use crate::terminal::progress::Progress;
 use herschel::{Document, Rect};
 use std::io::{self, BufWriter, Write};
 
 /// States share a frame so that motion shows, and it is known only once they all are. This many are held back
 /// for it; later ones use it where they fit.
 const LOOKAHEAD: usize = 2000;
+/// Fewer are, if their cells take this much. It is fixed, since `--memory` must not change what is printed.
+const LOOKAHEAD_BYTES: usize = 4 << 20;
 
 /// A larger board is treated like the plane.
 const LARGEST_BOARD: (u16, u16) = (4096, 4096);
@@ -22,29 +24,32 @@ pub struct Film {
     frame: Option<Rect>,
     /// The states that wait for the frame, until that is settled.
     held: Option<Vec<Document>>,
+    held_bytes: usize,
     is_blank: bool,
 }
 
 impl Film {
     pub fn new(screen: Screen, json: bool) -> Film {
-        Film { screen, json, frame: None, held: Some(Vec::new()), is_blank: true }
+        Film { screen, json, frame: None, held: Some(Vec::new()), held_bytes: 0, is_blank: true }
     }
 
-    /// Prints the state that the runner has reached, now or later.
-    pub fn add(&mut self, runner: &mut Runner) -> Outcome {
-        let state = runner.simulation.document();
+    /// Prints a state, now or later.
+    pub fn add(&mut self, mut state: Document, progress: &mut Progress) -> Outcome {
         if let Some(held) = self.held.as_mut().filter(|_| !self.json && whole_board(&state).is_none()) {
             let frame =
                 self.frame.take().into_iter().chain(state.pattern.bounds()).reduce(|a, b| a.union(&b));
             let is_too_large = frame.as_ref().is_some_and(|frame| !is_readable(frame, self.screen));
             self.frame = frame.filter(|_| !is_too_large);
-            if !is_too_large && held.len() < LOOKAHEAD {
+            self.held_bytes += state.pattern.bytes();
+            if !is_too_large && held.len() < LOOKAHEAD && self.held_bytes < LOOKAHEAD_BYTES {
+                // Each state has a copy of the notes, which are not printed.
+                (state.name, state.author, state.comments) = Default::default();
                 held.push(state);
                 return Ok(());
             }
         }
         if self.screen.is_terminal() {
-            runner.progress.clear();
+            progress.clear();
         }
         self.finish()?;
         self.print(&state)

@@ -6,7 +6,7 @@ pub mod fate;
 pub mod film;
 pub mod haul;
 
-pub use failure::{Failure, Outcome};
+pub use failure::{Failure, Outcome, both};
 
 use anstyle::{AnsiColor, Style};
 use herschel::internal::printable;

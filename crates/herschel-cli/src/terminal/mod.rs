@@ -3,7 +3,6 @@
 pub mod interrupt;
 pub mod picture;
 pub mod progress;
-pub mod viewer;
 
 use anstyle::Style;
 use std::fmt::Display;

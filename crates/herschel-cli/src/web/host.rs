@@ -3,7 +3,7 @@
 use super::download::{Download, Made};
 use super::protocol::{Entry, Frame, Inks, MOST_BYTES, Packet, Reply, Request};
 use crate::editor::keys::KEYS;
-use crate::editor::{Command, Editor, Effect, Refusal, Setup, Surface, Wake, gallery};
+use crate::editor::{Command, Editor, Effect, Purpose, Refusal, Setup, Surface, Wake, gallery};
 use crate::report::facts;
 use herschel::internal::Dots;
 use herschel::{Builtin, Theme};
@@ -93,12 +93,16 @@ impl Host {
             Request::File { name, is_stamp } => {
                 let label: String =
                     name.rsplit(['/', '\\']).next().unwrap_or_default().chars().take(200).collect();
-                let mut reading = self.editor.read_options().read(&label, bytes)?;
-                reading
-                    .document
-                    .name
-                    .get_or_insert_with(|| label.split('.').next().unwrap_or_default().into());
-                if is_stamp { self.editor.stamp(&reading) } else { self.editor.open(reading, None) }?;
+                let (purpose, bytes) =
+                    (if is_stamp { Purpose::Stamp } else { Purpose::Open(None) }, bytes.to_vec());
+                self.editor.load(purpose, move |options| {
+                    let mut reading = options.read(&label, &bytes[..])?;
+                    reading
+                        .document
+                        .name
+                        .get_or_insert_with(|| label.split('.').next().unwrap_or_default().into());
+                    Ok(reading)
+                })?;
             }
             Request::Export(kind) => {
                 let download = Download::start(&self.editor, kind, self.wake.clone());

@@ -60,10 +60,12 @@ fn a_chosen_seed_makes_the_same_pattern_again() {
 #[test]
 fn a_result_too_large_for_its_format_is_not_lost() {
     let folder = Folder::new();
-    folder.life("run gun -g 1e12 -o big.rle").says(1, "saved as big.rle.mc");
-    assert_eq!(folder.life("run big.rle.mc -g 0 --json").json(), life("run gun -g 1e12 --json").json());
-    let again = folder.life("run gun -g 1e13 -o big.rle").says(1, "macrocell (.mc) can hold it");
-    assert!(!again.stderr.contains("saved as"));
+    folder.life("run gun -g 1e12 -o big.rle").says(1, "saved as unsaved-1-big.mc");
+    assert_eq!(folder.life("run unsaved-1-big.mc -g 0 --json").json(), life("run gun -g 1e12 --json").json());
+    folder
+        .life("run gun -g 1e13 -o big.rle")
+        .says(1, "macrocell (.mc) can hold it")
+        .says(1, "unsaved-2-big.mc");
 }
 
 #[test]

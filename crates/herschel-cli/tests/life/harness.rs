@@ -28,6 +28,15 @@ impl Folder {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
 
+    /// The names of all that it holds, in order.
+    pub fn files(&self) -> Vec<String> {
+        let entries = std::fs::read_dir(self.0.path()).unwrap();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
     /// `life` with these arguments, which are split and unquoted as by a shell, and with pipes for its streams.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(LIFE);

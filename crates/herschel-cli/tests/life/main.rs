@@ -8,6 +8,8 @@ mod manual;
 mod patterns;
 mod pictures;
 mod run;
+#[cfg(target_os = "linux")]
+mod shortages;
 mod soup;
 #[cfg(unix)]
 mod stopping;

@@ -25,7 +25,7 @@ pub fn spawn_on_terminal(mut command: Command) -> (Child, File) {
     (command.stdout(terminal.try_clone().unwrap()).stderr(terminal).spawn().unwrap(), screen)
 }
 
-fn rest_of(mut screen: File) -> String {
+pub fn rest_of(mut screen: File) -> String {
     let mut bytes = Vec::new();
     // A terminal ends with an error, not with an end of file.
     let _ = screen.read_to_end(&mut bytes);

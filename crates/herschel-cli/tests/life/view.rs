@@ -194,6 +194,19 @@ fn a_drawing_that_has_run_is_saved_on_the_way_out() {
 }
 
 #[test]
+fn a_file_is_not_replaced_unasked_by_a_format_that_keeps_less() {
+    let paste = "x = 3, y = 1, rule = B36/S23\n3o!\n";
+    let mut viewer = Viewer::start(Folder::new().with("paste.txt", paste), "./paste.txt", &[], 0);
+    viewer
+        .shows("pop 3")
+        .types("s")
+        .shows("as: ./paste.rle")
+        .types("./paste.txt\r")
+        .shows("Enter again replaces it");
+    assert_eq!(viewer.folder.read("paste.txt"), paste);
+}
+
+#[test]
 fn it_goes_to_any_generation_and_says_what_it_sees() {
     let mut viewer = Viewer::of("gun --from 60");
     viewer.shows("gen 60  pop 46").types("gsoon\r").shows("expected a whole number");

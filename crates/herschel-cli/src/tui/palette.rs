@@ -1,8 +1,8 @@
 //! Choosing the state to draw with.
 
 use super::canvas::{Canvas, Ink, Look};
-use super::dialog::lines_moved;
 use super::field::Field;
+use super::input::lines_moved;
 use super::panels::Panel;
 use crate::editor::{Command, Editor, Status, Swatch};
 use herschel::State;

@@ -1,10 +1,10 @@
 //! Finding a pattern to open or stamp, among the built-in ones and the files.
 
 use super::canvas::{Canvas, Look};
-use super::dialog::{lines_moved, path_of};
-use super::field::Field;
+use super::field::{Field, path_of};
+use super::input::lines_moved;
 use super::panels::{Panel, wrap};
-use crate::editor::{Editor, Refusal, gallery};
+use crate::editor::{Editor, Purpose, Refusal, gallery};
 use crate::report::facts;
 use crate::terminal::Screen;
 use crate::terminal::picture::Picture;
@@ -65,11 +65,9 @@ impl Gallery {
     }
 
     fn take(&self, is_stamp: bool, editor: &mut Editor) -> Result<(), Refusal> {
+        let purpose = |path| if is_stamp { Purpose::Stamp } else { Purpose::Open(path) };
         let typed = match self.entries.get(self.chosen) {
-            Some(Entry::Builtin(builtin)) => {
-                let reading = editor.typed(builtin.name())?;
-                return if is_stamp { editor.stamp(&reading) } else { editor.open(reading, None) };
-            }
+            Some(Entry::Builtin(builtin)) => return editor.load_typed(purpose(None), builtin.name().into()),
             Some(Entry::Path(path)) => path.clone(),
             None => self.field.text(),
         };
@@ -78,12 +76,7 @@ impl Gallery {
         if path.as_os_str() == "-" || path.exists() && !path.is_file() {
             return Err(format!("{typed} is not a file").into());
         }
-        let reading = editor.read_options().resolve(&path)?;
-        if is_stamp {
-            editor.stamp(&reading)
-        } else {
-            editor.open(reading, Some(path).filter(|path| path.is_file()))
-        }
+        editor.load(purpose(path.is_file().then(|| path.clone())), |options| options.resolve(path))
     }
 
     pub fn draw(&self, canvas: &mut Canvas, look: &Look) {

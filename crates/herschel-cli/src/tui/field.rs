@@ -1,6 +1,7 @@
 //! A line of text being typed.
 
 use super::canvas::{Canvas, Look};
+use std::path::PathBuf;
 use unicode_width::UnicodeWidthStr;
 
 #[derive(Default)]
@@ -57,4 +58,9 @@ impl Field {
         let column = canvas.text(column, end, row, "▏", look.accent);
         canvas.text(column, end, row, &self.after, look.plain)
     }
+}
+
+/// A path as typed, where no shell has filled in `~`.
+pub fn path_of(text: &str) -> PathBuf {
+    text.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest))).unwrap_or(text.into())
 }

@@ -21,6 +21,12 @@ pub fn name(key: &KeyEvent) -> Option<String> {
     })
 }
 
+/// How far a key moves down a list.
+pub fn lines_moved(key: &str) -> Option<isize> {
+    let moves = [("ArrowUp", -1), ("ArrowDown", 1), ("PageUp", -15), ("PageDown", 15)];
+    moves.into_iter().find(|(name, _)| *name == key).map(|(_, lines)| lines)
+}
+
 /// The board has so many rows.
 pub fn commands(mouse: &MouseEvent, rows: u16) -> Vec<Command> {
     // A character holds two half blocks, and the mouse cannot say which it is on. This is in the upper one.

@@ -1,7 +1,7 @@
 //! What takes the keyboard for a while: a question to type the answer to, or a panel.
 
 use super::canvas::{Canvas, Look};
-use super::field::Field;
+use super::field::{Field, path_of};
 use super::gallery::Gallery;
 use super::palette::Palette;
 use super::{bars, input, panels};
@@ -61,13 +61,13 @@ impl Dialog {
             ),
             keys::Dialog::Save => {
                 editor.obey(Command::Save);
-                let own = editor.path().filter(|path| Format::of_path(path).is_some());
-                let name = own.map_or_else(
-                    || editor.file_name(editor.document()),
-                    |path| path.to_string_lossy().into_owned(),
-                );
+                // The suggestion loses nothing, whatever the pattern was opened from.
+                let name = match editor.path() {
+                    Some(path) if keeps_everything(path) => path.to_owned(),
+                    path => path.unwrap_or(Path::new("")).with_file_name(editor.file_name()),
+                };
                 let label = format!("Save generation {} as:", editor.status().generation);
-                prompt(&label, ".rle, .mc, .cells or .lif", name, None)
+                prompt(&label, ".rle, .mc, .cells or .lif", name.to_string_lossy().into_owned(), None)
             }
         }
     }
@@ -101,7 +101,7 @@ impl Dialog {
             (_, None, _) => true,
             (_, Some("Escape" | "Ctrl+c"), _) => false,
             (Dialog::Help(scroll) | Dialog::Notes(_, scroll), Some(key), _) => {
-                lines_moved(key).inspect(|&by| *scroll = scroll.saturating_add_signed(by)).is_some()
+                input::lines_moved(key).inspect(|&by| *scroll = scroll.saturating_add_signed(by)).is_some()
             }
             (Dialog::Gallery(gallery), Some(key), _) => gallery.press(key, editor),
             (Dialog::Palette(palette), Some(key), _) => palette.press(key, editor),
@@ -121,14 +121,8 @@ impl Dialog {
     }
 }
 
-pub fn lines_moved(key: &str) -> Option<isize> {
-    let moves = [("ArrowUp", -1), ("ArrowDown", 1), ("PageUp", -15), ("PageDown", 15)];
-    moves.into_iter().find(|(name, _)| *name == key).map(|(_, lines)| lines)
-}
-
-/// A path as typed, where no shell has filled in `~`.
-pub fn path_of(text: &str) -> PathBuf {
-    text.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest))).unwrap_or(text.into())
+fn keeps_everything(path: &Path) -> bool {
+    matches!(Format::of_path(path), Some(Format::Rle | Format::Macrocell))
 }
 
 impl Prompt {
@@ -150,8 +144,7 @@ impl Prompt {
     }
 
     fn save(&mut self, path: &Path, editor: &mut Editor) -> Result<(), Refusal> {
-        let extension =
-            Path::new(&editor.file_name(editor.document())).extension().unwrap_or_default().to_owned();
+        let extension = Path::new(&editor.file_name()).extension().unwrap_or_default().to_owned();
         let path = if path.extension().is_none() && !path.is_dir() {
             path.with_extension(extension)
         } else {
@@ -161,7 +154,9 @@ impl Prompt {
             return Err(format!("{} is not a file", path.display()).into());
         }
         // A later generation in the pattern's own file would lose the first.
-        let is_update = editor.path() == Some(&path) && editor.generation() == editor.first_generation();
+        let is_update = editor.path() == Some(&path)
+            && keeps_everything(&path)
+            && editor.generation() == editor.first_generation();
         if path.exists() && !is_update && self.warned_of.replace(path.clone()).as_ref() != Some(&path) {
             return Err(format!("{} exists; Enter again replaces it", path.display()).into());
         }

@@ -16,7 +16,7 @@ mod panels;
 mod probe;
 mod tty;
 
-pub use graphics::Choice as Graphics;
+pub use probe::Choice as Graphics;
 
 use crate::editor::keys::{self, Action};
 use crate::editor::{Command, Editor, Effect, Setup, Surface};

@@ -1,6 +1,12 @@
 //! Finding out whether the terminal can show pixels. Only Unix is asked.
 
-use super::graphics::Choice;
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Choice {
+    Auto,
+    Text,
+    Sixel,
+    Kitty,
+}
 
 /// The pixels of a character, across and down, if the terminal tells them.
 #[cfg(unix)]

@@ -2,22 +2,12 @@
 
 use super::board::{holds, tinted};
 use super::canvas::Depth;
-use super::probe::{ask, character_size};
+use super::probe::{Choice, ask, character_size};
 use crate::editor::Sight;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::{Compression, write::ZlibEncoder};
 use herschel::internal::Colour;
 use std::io::{self, Write};
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-pub enum Choice {
-    /// Ask the terminal
-    Auto,
-    /// Characters only
-    Text,
-    Sixel,
-    Kitty,
-}
 
 pub struct Pixels {
     is_kitty: bool,
