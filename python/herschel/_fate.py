@@ -7,7 +7,7 @@ from typing import Literal
 from ._records import record
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Object:
     """A kind of still life, oscillator or spaceship in a census.
 
@@ -54,7 +54,7 @@ class Fate:
         output: The objects that a gun or puffer adds in each period.
         cells_per_period: The cells that it adds.
         generations: How far an undecided pattern was run.
-        growth: How its population went: "steady", "linear", "quadratic" or "irregular".
+        trend: How its population went: "steady", "linear", "quadratic" or "irregular".
         populations: Pairs of a generation and its population then.
     """
 
@@ -83,7 +83,7 @@ class Fate:
     output: list[Object] | None
     cells_per_period: int | None
     generations: int | None
-    growth: str | None
+    trend: str | None
     populations: list[list[int]] | None
     _words: str = field(compare=False)
 

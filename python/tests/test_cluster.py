@@ -105,6 +105,12 @@ def test_a_killed_worker_costs_only_time(client, allowed_failures):
     assert len(client.nthreads()) == 2
 
 
+def test_a_dash_is_standard_output(client):
+    with command("--scheduler", client.scheduler.address, "--seed", "a_", "--soups", 3, "-o", "-") as search:
+        assert json.loads(search.communicate(timeout=120)[0])["soups"] == 3
+    assert not Path("-").exists()
+
+
 def test_a_killed_client_resumes(client, life):
     options = ["--scheduler", client.scheduler.address, "-o", "haul.json", "--task-seconds", 0.1]
     with command(*options, "--seed", "a_", "--soups", "1e12") as killed:

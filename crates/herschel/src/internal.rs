@@ -5,9 +5,11 @@ pub use crate::format::{AtomicFile, Claim};
 pub use crate::render::{Chart, Colour, Dots, Palette, Viewport};
 pub use crate::simulation::MemoryLimit;
 pub use crate::soup::RootError;
-pub use crate::text::printable;
+pub use crate::text::{grouped, printable};
 
-use crate::{Diagnostic, Document, Haul, Pattern, Point, ReadOptions, Reading, Rect};
+use crate::{
+    Diagnostic, Document, Fate, Generation, Haul, Object, Pattern, Point, ReadOptions, Reading, Rect,
+};
 use std::ops::ControlFlow;
 
 // Each of these stands for a private method, whose comment says what it does.
@@ -46,4 +48,12 @@ pub fn replace(
 
 pub fn root(haul: &Haul, given: Option<&str>) -> Result<String, RootError> {
     haul.root(given)
+}
+
+pub fn told_from(fate: &Fate, start: &Generation, lists_census: bool) -> String {
+    fate.told_from(start, lists_census)
+}
+
+pub fn label(object: &Object) -> String {
+    object.label()
 }

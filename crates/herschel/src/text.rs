@@ -1,4 +1,4 @@
-//! Other people's text, made safe to print and to save.
+//! Other people's text, made safe to print and to save; and numbers for people.
 
 /// The text on one line, with anything that could steer a terminal written as an escape such as `\u{1b}`.
 pub fn printable(text: &str) -> String {
@@ -18,13 +18,18 @@ pub(crate) fn quoted(text: &str) -> String {
     }
 }
 
+/// A count with commas between its thousands.
+pub fn grouped(number: impl ToString) -> String {
+    let digits = number.to_string();
+    digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect::<Vec<_>>().join(",")
+}
+
 /// A whole number for a label, in ASCII: grouped by thousands, or as a multiple of a power of ten if it is long.
 /// Where that drops digits it starts with `~`.
 pub(crate) fn abridged(number: impl ToString) -> String {
     let digits = number.to_string();
     if digits.len() <= 15 {
-        let groups = digits.as_bytes().rchunks(if digits.len() > 4 { 3 } else { 4 }).rev();
-        return groups.map(String::from_utf8_lossy).collect::<Vec<_>>().join(",");
+        return if digits.len() > 4 { grouped(digits) } else { digits };
     }
     // A round number and a little more, as when a strip starts far out.
     let (high, low) = digits.split_at(digits.len() - 6);

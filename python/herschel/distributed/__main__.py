@@ -53,6 +53,8 @@ def _arguments() -> argparse.Namespace:
         parser.error("argument --workers: expected a whole number from 1 to 4096")
     if not 0 < arguments.task_seconds <= 86_400:
         parser.error("argument --task-seconds: expected a time above 0, and a day at most")
+    if arguments.output == "-":
+        arguments.output, arguments.json = None, True
     return arguments
 
 

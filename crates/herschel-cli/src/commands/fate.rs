@@ -70,8 +70,8 @@ impl Args {
     fn inquire(&self, pattern: &OsString) -> Outcome<(Document, Fate)> {
         let document = self.setting.resolve(pattern, self.machine.limit())?.document;
         let budget = match (&self.generations, self.timeout) {
-            (Some(generations), timeout) => Budget::default().generations(generations).time(timeout),
-            (None, Some(timeout)) => Budget::default().time(timeout),
+            (Some(generations), timeout) => Budget::default().generations(generations).timeout(timeout),
+            (None, Some(timeout)) => Budget::default().timeout(timeout),
             (None, None) => Budget::default(),
         };
         interrupt::catch();

@@ -66,7 +66,7 @@ impl Args {
         self.save(&haul)?;
         let mut ended = self.search(&mut haul, &range).and_then(|()| self.save(&haul));
         if ended.is_ok() && interrupt::requested() {
-            ended = Err(Failure::interrupted(format!("after {} soups", haul::grouped(haul.soups()))));
+            ended = Err(Failure::interrupted(format!("after {} soups", internal::grouped(haul.soups()))));
         }
         // A haul that could not be saved is at least shown.
         let is_shown = ended.is_ok() || interrupt::requested() || haul.soups() > 0;

@@ -5,7 +5,7 @@ use super::opening::Question;
 use super::words::count;
 use super::{Editor, Tool};
 use crate::report::facts;
-use herschel::internal::{Colour, Palette, printable};
+use herschel::internal::{self, Colour, Palette, printable};
 use herschel::{Fate, Object, Point, State};
 use serde::{Serialize, Serializer};
 
@@ -191,9 +191,10 @@ impl Answer {
     fn tell(&mut self, fate: &Fate, inquiry: &Inquiry) {
         fate.name.iter().for_each(|name| self.add(format!("Known as: {name}.")));
         for (lines, lists_census) in [(&mut self.lines, true), (&mut self.summary, false)] {
-            lines.extend(fate.told_from(&inquiry.asked_at, lists_census).lines().map(String::from));
+            lines
+                .extend(internal::told_from(fate, &inquiry.asked_at, lists_census).lines().map(String::from));
         }
-        let row = |object: &Object| (count(object.count), object.label());
+        let row = |object: &Object| (count(object.count), internal::label(object));
         self.census = fate.census.iter().flatten().take(MOST_ROWS).map(row).collect();
     }
 }

@@ -1,5 +1,6 @@
 //! Numbers that fit a status line.
 
+use herschel::internal::grouped;
 use std::fmt::Display;
 
 /// `5,206`, or beyond fifteen digits about `1.234e30`.
@@ -16,8 +17,7 @@ pub fn count(number: impl Display) -> String {
         };
         return format!("{about}{sign}{mantissa}e{}", digits.len() - 1);
     }
-    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    format!("{sign}{}", groups.join(","))
+    format!("{sign}{}", grouped(digits))
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use super::facts;
 use crate::terminal::Screen;
 use crate::terminal::picture::Picture;
-use herschel::internal::printable;
+use herschel::internal::{self, printable};
 use herschel::{Document, Fate, Object, Rule};
 use serde_json::{Map, Value};
 use unicode_width::UnicodeWidthStr;
@@ -35,7 +35,7 @@ pub fn text(input: &str, document: &Document, fate: &Fate, screen: Screen) -> St
     }
     let columns = screen.window.map_or(usize::MAX, |(columns, _)| usize::from(columns).min(100));
     let page = Screen { window: screen.window.map(|(_, rows)| (columns as u16, rows)), ..screen };
-    for sentences in fate.told_from(&document.generation, true).lines() {
+    for sentences in internal::told_from(fate, &document.generation, true).lines() {
         text += &(page.wrap(sentences, 0) + "\n");
     }
     for (label, fact) in measures(fate) {
@@ -67,7 +67,7 @@ fn measures(fate: &Fate) -> Vec<(&'static str, String)> {
     let Some(portrait) = fate.portrait.as_ref().filter(|_| fate.period != Some(1u32.into())) else {
         return rows;
     };
-    let (least, greatest) = (&portrait.least_population, &portrait.greatest_population);
+    let (least, greatest) = (&portrait.min_population, &portrait.max_population);
     rows.push(("Mod", portrait.modulus.to_string()));
     rows.push((
         "Population",
@@ -89,7 +89,7 @@ fn gallery(objects: &[Object], columns: usize, screen: Screen) -> String {
     for object in objects.iter().take(OBJECTS_SHOWN) {
         let Some(bounds) = object.pattern.bounds() else { continue };
         let picture = Picture::fitted(&object.pattern, &bounds, OBJECT_ROOM, screen);
-        let caption = format!("{} × {}", object.count, object.label());
+        let caption = format!("{} × {}", object.count, internal::label(object));
         let width = picture.width.max(caption.width()) + GAP;
         if width > free {
             shelves.push(Vec::new());

@@ -1,7 +1,7 @@
 //! A haul, for people.
 
 use crate::terminal::Screen;
-use herschel::internal::printable;
+use herschel::internal::{grouped, printable};
 use herschel::{Grower, Haul, Rule, Speed, Tally};
 use std::collections::HashSet;
 use std::time::Duration;
@@ -161,11 +161,4 @@ fn command(haul: &Haul, seed: &str) -> String {
         quoted(printable(&format!("soup:{}:{seed}", haul.symmetry()))),
         quoted(rule.to_string())
     )
-}
-
-/// `1,234,567`
-pub fn grouped(number: impl ToString) -> String {
-    let digits = number.to_string();
-    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    groups.join(",")
 }

@@ -12,12 +12,12 @@ pub struct Budget {
     /// The most generations to run the pattern for.
     pub generations: Option<Generation>,
     /// The most time to take.
-    pub time: Option<Duration>,
+    pub timeout: Option<Duration>,
 }
 
 impl Default for Budget {
     fn default() -> Self {
-        Self { generations: None, time: Some(Duration::from_secs(8)) }
+        Self { generations: None, timeout: Some(Duration::from_secs(8)) }
     }
 }
 
@@ -28,8 +28,8 @@ impl Budget {
     }
 
     /// The same budget with this much time, or with `None` as much as it takes.
-    pub fn time(self, time: impl Into<Option<Duration>>) -> Self {
-        Self { time: time.into(), ..self }
+    pub fn timeout(self, timeout: impl Into<Option<Duration>>) -> Self {
+        Self { timeout: timeout.into(), ..self }
     }
 }
 

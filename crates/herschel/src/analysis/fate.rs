@@ -125,8 +125,10 @@ impl Fate {
         let (document, began) = (&marks::without_trails(document, options)?, Instant::now());
         let fate = Self::inquire(document, budget, options, &mut progress)?;
         let Some(alone) = marks::clear_of_walls(document, &fate) else { return Ok(fate) };
-        let rest =
-            Budget { time: budget.time.map(|time| time.saturating_sub(began.elapsed())), ..budget.clone() };
+        let rest = Budget {
+            timeout: budget.timeout.map(|time| time.saturating_sub(began.elapsed())),
+            ..budget.clone()
+        };
         let plain = Self::inquire(&alone, &rest, options, &mut progress)?;
         Ok(if plain.proved { plain } else { fate })
     }
@@ -156,7 +158,7 @@ impl Fate {
         let mut inquiry = Inquiry {
             timeline: &timeline,
             recogniser: &mut Recogniser::new(rule, MOST_LISTED_CELLS.min(share / BYTES_PER_LISTED_CELL)),
-            clock: &mut Clock::new(budget.time, progress),
+            clock: &mut Clock::new(budget.timeout, progress),
             horizon: start + generations.map_or(LAST_TIME, |generations| generations.min(LAST_TIME)),
             most_cells: None,
             populations: [(start, pattern.population())].into(),

@@ -39,8 +39,8 @@ impl Fate {
             ("rule", value(rule.to_string())),
             ("speed", value(self.speed().map(|speed| speed.to_string()))),
             ("mod", value(portrait.map(|it| it.modulus))),
-            ("min_population", bare(portrait.map(|it| &it.least_population))),
-            ("max_population", bare(portrait.map(|it| &it.greatest_population))),
+            ("min_population", bare(portrait.map(|it| &it.min_population))),
+            ("max_population", bare(portrait.map(|it| &it.max_population))),
             ("width", bare(portrait.map(|it| &it.width))),
             ("height", bare(portrait.map(|it| &it.height))),
             ("heat", value(portrait.map(|it| it.heat))),
@@ -50,7 +50,7 @@ impl Fate {
             ("output", value(self.output.as_deref().map(rows))),
             ("cells_per_period", value(self.cells_per_period)),
             ("generations", bare(seen.map(|it| &it.generations))),
-            ("growth", value(seen.map(|it| it.trend().name()))),
+            ("trend", value(seen.map(|it| it.trend().name()))),
             ("populations", bare(populations)),
         ];
         format!("{{{}}}", facts.map(|(key, fact)| format!("\"{key}\":{fact}")).join(","))

@@ -21,9 +21,9 @@ pub struct Portrait {
     /// period in a rule that lacks the square's symmetry.
     pub modulus: u64,
     /// The population of the phase with the fewest cells.
-    pub least_population: Population,
+    pub min_population: Population,
     /// The population of the phase with the most.
-    pub greatest_population: Population,
+    pub max_population: Population,
     /// The width of the box that all phases fill. For a spaceship, that of the widest phase.
     pub width: Coord,
     /// The height, likewise.
@@ -91,8 +91,8 @@ pub(super) fn draw(
     }
     let portrait = Portrait {
         modulus: modulus.unsigned_abs(),
-        least_population: populations.iter().min()?.clone(),
-        greatest_population: populations.iter().max()?.clone(),
+        min_population: populations.iter().min()?.clone(),
+        max_population: populations.iter().max()?.clone(),
         width: boxes.iter().map(|rect| &rect.width).max()?.clone(),
         height: boxes.iter().map(|rect| &rect.height).max()?.clone(),
         heat: changes.to_f64() / period as f64,

@@ -11,7 +11,7 @@ fn document(pattern: &str, rule: &str) -> Document {
 
 /// A budget with no clock in it, so that a slow machine gets the same answer.
 fn fate_within(document: &Document, generations: u64) -> Fate {
-    let budget = Budget::default().generations(generations).time(None);
+    let budget = Budget::default().generations(generations).timeout(None);
     Fate::within(document, &budget, &Options::default().threads(1), |_| ControlFlow::Continue(())).unwrap()
 }
 
@@ -89,7 +89,7 @@ fn measures_what_repeats() {
     let pulsar = fate("pulsar", "Life").portrait.unwrap();
     assert_eq!((pulsar.rotor.clone(), pulsar.stator.clone()), (Some(64u32.into()), Some(24u32.into())));
     assert_eq!(format!("{:.1} {:.2}", pulsar.heat, pulsar.volatility().unwrap()), "42.7 0.73");
-    assert_eq!((pulsar.width, pulsar.greatest_population), (15.into(), 72u32.into()));
+    assert_eq!((pulsar.width, pulsar.max_population), (15.into(), 72u32.into()));
     let glider = fate("glider", "Life").portrait.unwrap();
     assert_eq!((glider.modulus, glider.heat, glider.rotor), (2, 4.0, None));
 }
@@ -357,7 +357,7 @@ fn a_replicator_s_limit_and_crashes_are_told() {
 
     // A slow machine may not get to the limit, and then it is the time that ran out.
     let limit = Generation::from(1u32 << 20);
-    let budget = Budget::default().generations(&limit).time(std::time::Duration::from_secs(2));
+    let budget = Budget::default().generations(&limit).timeout(std::time::Duration::from_secs(2));
     let found = Fate::within(&replicator, &budget, &Options::default(), |_| ControlFlow::Continue(()));
     let seen = found.unwrap().observation.unwrap();
     let got_there = seen.populations.last().unwrap().0 == limit;

@@ -48,8 +48,11 @@ impl Observation {
     /// The power of time that the population followed, if it kept to one while time grew about eightfold.
     pub fn trend(&self) -> Trend {
         const TOLERANCE: f64 = 0.15;
-        let logs =
-            self.populations[1..].iter().map(|(time, cells)| (time.to_f64().log2(), cells.to_f64().log2()));
+        let logs = self
+            .populations
+            .iter()
+            .skip(1)
+            .map(|(time, cells)| (time.to_f64().log2(), cells.to_f64().log2()));
         let mut recent: Vec<(f64, f64)> = logs.rev().collect();
         // A last round that the budget cut short is too brief to measure, but a crash is always irregular.
         recent.dedup_by(|earlier, later| later.0 - earlier.0 < 0.5 && earlier.1 - later.1 <= SWING.log2());

@@ -20,7 +20,7 @@ impl Fate {
 
     /// The words that it displays as, for a pattern that was given at generation `start`. Unless `lists_census`,
     /// they leave the objects to a table.
-    pub fn told_from(&self, start: &Generation, lists_census: bool) -> String {
+    pub(crate) fn told_from(&self, start: &Generation, lists_census: bool) -> String {
         let mut words = String::new();
         self.write(&mut words, start, lists_census).expect("a string takes any text");
         words
@@ -144,7 +144,7 @@ impl Observation {
 
 impl Object {
     /// Its name, or else what it is: `period-3 oscillator`.
-    pub fn label(&self) -> String {
+    pub(crate) fn label(&self) -> String {
         let Object { period, shift: (dx, dy), .. } = *self;
         match self.name {
             Some(name) => name.into(),

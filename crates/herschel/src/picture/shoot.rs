@@ -86,7 +86,7 @@ impl<'a> Shoot<'a> {
         // A picture of a given length has no use for a much longer period.
         let useful =
             self.options.generations.as_ref().map_or(SEARCH.0.into(), |length| length * 4u32 + 256u32);
-        let budget = Budget::default().generations(useful.min(SEARCH.0.into())).time(SEARCH.1);
+        let budget = Budget::default().generations(useful.min(SEARCH.0.into())).timeout(SEARCH.1);
         let (document, progress) = (self.simulation.document(), &mut *self.progress);
         let found =
             || Fate::within(&document, &budget, &self.machine, |_| progress(&document.generation)).ok();
