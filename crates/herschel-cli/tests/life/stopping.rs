@@ -129,7 +129,7 @@ fn a_closed_pipe_is_silent_and_does_not_cancel_a_save() {
 
 #[test]
 fn a_closed_pipe_does_not_hide_that_the_run_stopped_short() {
-    for command in ["run", "render -o a.png", "plot --to svg"] {
+    for command in ["run", "render -o a.png --pixels 100", "plot --to svg"] {
         let (folder, (reader, writer)) = (Folder::new(), std::io::pipe().unwrap());
         drop(reader);
         let mut command =
