@@ -52,7 +52,7 @@ class Fate:
         stator: The number that are always alive.
         volatility: The rotor's share of both.
         output: The objects that a gun or puffer adds in each period.
-        cells_per_period: The cells that it adds.
+        cells_per_period: The cells that it adds, on average.
         generations: How far an undecided pattern was run.
         trend: How its population went: "steady", "linear", "quadratic" or "irregular".
         populations: Pairs of a generation and its population then.
@@ -81,7 +81,7 @@ class Fate:
     stator: int | None
     volatility: float | None
     output: list[Object] | None
-    cells_per_period: int | None
+    cells_per_period: float | None
     generations: int | None
     trend: str | None
     populations: list[list[int]] | None

@@ -99,8 +99,8 @@ pub struct Fate {
     pub census: Option<Vec<Object>>,
     /// The objects that a gun or puffer adds in each period, if they can be told apart.
     pub output: Option<Vec<Object>>,
-    /// The cells that a gun or puffer adds in each period.
-    pub cells_per_period: Option<u64>,
+    /// The cells that a gun or puffer adds in a period, on average: its output may differ in phase.
+    pub cells_per_period: Option<f64>,
     /// How far the inquiry got, if it is undecided.
     pub observation: Option<Observation>,
     pub(super) on_plane: bool,

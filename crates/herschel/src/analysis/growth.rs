@@ -5,8 +5,10 @@
 //! like that. This is watching, not proof: the parts that are yet to be made are not followed.
 
 use super::arithmetic::divisors;
-use super::parts::{Cell, Extent, Part, REACH, Velocity, cells_of, clusters, last_meeting, near_times};
+use super::parts::{Cell, Extent, Part, REACH, Velocity};
+use super::parts::{cells_at, cells_of, clusters, last_meeting, near_times};
 use super::{Cutoff, Inquiry, Moment, Verdict};
+use foldhash::HashSet;
 
 /// The core's period divides this many times the population's, which a symmetric core shortens.
 const BEATS: i64 = 12;
@@ -16,12 +18,14 @@ const LONGEST_PART: i64 = 120;
 const MOST_CORES: usize = 8;
 /// Cores that move apart are matched cell by cell, which is quadratic.
 const MOST_MATCHED_CELLS: usize = 4000;
+/// The cells of the cores that are looked up one by one.
+const GLANCE: usize = 64;
 
 pub(crate) struct Growth {
     pub period: i64,
     /// That of the largest core, if there are several.
     pub shift: [i64; 2],
-    pub(super) cells_per_period: u64,
+    pub(super) cells_per_period: f64,
     /// What is set aside at the start and the end of a span, and the periods in it.
     pub(super) parts: [Vec<Part>; 2],
     pub(super) periods: i64,
@@ -53,12 +57,14 @@ pub(super) fn explain(
     if now.time + 2 * span > inquiry.horizon {
         return Ok(None);
     }
-    let (mut run, mut cells) = (inquiry.timeline.enter(now)?, Vec::new());
+    let (mut run, mut moments, mut cells) = (inquiry.timeline.enter(now)?, Vec::new(), Vec::new());
     for spans in 0..3 {
         run.go_to(now.time + spans * span, inquiry.clock)?;
-        let Some(listed) = cells_of(&run.moment().pattern, inquiry.recogniser.most_cells()) else {
+        let moment = run.moment();
+        let Some(listed) = cells_of(&moment.pattern, inquiry.recogniser.most_cells()) else {
             return Ok(None);
         };
+        moments.push(moment);
         cells.push(listed);
     }
     let gain = cells[1].len().saturating_sub(cells[0].len());
@@ -88,20 +94,22 @@ pub(super) fn explain(
         return Ok(None);
     }
 
-    for periods in divisors(span).into_iter().rev() {
-        let period = span / periods;
-        let whole =
-            cores.iter().flat_map(|(_, shift)| *shift).chain([gain as i64]).all(|it| it % periods == 0);
-        if whole
-            && (period % 2 == 0 || !inquiry.timeline.rule.strobes())
-            && recur(inquiry, now, &cores, period, periods)?
-        {
-            let (shift, cells_per_period) =
-                (cores[0].1.map(|shift| shift / periods), (gain as i64 / periods) as u64);
-            return Ok(Some(Growth { period, shift, cells_per_period, parts: [old_parts, parts], periods }));
-        }
-    }
-    Ok(None)
+    // What was made in the span must repeat too: a filter that thins a stream may have been set aside.
+    let [old_parts_then, old_parts_now] =
+        [now.time, time].map(|time| HashSet::from_iter(cells_at(&old_parts, time)));
+    let is_old =
+        |cell| old_parts_now.contains(&cell) || has(&cells[0], cell) && !old_parts_then.contains(&cell);
+    let mut made = cells[1].clone();
+    made.retain(|&cell| !is_old(cell) && follows_a_core(cell, &cells[2], &cores, |shift| shift));
+
+    let periods = periods_in(span, inquiry, &moments[1], &cores, &made)?;
+    Ok(Some(Growth {
+        period: span / periods,
+        shift: cores[0].1.map(|shift| shift / periods),
+        cells_per_period: gain as f64 / periods as f64,
+        parts: [old_parts, parts],
+        periods,
+    }))
 }
 
 /// A core's cells, and how far they move in a span.
@@ -160,25 +168,47 @@ fn pair_up(mut old: Vec<Cell>, mut new: Vec<Cell>) -> Option<Vec<Core>> {
     None
 }
 
-/// Whether the cores are in their places after one period and after two, with so many periods in a span.
-fn recur(
+/// Whether a cell is among the later ones, moved as some core is in a `share` of a span.
+fn follows_a_core(cell: Cell, later: &[Cell], cores: &[Core], share: impl Fn(i64) -> i64) -> bool {
+    cores.iter().any(|&(_, [dx, dy])| has(later, cell.moved(share(dx), share(dy))))
+}
+
+/// The most periods in a span such that the cores, and the cells that they `made`, are in their places one period
+/// after its `end`, and two.
+fn periods_in(
+    span: i64,
     inquiry: &mut Inquiry,
-    now: &Moment,
+    end: &Moment,
     cores: &[Core],
-    period: i64,
-    periods: i64,
-) -> Result<bool, Cutoff> {
-    let mut run = inquiry.timeline.enter(now)?;
-    for laps in 1..=2 {
-        run.go_to(now.time + laps * period, inquiry.clock)?;
-        let cells = cells_of(&run.moment().pattern, inquiry.recogniser.most_cells()).unwrap_or_default();
-        let is_there = |(core, shift): &Core| {
-            let [dx, dy] = shift.map(|shift| shift / periods * laps);
-            core.iter().all(|cell| has(&cells, cell.moved(dx, dy)))
+    made: &[Cell],
+) -> Result<i64, Cutoff> {
+    let (timeline, most_cells) = (inquiry.timeline, inquiry.recogniser.most_cells());
+    let mut run = timeline.enter(end)?;
+    for period in divisors(span).into_iter().filter(|&period| period < span) {
+        let periods = span / period;
+        if cores.iter().flat_map(|(_, shift)| shift).any(|shift| shift % periods != 0)
+            || period % 2 == 1 && timeline.rule.strobes()
+        {
+            continue;
+        }
+        let recur = |Moment { time, pattern }: &Moment| {
+            let share = |shift| shift / periods * ((time - end.time) / period);
+            let core_cells = cores.iter().flat_map(|(core, shift)| {
+                let [dx, dy] = shift.map(|shift| shift + share(shift));
+                core.iter().map(move |cell| cell.moved(dx, dy))
+            });
+            // Most periods are ruled out by the first few cells, without listing them all.
+            core_cells.clone().take(GLANCE).all(|cell| pattern.get((cell.x, cell.y)) == cell.state)
+                && cells_of(pattern, most_cells).is_some_and(|cells| {
+                    core_cells.clone().all(|cell| has(&cells, cell))
+                        && made.iter().all(|&cell| follows_a_core(cell, &cells, cores, share))
+                })
         };
-        if !cores.iter().all(is_there) {
-            return Ok(false);
+        run.go_to(end.time + period, inquiry.clock)?;
+        let once = run.moment();
+        if recur(&once) && recur(&timeline.later(&once, once.time + period, inquiry.clock)?) {
+            return Ok(periods);
         }
     }
-    Ok(true)
+    Ok(1)
 }

@@ -48,7 +48,7 @@ impl Fate {
             ("stator", bare(portrait.and_then(|it| it.stator.as_ref()))),
             ("volatility", value(portrait.and_then(Portrait::volatility))),
             ("output", value(self.output.as_deref().map(rows))),
-            ("cells_per_period", value(self.cells_per_period)),
+            ("cells_per_period", bare(self.cells_per_period)),
             ("generations", bare(seen.map(|it| &it.generations))),
             ("trend", value(seen.map(|it| it.trend().name()))),
             ("populations", bare(populations)),
@@ -71,7 +71,8 @@ fn value(fact: impl Serialize) -> String {
     serde_json::to_string(&fact).expect("strings and numbers are always JSON")
 }
 
-/// For integers beyond 64 bits, which serde_json writes only with a feature that would change it for every user.
+/// For whole numbers without a point, and those beyond 64 bits, which serde_json writes only with a feature that would
+/// change it for every user.
 fn bare(fact: Option<impl Display>) -> String {
     fact.map_or("null".into(), |fact| fact.to_string())
 }

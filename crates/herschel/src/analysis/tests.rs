@@ -162,6 +162,30 @@ fn a_stream_of_ships_whose_population_varies_is_a_gun_s() {
     assert_eq!(growth, Some(10));
 }
 
+/// A to E are a gun of period 5. F and G are its ship, which has a spark, H, in every second generation.
+/// I and J are a filter, which stops a ship above it in every second generation.
+fn in_a_rule_of_pulses(cells: &str) -> Fate {
+    let table = "1,0,a,0,0,2 2,0,0,0,0,3 3,0,0,0,0,4 4,0,0,0,0,5 5,0,0,0,0,1 \
+                 0,0,0,0,5,6 0,0,0,b,6,7 0,0,0,b,7,6 0,0,0,6,0,8 6,0,0,c,d,0 7,0,0,c,0,0 8,0,0,0,0,0 \
+                 9,a,0,0,0,10 10,a,0,0,0,9";
+    let text = format!(
+        "x = 1, y = 1, rule = Pulses\n{cells}\n@RULE Pulses\n@TABLE\nn_states:11\nneighborhood:vonNeumann\n\
+         symmetries:none\nvar a={{0,6,7}}\nvar b={{0,9}}\nvar c={{0,9,10}}\nvar d={{0,1}}\n{}\n",
+        table.replace(' ', "\n")
+    );
+    fate_within(&Document::resolve(&text).unwrap(), 1 << 20)
+}
+
+#[test]
+fn a_gun_s_period_is_the_least_in_which_it_and_its_output_repeat() {
+    for (cells, period, cells_per_period) in [("A!", 5, 1.5), ("A$12.I!", 10, 1.0), ("A9$I!", 5, 1.5)] {
+        let found = in_a_rule_of_pulses(cells);
+        assert_eq!((found.verdict, small(&found.period)), (Verdict::Gun, period), "{cells}");
+        assert_eq!(found.cells_per_period, Some(cells_per_period), "{cells}");
+        assert_eq!(found.output.unwrap().iter().map(|ship| ship.count).collect::<Vec<_>>(), [1], "{cells}");
+    }
+}
+
 #[test]
 fn undecided_says_how_far_it_looked() {
     let seen = fate_within(&document("r-pentomino", "Life"), 1000).observation.unwrap();

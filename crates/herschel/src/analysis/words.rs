@@ -57,7 +57,7 @@ impl Fate {
 
     fn write_growth(&self, f: &mut dyn Write) -> fmt::Result {
         write!(f, " Each period it ")?;
-        let cells = counted(self.cells_per_period.unwrap_or_default(), "cell");
+        let cells = counted((self.cells_per_period.unwrap_or_default() * 100.0).round() / 100.0, "cell");
         let (ships, rest): (Vec<Object>, _) = self.output.iter().flatten().cloned().partition(Object::moves);
         match (ships.is_empty(), rest.is_empty()) {
             (true, true) => write!(f, "grows by {cells}."),
