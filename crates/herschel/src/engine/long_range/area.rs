@@ -32,6 +32,12 @@ impl Area {
         if self.is_empty() { 0 } else { self.width() * (self.bottom - self.top) as usize }
     }
 
+    /// A cell's number, counted row by row.
+    #[inline(always)]
+    pub fn index(self, x: i64, y: i64) -> usize {
+        (y - self.top) as usize * self.width() + (x - self.left) as usize
+    }
+
     pub fn rows(self) -> Range<i64> {
         self.top..self.bottom
     }
@@ -77,21 +83,15 @@ impl Sheet {
         Sheet { area, bytes: vec![0; area.cells()] }
     }
 
-    /// Where a cell's byte is.
-    #[inline(always)]
-    pub fn index(&self, x: i64, y: i64) -> usize {
-        (y - self.area.top) as usize * self.area.width() + (x - self.area.left) as usize
-    }
-
     /// The bytes of row `y` that are in the columns of `part`.
     #[inline(always)]
     pub fn row(&self, part: Area, y: i64) -> &[u8] {
-        &self.bytes[self.index(part.left, y)..][..part.width()]
+        &self.bytes[self.area.index(part.left, y)..][..part.width()]
     }
 
     #[inline(always)]
     pub fn row_mut(&mut self, part: Area, y: i64) -> &mut [u8] {
-        let start = self.index(part.left, y);
+        let start = self.area.index(part.left, y);
         &mut self.bytes[start..][..part.width()]
     }
 }

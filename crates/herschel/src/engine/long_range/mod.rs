@@ -10,7 +10,9 @@
 //! ```
 
 mod area;
+mod spectrum;
 mod sums;
+mod taps;
 mod total;
 mod visit;
 

@@ -2,7 +2,8 @@
 
 use super::Patch;
 use super::area::{Area, Sheet};
-use super::sums::{RUN, Stencil, Sums, in_runs};
+use super::sums::{Stencil, Sums};
+use super::taps::{RUN, in_runs};
 use super::total::Total;
 use crate::pattern::State;
 use crate::rule::{LongRange, Outcome};
@@ -35,7 +36,7 @@ impl Plan {
         let turns = &[false, true][..1 + usize::from(rule.is_triangular())];
         let stencils: Vec<_> = turns.iter().map(|&upside_down| Stencil::new(rule, upside_down)).collect();
         let values = rule.values();
-        let most = stencils[0].heft * values.iter().flatten().map(|value| value.abs()).max().unwrap_or(1);
+        let most = rule.heft() * values.iter().flatten().map(|value| value.abs()).max().unwrap_or(1);
         let outcome = |state, odd| {
             let Outcome { sums, inverted } = rule.outcome(state, odd);
             let possible = sums.into_iter().map(|(low, high)| (low.max(-most), high.min(most)));
@@ -59,7 +60,12 @@ impl Plan {
 
     /// The most that a visit to this area holds beside the patch that it makes.
     pub fn working_bytes(&self, area: Area) -> usize {
-        area.grown(self.reach + self.stencils[0].margin(), self.reach).cells()
+        let sums = self.stencils.iter().map(|stencil| stencil.working_bytes(in_runs(area)));
+        area.grown(self.reach + self.margin(), self.reach).cells() + sums.sum::<usize>()
+    }
+
+    fn margin(&self) -> i64 {
+        self.stencils.iter().map(Stencil::margin).max().unwrap_or(0)
     }
 
     pub fn run(&self, visit: &Visit, odd: bool) -> Patch {
@@ -74,7 +80,7 @@ impl Plan {
     fn next<S: Simd, T: Total>(&self, simd: S, visit: &Visit, odd: bool) -> Patch {
         let (area, values) = (in_runs(visit.area), self.values_around(visit));
         let mut sums: Vec<Sums<T>> =
-            self.stencils.iter().map(|stencil| Sums::new(stencil, &values)).collect();
+            self.stencils.iter().map(|stencil| stencil.sums(&values, area)).collect();
         let mut patch = Patch { cells: Sheet::blank(area), extent: Area::EMPTY, changed: false };
         let (mut mixed, mut used_columns) = (Vec::new(), vec![0u8; area.width()]);
         // Nothing is born in the columns that only fill the last run.
@@ -87,10 +93,10 @@ impl Plan {
         }
         for y in area.rows() {
             let (upright, others) = sums.split_first_mut().expect("there is a stencil");
-            let mut sums = upright.row(simd, area.left, y);
+            let mut sums = upright.row(simd, area, y);
             if let [upside_down] = others {
                 sums.clone_into(&mut mixed);
-                let pairs = mixed.iter_mut().zip(upside_down.row(simd, area.left, y));
+                let pairs = mixed.iter_mut().zip(upside_down.row(simd, area, y));
                 pairs.skip(((area.left + y + 1) & 1) as usize).step_by(2).for_each(|(sum, &odd)| *sum = odd);
                 sums = &mixed;
             }
@@ -131,7 +137,7 @@ impl Plan {
         let sight = visit.area.grown(self.reach, self.reach);
         let part = |&(patch, shift): &(&Patch, _)| patch.extent.moved(shift).intersection(sight);
         let filled = visit.seen.iter().map(part).fold(Area::EMPTY, Area::union);
-        let mut sheet = Sheet::blank(filled.grown(self.stencils[0].margin(), 0));
+        let mut sheet = Sheet::blank(filled.grown(self.margin(), 0));
         for seen @ &(patch, (dx, dy)) in &visit.seen {
             let part = part(seen);
             for y in part.rows() {

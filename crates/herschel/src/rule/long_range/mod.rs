@@ -59,6 +59,11 @@ impl LongRange {
         if x.abs().max(y.abs()) <= self.reach() { self.shape.weight(x, y) } else { 0 }
     }
 
+    /// The total of the weights, without their signs.
+    pub fn heft(&self) -> i32 {
+        2 * self.positive_total - self.total
+    }
+
     /// Steps along which the weights rarely change.
     pub fn grain(&self) -> &'static [(i32, i32)] {
         self.shape.grain()
