@@ -33,6 +33,17 @@ pub(super) struct Neighbours<B> {
 }
 
 impl<B: Bits> Neighbours<B> {
+    /// Of nine cells, row by row.
+    #[inline(always)]
+    pub fn of([nw, n, ne, w, centre, e, sw, s, se]: [B; 9]) -> Self {
+        Self {
+            above: Sum::of_two(nw, ne).plus(n),
+            beside: Sum::of_two(w, e),
+            below: Sum::of_two(sw, se).plus(s),
+            centre,
+        }
+    }
+
     /// The bits of the count: ones, twos, fours and eights.
     #[inline(always)]
     pub fn count(self) -> [B; 4] {
@@ -47,7 +58,7 @@ impl<B: Bits> Neighbours<B> {
 #[inline(always)]
 pub(super) fn step_by_counts<S: Simd>(
     strip: &mut impl Strip<S>,
-    next: impl Fn(Neighbours<Vector<S>>) -> Vector<S>,
+    mut next: impl FnMut(Neighbours<Vector<S>>) -> Vector<S>,
 ) {
     let [west, centre, east] = strip.row(0, 0);
     let mut above = Sum::of_two(west, east).plus(centre);

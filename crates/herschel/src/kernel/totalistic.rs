@@ -6,11 +6,12 @@ use crate::rule::Table;
 use fearless_simd::{Simd, SimdBase};
 
 /// The rule as a polynomial over GF(2), so that one piece of code with no branches serves every such rule.
-/// Term i is the product of the bits set in i, where bit 0 is the cell and the others are its count.
-/// A coefficient is a word of all zeros or all ones. There is one polynomial for each parity.
-pub(super) struct Totalistic([[u32; TERMS]; 2]);
+/// Term i is the product of those bits of the count that are set in i. Its coefficient is one of the four
+/// functions of the cell: bit 0 is its value for a dead cell, and bit 1 for a live one. There is one polynomial
+/// for each parity.
+pub(super) struct Totalistic([[u8; TERMS]; 2]);
 
-const TERMS: usize = 2 * 9;
+const TERMS: usize = 9;
 
 impl Totalistic {
     pub fn new(tables: &[Table; 2]) -> Option<Self> {
@@ -18,38 +19,34 @@ impl Totalistic {
     }
 }
 
-fn polynomial(table: &Table) -> Option<[u32; TERMS]> {
-    let case = |cells: usize| {
-        (cells & !Table::CENTRE).count_ones() as usize * 2 + usize::from(cells & Table::CENTRE != 0)
-    };
-    let mut alive = [false; TERMS];
-    (0..=Table::FULL).for_each(|cells| alive[case(cells)] = table.get(cells));
+fn polynomial(table: &Table) -> Option<[u8; TERMS]> {
+    let count = |cells: usize| (cells & !Table::CENTRE).count_ones() as usize;
+    let bit = |cells: usize| 1 << u8::from(cells & Table::CENTRE != 0);
+    let mut lives = [0; TERMS];
+    (0..=Table::FULL).filter(|&cells| table.get(cells)).for_each(|cells| lives[count(cells)] |= bit(cells));
     let coefficient =
-        |term: usize| (0..=term).filter(|&part| part & !term == 0 && alive[part]).count() as u32 % 2;
-    (Table::from_fn(|cells| alive[case(cells)]) == *table)
-        .then(|| std::array::from_fn(|term| coefficient(term) * u32::MAX))
+        |term: usize| (0..=term).filter(|&part| part & !term == 0).fold(0, |sum, part| sum ^ lives[part]);
+    (Table::from_fn(|cells| lives[count(cells)] & bit(cells) != 0) == *table)
+        .then(|| std::array::from_fn(coefficient))
 }
 
 impl Logic for Totalistic {
     #[inline(always)]
     fn step<S: Simd>(&self, simd: S, odd: bool, strip: &mut impl Strip<S>, _: &mut Scratch) {
-        let mut terms = [Vector::<S>::splat(simd, 0); TERMS];
-        for (term, &coefficient) in terms.iter_mut().zip(&self.0[usize::from(odd)]) {
-            *term = Vector::<S>::splat(simd, coefficient);
-        }
+        let coefficients = self.0[usize::from(odd)];
+        // Picking a function is a load, which a processor does beside its logic.
+        let never = Vector::<S>::splat(simd, 0);
+        let mut functions = [never, never, never, !never];
         step_by_counts(
             strip,
             #[inline(always)]
             |neighbours| {
                 let [ones, twos, fours, eights] = neighbours.count();
-                let mut by_count = [ones; TERMS / 2];
-                for (count, term) in by_count.iter_mut().enumerate() {
-                    *term = terms[2 * count] ^ neighbours.centre & terms[2 * count + 1];
-                }
-                let [c0, c1, c2, c3, c4, c5, c6, c7, c8] = by_count;
-                let low = c0 ^ ones & c1 ^ twos & (c2 ^ ones & c3);
-                let high = c4 ^ ones & c5 ^ twos & (c6 ^ ones & c7);
-                low ^ fours & high ^ eights & c8
+                (functions[1], functions[2]) = (!neighbours.centre, neighbours.centre);
+                let c = |term: usize| functions[usize::from(coefficients[term] % 4)];
+                let low = c(0) ^ ones & c(1) ^ twos & (c(2) ^ ones & c(3));
+                let high = c(4) ^ ones & c(5) ^ twos & (c(6) ^ ones & c(7));
+                low ^ fours & high ^ eights & c(8)
             },
         );
     }

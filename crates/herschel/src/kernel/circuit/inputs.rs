@@ -1,7 +1,7 @@
 //! What a circuit's gates start from. These are computed by plain code, which is several times cheaper than gates.
 
 use crate::kernel::Bits;
-use crate::kernel::sums::{Neighbours, Sum};
+use crate::kernel::sums::Neighbours;
 
 pub(super) const INPUTS: usize = 13;
 
@@ -17,9 +17,7 @@ pub(super) enum Inputs {
 impl Inputs {
     #[inline(always)]
     pub fn of<B: Bits>(self, [[nw, n, ne], [w, centre, e], [sw, s, se]]: [[B; 3]; 3]) -> [B; INPUTS] {
-        let (above, below) = (Sum::of_two(nw, ne).plus(n), Sum::of_two(sw, se).plus(s));
-        let [ones, twos, fours, eights] =
-            Neighbours { above, beside: Sum::of_two(w, e), below, centre }.count();
+        let [ones, twos, fours, eights] = Neighbours::of([nw, n, ne, w, centre, e, sw, s, se]).count();
         let [a, b, c, d, e, f, g, h] = match self {
             Self::Cells => [nw, n, ne, w, e, sw, s, se],
             Self::Shapes => {

@@ -1,18 +1,11 @@
 //! LifeHistory, on bit planes.
 
 use super::{BLOCK, Rows};
-use crate::kernel::sums::{Neighbours, Sum};
-use crate::kernel::{Bits, Vector, load, store};
+use crate::kernel::sums::Neighbours;
+use crate::kernel::{Vector, load, store};
 use fearless_simd::{Simd, SimdBase};
 
 const CENTRE: usize = 4;
-
-/// The bits of the number of neighbours that are set.
-#[inline(always)]
-fn count<B: Bits>([nw, n, ne, w, centre, e, sw, s, se]: [B; 9]) -> [B; 4] {
-    let (above, below) = (Sum::of_two(nw, ne).plus(n), Sum::of_two(sw, se).plus(s));
-    Neighbours { above, beside: Sum::of_two(w, e), below, centre }.count()
-}
 
 #[inline(always)]
 pub(super) fn compute<S: Simd>(simd: S, rows: &mut Rows) {
@@ -23,7 +16,7 @@ pub(super) fn compute<S: Simd>(simd: S, rows: &mut Rows) {
             *live = load(simd, &old[place * BLOCK..], 0);
             by_wall |= load(simd, &old[place * BLOCK..], 1) & load(simd, &old[place * BLOCK..], 2);
         }
-        let [ones, twos, fours, _] = count(live);
+        let [ones, twos, fours, _] = Neighbours::of(live).count();
         let cell = &old[CENTRE * BLOCK..];
         let (alive, two, four) = (live[CENTRE], load(simd, cell, 1), load(simd, cell, 2));
         let lives = twos & !fours & (ones | alive) & !(alive & by_wall | two & four);
