@@ -1,6 +1,7 @@
 //! The threads of one simulation. They start when an engine first has enough work for them.
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
+use std::ops::Range;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -35,6 +36,16 @@ impl Crew {
     /// Runs a task in the pool, from where its parallel loops reach the other threads quickly.
     pub fn within<T: Send>(&self, task: impl FnOnce() -> T + Send) -> T {
         self.pool().expect("more than one hand was given").install(task)
+    }
+
+    /// Cuts the numbers below `count` into a range for each thread that gets a `share` of them or more.
+    pub fn ranges(&self, count: usize, share: usize) -> Vec<Range<usize>> {
+        let hands = self.hands_for(count, share);
+        (0..hands)
+            .map(|hand| {
+                count / hands * hand..if hand + 1 == hands { count } else { count / hands * (hand + 1) }
+            })
+            .collect()
     }
 
     /// Calls `task` on every item at once, each on its own thread. There are no more than [`Self::hands_for`] gave.

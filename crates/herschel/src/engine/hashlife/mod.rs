@@ -21,9 +21,8 @@
 //!
 //! A branch takes 24 bytes and a leaf 128 for each plane, and each has 8 more in an index.
 
-mod base;
+mod leaves;
 mod root;
-mod small;
 mod stage;
 mod step;
 mod store;
@@ -32,6 +31,7 @@ use super::{Budget, Engine, Shortage, near_origin};
 use crate::geometry::Point;
 use crate::kernel::Kernel;
 use crate::pattern::{EMPTY, Id, LEAF_LEVEL, MAX_LEVEL, Pattern};
+use leaves::Leaves;
 use num_bigint::BigUint;
 use root::Root;
 use stage::Hand;
@@ -39,14 +39,14 @@ use std::time::{Duration, Instant};
 use step::{Pause, Step};
 use store::{Counts, Store};
 
-/// The lowest level of a root. The kernel steps these squares, unless the rule has [`small`] leaves.
+/// The lowest level of a root. The kernel steps these squares, unless the rule has small [`leaves`].
 const BASE_LEVEL: u32 = LEAF_LEVEL + 1;
 
 /// A step that takes less than this is not worth threads, and may be followed by one four times as long.
 const QUICK: Duration = Duration::from_micros(500);
 
 pub(super) struct HashLife {
-    kernel: Kernel,
+    leaves: Leaves,
     store: Store,
     root: Root,
     /// Where the root's cell (0, 0) is. A small pattern far away would otherwise need a deep tree.
@@ -61,9 +61,10 @@ pub(super) struct HashLife {
 
 impl HashLife {
     pub fn new(kernel: Kernel) -> Self {
+        let leaves = Leaves::new(kernel);
         Self {
-            store: Store::new(if base::level(&kernel) == BASE_LEVEL { kernel.planes() } else { 1 }),
-            kernel,
+            store: Store::new(leaves.planes()),
+            leaves,
             root: Root { id: EMPTY, level: BASE_LEVEL },
             origin: Point::default(),
             odd: false,
@@ -80,13 +81,13 @@ impl HashLife {
         if self.store.has_room_for(wanted) {
             return Ok(());
         }
-        let memory = self.store.share_of(budget.memory, self.root.id);
-        if self.store.grow(wanted, memory) {
+        let memory = self.store.share_of(budget.memory, self.root.id, budget.crew);
+        if self.store.grow(wanted, memory, budget.crew) {
             return Ok(());
         }
         self.hands.iter_mut().for_each(|hand| hand.spare = store::Spare::default());
         let mut held: Vec<&mut Id> = self.step.held().chain([&mut self.root.id]).collect();
-        self.store.collect(&mut held, wanted, memory)
+        self.store.collect(&mut held, wanted, memory, budget.crew)
     }
 
     /// Works on a step, and returns whether it is done.
@@ -98,7 +99,7 @@ impl HashLife {
             self.step.abandon(&self.store);
             self.make_room(room_for_roots, budget)?;
             let grown = self.root.grown(level, &self.store, &mut self.hands[0].spare);
-            self.step.start(grown, log2, self.odd && self.kernel.alternates(), &self.store);
+            self.step.start(grown, log2, self.odd && self.leaves.kernel.alternates(), &self.store);
             self.step_time = Duration::ZERO;
         }
         loop {
@@ -106,8 +107,12 @@ impl HashLife {
             let hands =
                 budget.crew.hands_for(1 + (self.step_time.as_micros() / QUICK.as_micros()) as usize, 1);
             self.hands.resize_with(hands.max(self.hands.len()), Hand::default);
-            let mut run = || self.step.run(&self.store, &self.kernel, &mut self.hands[..hands], budget);
-            let pause = if hands > 1 { budget.crew.within(run) } else { run() };
+            let mut run = || self.step.run(&self.store, &self.leaves, &mut self.hands[..hands], budget);
+            let pause = if hands > 1 {
+                budget.crew.within(|| rayon::join(run, || self.store.prepare()).0)
+            } else {
+                run()
+            };
             self.step_time += start.elapsed();
             match pause {
                 Pause::Deadline => return Ok(false),
@@ -126,22 +131,14 @@ impl Engine for HashLife {
     fn load(&mut self, pattern: &Pattern, odd: bool, budget: &Budget) -> Result<(), Shortage> {
         self.step.abandon(&self.store);
         let (origin, pattern) = near_origin(pattern).unwrap_or_else(|_| (Point::default(), pattern.clone()));
-        let (small_leaves, lower) = self.kernel.diagram(false).map(|_| small::cut(&pattern)).unzip();
+        let cut = self.leaves.cut(&pattern);
         let levels = (BASE_LEVEL..=pattern.level()).map(|level| pattern.branches(level));
-        let levels = lower.iter().flatten().map(Vec::as_slice).chain(levels);
-        let leaves = small_leaves.as_ref().map_or(pattern.distinct_leaves().len(), Vec::len);
-        self.make_room(Counts { leaves, branches: levels.clone().map(<[_]>::len).sum() }, budget)?;
+        let mut wanted = cut.counts();
+        wanted.branches += levels.clone().map(<[_]>::len).sum::<usize>();
+        self.make_room(wanted, budget)?;
 
         let (store, spare) = (&self.store, &mut self.hands[0].spare);
-        let lanes = self.kernel.lanes();
-        let leaf = |planes| store.leaf(&base::pack(planes, lanes)[..store.planes()], spare);
-        let mut ids: Vec<Id> = match small_leaves {
-            None => pattern.distinct_leaves().map(leaf).collect(),
-            Some(leaves) => leaves.chunks(1).map(|leaf| store.leaf(leaf, spare)).collect(),
-        };
-        for quads in levels {
-            ids = quads.iter().map(|quad| store.branch(quad.map(|id| ids[id as usize]), spare)).collect();
-        }
+        let ids = store.levels(cut.store(store, spare), levels, spare);
         self.root = Root { id: ids[pattern.root() as usize], level: pattern.level() };
         (self.origin, self.odd) = (origin, odd);
         // Even the shortest step visits every level, so a vast pattern does not start with short ones.
@@ -173,11 +170,7 @@ impl Engine for HashLife {
     }
 
     fn pattern(&self) -> Pattern {
-        let (store, lanes) = (&self.store, self.kernel.lanes());
-        let leaf = |id| match self.kernel.diagram(false) {
-            None => base::unpack(store.bitmaps(id), lanes),
-            Some(_) => small::join(store, id, self.kernel.planes()),
-        };
+        let (store, leaf) = (&self.store, |id| self.leaves.bitmaps(&self.store, id));
         Pattern::from_squares(self.root.level, store.quad(self.root.id), |_, id| store.quad(id), leaf)
             .shifted(&self.origin.x, &self.origin.y)
     }

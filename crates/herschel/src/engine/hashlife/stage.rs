@@ -2,9 +2,9 @@
 //!
 //! Every loop over a block either starts trips to memory or uses those that an earlier loop started.
 
-use super::base;
+use super::leaves::Leaves;
 use super::store::{BLOCK, Counts, Future, Leaf, Spare, Store};
-use crate::kernel::{Kernel, Scratch};
+use crate::kernel::Scratch;
 use crate::pattern::{EMPTY, Id, Quad, middle_of};
 
 /// Nine squares laid three by three, or four followed by empty ones.
@@ -46,7 +46,7 @@ impl Default for Hand {
 #[derive(Clone, Copy)]
 pub(super) struct Work<'a> {
     pub store: &'a Store,
-    pub kernel: &'a Kernel,
+    pub leaves: &'a Leaves,
     pub stage: Stage,
     pub level: u32,
     pub log2: u32,
@@ -61,7 +61,7 @@ impl Work<'_> {
 
     pub fn most_new_squares(&self, squares: usize) -> Counts {
         let (leaves, branches) = match self.stage {
-            Stage::FirstHalf if self.is_short() && self.level == base::level(self.kernel) + 1 => (9, 0),
+            Stage::FirstHalf if self.is_short() && self.level == self.leaves.base_level() + 1 => (9, 0),
             Stage::FirstHalf => (0, 9),
             Stage::SecondHalf => (0, 4),
             Stage::Join => (0, 1),
@@ -116,7 +116,7 @@ impl Work<'_> {
             *nine = nine_quads(store, square);
         }
         let count = 9 * squares.len();
-        if self.level == base::level(self.kernel) + 1 {
+        if self.level == self.leaves.base_level() + 1 {
             self.run_kernel(count, 0, hand);
         } else {
             let quads = &mut hand.quads[..count];
@@ -153,7 +153,7 @@ impl Work<'_> {
 
     fn step_directly(&self, squares: &[Id], hand: &mut Hand) {
         squares.iter().zip(&mut hand.quads).for_each(|(&square, quad)| *quad = self.store.quad(square));
-        self.run_kernel(squares.len(), 1 << self.log2.min(base::level(self.kernel) - 2), hand);
+        self.run_kernel(squares.len(), 1 << self.log2.min(self.leaves.base_level() - 2), hand);
         self.publish(squares, &hand.ids);
     }
 
@@ -162,7 +162,7 @@ impl Work<'_> {
         let Hand { quads, leaves, scratch, ids, spare, .. } = hand;
         let quads = &quads[..count];
         leaves.clear();
-        base::Run { store: self.store, quads, generations, odd: self.odd, leaves, scratch }.by(self.kernel);
+        self.leaves.run(self.store, quads, (generations, self.odd), leaves, scratch);
         self.store.leaves(leaves, &mut ids[..count], spare);
     }
 

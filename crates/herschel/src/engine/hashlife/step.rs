@@ -1,11 +1,10 @@
 //! One step of a power of two generations: a recursion over batches, whose stack can be put down and picked up.
 
+use super::leaves::Leaves;
 use super::root::Root;
 use super::stage::{Hand, Parts, Stage, Work};
 use super::store::{Counts, Future, Store};
-use super::{BASE_LEVEL, base};
 use crate::engine::Budget;
-use crate::kernel::Kernel;
 use crate::pattern::{EMPTY, Id};
 use rayon::prelude::*;
 
@@ -15,8 +14,8 @@ const LARGEST_BATCH: usize = 4096;
 const BYTES_PER_SQUARE_IN_BATCH: usize = 32 << 10;
 /// Fewer squares than this for each thread take less time than handing them out.
 const SQUARES_PER_THREAD: usize = 32;
-/// The clock is read after about this many squares of Conway's rule.
-const SQUARES_PER_LOOK: usize = 500;
+/// The clock is read after about this many squares.
+const SQUARES_PER_LOOK: usize = 1000;
 
 /// Why a step is not running.
 pub(super) enum Pause {
@@ -97,7 +96,7 @@ impl Step {
     }
 
     /// Runs stages until there is a reason to pause. With several hands it must be called in their pool.
-    pub fn run(&mut self, store: &Store, kernel: &Kernel, hands: &mut [Hand], budget: &Budget) -> Pause {
+    pub fn run(&mut self, store: &Store, leaves: &Leaves, hands: &mut [Hand], budget: &Budget) -> Pause {
         let top_level = self.target.map_or(0, |target| target.level);
         let largest = (budget.memory / BYTES_PER_SQUARE_IN_BATCH).clamp(1, LARGEST_BATCH);
         let mut unclocked = 0;
@@ -109,14 +108,13 @@ impl Step {
                 continue;
             }
             let (batch, level) = (&mut self.batches[top], top_level - top as u32);
-            let stage = if level == base::level(kernel) { Stage::Kernel } else { batch.stage };
-            let work = Work { store, kernel, stage, level, log2: self.log2, odd: self.odd };
+            let stage = if level == leaves.base_level() { Stage::Kernel } else { batch.stage };
+            let work = Work { store, leaves, stage, level, log2: self.log2, odd: self.odd };
             let wanted = work.most_new_squares(batch.squares.len());
             if !store.has_room_for(wanted.for_hands(hands.len())) {
                 return Pause::Room(wanted);
             }
-            let cost = batch.squares.len()
-                * if (level, stage) == (BASE_LEVEL, Stage::Kernel) { kernel.cost() } else { 1 };
+            let cost = batch.squares.len() * if stage == Stage::Kernel { leaves.cost() } else { 1 };
             let busy = if hands.len() > 1 {
                 budget.crew.hands_for(cost, SQUARES_PER_THREAD).min(hands.len())
             } else {

@@ -1,9 +1,10 @@
 //! Making room in the store: growing while memory allows, and then collecting garbage.
 
+use super::marks::Marks;
 use super::table::{Item, LOT, Table};
 use super::{Branch, Counts, Future, LEAF, Store};
-use crate::engine::Shortage;
-use crate::pattern::{EMPTY, Id, bitmap};
+use crate::engine::{Crew, Shortage};
+use crate::pattern::{EMPTY, Id};
 
 const SMALLEST: usize = 4 * LOT as usize;
 /// Ids have 31 bits.
@@ -30,9 +31,8 @@ impl Store {
 
     /// What the tables may have of the memory. The rest is for marking, and for taking the pattern out of the
     /// store, by when it may have doubled.
-    pub fn share_of(&self, memory: usize, root: Id) -> usize {
-        let Marks { leaves, branches } = self.mark([root].into_iter(), false);
-        let pattern = self.bytes_for(Counts { leaves: leaves.count(), branches: branches.count() });
+    pub fn share_of(&self, memory: usize, root: Id, crew: &Crew) -> usize {
+        let pattern = self.bytes_for(Marks::new(self, &[root], false, crew).counts());
         memory.saturating_sub((memory / 8).max(2 * pattern))
     }
 
@@ -41,7 +41,7 @@ impl Store {
     }
 
     /// Makes room for the `wanted` squares and some more without collecting, if memory allows.
-    pub fn grow(&mut self, wanted: Counts, memory: usize) -> bool {
+    pub fn grow(&mut self, wanted: Counts, memory: usize, crew: &Crew) -> bool {
         fn grown<T: Item>(table: &Table<T>, wanted: usize) -> usize {
             let factor = if table.capacity() < SMALL { 4 } else { 2 };
             let larger = (table.capacity() * factor).max(table.len() + 2 * wanted + SMALLEST);
@@ -61,7 +61,7 @@ impl Store {
                 return false;
             }
         }
-        capacity.leaves.max(capacity.branches) <= LARGEST && self.resize(capacity, false)
+        capacity.leaves.max(capacity.branches) <= LARGEST && self.resize(capacity, false, crew)
     }
 
     /// Capacities that hold `needed`, and share the rest of the memory in the proportions of `demand`.
@@ -78,43 +78,48 @@ impl Store {
 
     /// The table that shrinks goes first, so that both fit at every moment. If the system refuses the memory,
     /// the old capacity comes back.
-    fn resize(&mut self, capacity: Counts, moved: bool) -> bool {
-        fn resize<T: Item>(table: &mut Table<T>, capacity: usize, moved: bool) -> bool {
+    fn resize(&mut self, capacity: Counts, moved: bool, crew: &Crew) -> bool {
+        fn resize<T: Item>(table: &mut Table<T>, capacity: usize, moved: bool, crew: &Crew) -> bool {
             let old = table.capacity();
-            !moved && capacity == old || table.resize(capacity).is_ok() || table.resize(old).is_ok() && moved
+            !moved && capacity == old
+                || table.resize(capacity, crew).is_ok()
+                || table.resize(old, crew).is_ok() && moved
         }
         let leaves_first = capacity.leaves < self.leaves.capacity();
-        let early = !leaves_first || resize(&mut self.leaves, capacity.leaves, moved);
-        let branches = resize(&mut self.branches, capacity.branches, moved);
-        let late = leaves_first || resize(&mut self.leaves, capacity.leaves, moved);
+        let early = !leaves_first || resize(&mut self.leaves, capacity.leaves, moved, crew);
+        let branches = resize(&mut self.branches, capacity.branches, moved, crew);
+        let late = leaves_first || resize(&mut self.leaves, capacity.leaves, moved, crew);
         early && branches && late
     }
 
     /// Frees what the `held` squares and their results do not lead to, and renumbers the rest. Other squares that
     /// stay keep their results too, unless those would fill the store again.
-    pub fn collect(&mut self, held: &mut [&mut Id], wanted: Counts, memory: usize) -> Result<(), Shortage> {
+    pub fn collect(
+        &mut self,
+        held: &mut [&mut Id],
+        wanted: Counts,
+        memory: usize,
+        crew: &Crew,
+    ) -> Result<(), Shortage> {
         if self.capacity().leaves == 0 || self.capacity().branches == 0 {
             return Err(Shortage::Memory);
         }
         // The tables may be smaller than the limit allows, if the system would not let them grow.
         let memory = memory.min(self.bytes().max(self.bytes_for(wanted)).saturating_mul(2));
-        let with_wanted = |marks: &Marks| Counts {
-            leaves: marks.leaves.count() + wanted.leaves,
-            branches: marks.branches.count() + wanted.branches,
+        let with_wanted = |marks: &Marks| {
+            let Counts { leaves, branches } = marks.counts();
+            Counts { leaves: leaves + wanted.leaves, branches: branches + wanted.branches }
         };
-        let roots = || {
-            held.iter().flat_map(|id| [**id, if **id & LEAF == 0 { self.future(**id).result } else { EMPTY }])
-        };
-        let mut marks = self.mark(roots(), true);
+        let with_result = |id: Id| [id, if id & LEAF == 0 { self.future(id).result } else { EMPTY }];
+        let roots: Vec<Id> = held.iter().flat_map(|id| with_result(**id)).collect();
+        let mut marks = Marks::new(self, &roots, true, crew);
         if self.bytes_for(with_wanted(&marks)) > memory / 4 * 3 {
-            marks = self.mark(roots(), false);
+            marks = Marks::new(self, &roots, false, crew);
         }
         let (needed, demand) = (with_wanted(&marks), self.len());
 
-        marks.leaves.number();
-        marks.branches.number();
-        self.leaves.compact(marks.leaves.iter(), |plane| *plane);
-        self.branches.compact(marks.branches.iter(), |branch| {
+        self.leaves.compact(&marks.leaves, crew, |plane| *plane);
+        self.branches.compact(&marks.branches, crew, |branch| {
             let Future { result, span } = branch.future();
             let future = if marks.has(result) {
                 Future { result: marks.new_id(result), span }
@@ -128,95 +133,10 @@ impl Store {
         // With less to spare, nearly all the time would go in collecting.
         let fits = self.bytes_for(needed) <= memory / 8 * 7;
         let capacity = if fits { self.spread(needed, demand, memory) } else { self.capacity() };
-        self.resize(capacity, true);
+        self.resize(capacity, true, crew);
         let roomy = |len: usize, capacity: usize| len + len / 32 <= capacity;
         let capacity = self.capacity();
         let has_room = roomy(needed.leaves, capacity.leaves) && roomy(needed.branches, capacity.branches);
         if fits && has_room { Ok(()) } else { Err(Shortage::Memory) }
-    }
-
-    fn mark(&self, roots: impl Iterator<Item = Id>, with_results: bool) -> Marks {
-        let mut marks =
-            Marks { leaves: Set::new(self.leaves.len()), branches: Set::new(self.branches.len()) };
-        // A queue and not a stack, so that a branch has arrived from memory by the time that it is opened.
-        let mut pending = std::collections::VecDeque::new();
-        let mut visit = |id: Id, pending: &mut std::collections::VecDeque<Id>| {
-            if id & LEAF != 0 {
-                marks.leaves.insert(id & !LEAF);
-            } else if marks.branches.insert(id) {
-                self.prefetch_branch(id);
-                pending.push_back(id);
-            }
-        };
-        roots.for_each(|id| visit(id, &mut pending));
-        while let Some(id) = pending.pop_front() {
-            self.quad(id).into_iter().for_each(|quarter| visit(quarter, &mut pending));
-            if with_results {
-                visit(self.future(id).result, &mut pending);
-            }
-        }
-        marks
-    }
-}
-
-/// The squares that a collection keeps.
-struct Marks {
-    leaves: Set,
-    branches: Set,
-}
-
-impl Marks {
-    fn has(&self, id: Id) -> bool {
-        if id & LEAF != 0 { self.leaves.has(id & !LEAF) } else { self.branches.has(id) }
-    }
-
-    fn new_id(&self, id: Id) -> Id {
-        if id & LEAF != 0 { self.leaves.rank(id & !LEAF) | LEAF } else { self.branches.rank(id) }
-    }
-}
-
-/// Numbers as bits. It always has the empty square's.
-struct Set {
-    words: Vec<u64>,
-    /// How many members come before each word, once they are numbered.
-    before: Vec<u32>,
-}
-
-impl Set {
-    fn new(len: usize) -> Self {
-        let mut set = Self { words: vec![0; len.div_ceil(64)], before: Vec::new() };
-        set.insert(EMPTY);
-        set
-    }
-
-    fn has(&self, number: u32) -> bool {
-        self.words[number as usize / 64] >> (number % 64) & 1 == 1
-    }
-
-    fn insert(&mut self, number: u32) -> bool {
-        let is_new = !self.has(number);
-        self.words[number as usize / 64] |= 1 << (number % 64);
-        is_new
-    }
-
-    fn count(&self) -> usize {
-        self.words.iter().map(|word| word.count_ones() as usize).sum()
-    }
-
-    fn iter(&self) -> impl Iterator<Item = usize> {
-        self.words.iter().enumerate().flat_map(|(at, &word)| bitmap::ones(word).map(move |bit| at * 64 + bit))
-    }
-
-    fn number(&mut self) {
-        let totals = self
-            .words
-            .iter()
-            .scan(0, |total, word| Some(std::mem::replace(total, *total + word.count_ones())));
-        self.before = totals.collect();
-    }
-
-    fn rank(&self, number: u32) -> u32 {
-        let word = number as usize / 64;
-        self.before[word] + (self.words[word] & ((1 << (number % 64)) - 1)).count_ones()
     }
 }

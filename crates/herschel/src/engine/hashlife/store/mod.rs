@@ -5,6 +5,7 @@
 #![allow(unsafe_code)]
 
 mod collect;
+mod marks;
 mod pages;
 mod table;
 
@@ -237,12 +238,31 @@ impl Store {
         self.leaves.items.prefetch((leaf & !LEAF) as usize * self.planes());
     }
 
+    /// Gets the memory for the next new squares ready. This is work for a spare thread.
+    pub fn prepare(&self) {
+        self.branches.items.prepare_from(self.branches.len());
+        self.leaves.items.prepare_from(self.leaves.len() * self.planes());
+    }
+
     pub fn leaf(&self, planes: &[Leaf], spare: &mut Spare) -> Id {
         leaf_id(self.leaves.intern(planes, &mut spare.leaves))
     }
 
     pub fn branch(&self, quad: Quad, spare: &mut Spare) -> Id {
         self.branches.intern(&[quad], &mut spare.branches)
+    }
+
+    /// Adds levels of branches, whose quarters are places in the level below, on top of the squares with these
+    /// `ids`. Returns the ids of the last.
+    pub fn levels<'a>(
+        &self,
+        ids: Vec<Id>,
+        levels: impl Iterator<Item = &'a [Quad]>,
+        spare: &mut Spare,
+    ) -> Vec<Id> {
+        levels.fold(ids, |ids, quads| {
+            quads.iter().map(|quad| self.branch(quad.map(|at| ids[at as usize]), spare)).collect()
+        })
     }
 
     /// Fills `ids` with those of a block of leaves, whose planes are side by side.

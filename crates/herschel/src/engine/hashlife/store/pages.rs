@@ -1,8 +1,10 @@
 //! Zeroed memory straight from the system.
 
 use super::{Branch, Leaf};
+use crate::engine::Crew;
 use memmap2::{MmapOptions, MmapRaw};
 use std::marker::PhantomData;
+use std::ops::Range;
 use std::sync::atomic::AtomicU32;
 
 /// From this size on, huge pages save more in page faults and address translation than they waste.
@@ -12,11 +14,13 @@ const HUGE_FROM: usize = 2 << 20;
 #[cfg(target_os = "linux")]
 const LARGEST_PAGE: usize = 64 << 10;
 
-/// A type that needs no dropping and is valid when all its bytes are zero.
+const BYTES_PER_THREAD: usize = 1 << 20;
+
+/// A type that needs no dropping, may be copied byte by byte, and is valid when all its bytes are zero.
 ///
 /// # Safety
 /// The above must hold, and its alignment must be at most that of a page.
-pub(super) unsafe trait Zeroed: Sized + Sync {}
+pub(super) unsafe trait Zeroed: Sized + Send + Sync {}
 // SAFETY: an atomic integer.
 unsafe impl Zeroed for AtomicU32 {}
 // SAFETY: an array of integers, aligned to 64 bytes.
@@ -33,7 +37,7 @@ pub(super) struct Pages<T> {
 }
 
 // SAFETY: it owns its mapping, as a `Vec` owns its buffer.
-unsafe impl<T: Zeroed + Send> Send for Pages<T> {}
+unsafe impl<T: Zeroed> Send for Pages<T> {}
 // SAFETY: shared references only read, but for `write`, whose contract rules out races.
 unsafe impl<T: Zeroed> Sync for Pages<T> {}
 
@@ -88,9 +92,39 @@ impl<T: Zeroed> Pages<T> {
         Ok(())
     }
 
+    /// Has the system clear the next huge pages from an item on, which would hold up the first thread to write there.
+    pub fn prepare_from(&self, index: usize) {
+        #[cfg(target_os = "linux")]
+        if let Some(map) = self.map.as_ref().filter(|map| map.len() >= HUGE_FROM) {
+            let start = (index * size_of::<T>()).next_multiple_of(HUGE_FROM).min(map.len());
+            let _ = map.advise_range(
+                memmap2::Advice::PopulateWrite,
+                start,
+                (2 * HUGE_FROM).min(map.len() - start),
+            );
+        }
+        let _ = index;
+    }
+
     pub fn as_mut_slice(&mut self) -> &mut [T] {
         // SAFETY: `start` points to `len` valid items, and `&mut self` shows that nothing else does.
         unsafe { std::slice::from_raw_parts_mut(self.start, self.len) }
+    }
+
+    pub fn copy_within(&mut self, from: Range<usize>, to: usize) {
+        assert!(from.end.max(to + from.len()) <= self.len);
+        // SAFETY: in bounds, and `&mut self` shows that nothing points into the items.
+        unsafe { self.start.add(to).copy_from(self.start.add(from.start), from.len()) }
+    }
+
+    /// Makes some items zeros again.
+    pub fn clear(&mut self, range: Range<usize>, crew: &Crew) {
+        let items = &mut self.as_mut_slice()[range];
+        let share = items.len().div_ceil(crew.hands_for(size_of_val(items), BYTES_PER_THREAD)).max(1);
+        // SAFETY: zeros are a valid item, and the old one needs no dropping.
+        crew.each(&mut Vec::from_iter(items.chunks_mut(share)), |items| unsafe {
+            items.as_mut_ptr().write_bytes(0, items.len())
+        });
     }
 
     #[inline(always)]

@@ -6,7 +6,9 @@
 //! slot; from then on the square's key never changes.
 
 use super::BLOCK;
+use super::marks::Set;
 use super::pages::{Pages, Zeroed};
+use crate::engine::Crew;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering};
 
@@ -16,9 +18,13 @@ const SLOTS_PER_SQUARE: usize = 2;
 /// Nearly every square is in one of this many slots from its first.
 const LIKELY_SLOTS: usize = 3;
 
+/// Fewer squares than this for each thread are moved or indexed in less time than it takes to wake one.
+pub(super) const SQUARES_PER_THREAD: usize = 1 << 14;
+
 /// A square is `stride` items, and their keys tell it from others.
 pub(super) trait Item: Zeroed {
     type Key: 'static;
+    /// The key of an item whose bytes are zeros.
     const BLANK: Self::Key;
     fn new(key: &Self::Key) -> Self;
     fn key(&self) -> &Self::Key;
@@ -190,9 +196,7 @@ impl<T: Item> Table<T> {
         let write =
             |at: usize, key| unsafe { self.items.write(number as usize * square.len() + at, T::new(key)) };
         square.iter().enumerate().for_each(|(at, key)| write(at, key));
-        if !shared {
-            slot.store(tag | number, Ordering::Release);
-        } else if slot.compare_exchange(0, tag | number, Ordering::Release, Ordering::Relaxed).is_err() {
+        if !take(slot, tag | number, shared) {
             let blank = T::BLANK;
             // SAFETY: as above.
             (0..square.len()).for_each(|at| unsafe {
@@ -205,32 +209,54 @@ impl<T: Item> Table<T> {
     }
 
     /// Moves the squares that are kept to the front, in order. The table is unusable until it is resized.
-    pub fn compact(&mut self, kept: impl Iterator<Item = usize>, mut update: impl FnMut(&T) -> T) {
+    ///
+    /// Each thread closes the gaps in a range of its own, and then the ranges are pushed together.
+    pub fn compact(&mut self, kept: &Set, crew: &Crew, update: impl Fn(&T) -> T + Sync) {
         let (stride, old_len) = (self.stride, self.len());
-        let items = self.items.as_mut_slice();
-        let mut len = 0;
-        for number in kept {
-            for at in 0..stride {
-                items[len * stride + at] = update(&items[number * stride + at]);
+        let mut rest = self.items.as_mut_slice();
+        let share = |numbers: Range<usize>| {
+            let items = rest.split_off_mut(..numbers.len() * stride).expect("the numbers were handed out");
+            (numbers, items)
+        };
+        let mut shares: Vec<_> = crew.ranges(old_len, SQUARES_PER_THREAD).into_iter().map(share).collect();
+        crew.each(&mut shares, |(numbers, items)| {
+            let mut len = 0;
+            for number in kept.within(numbers.clone()) {
+                for at in 0..stride {
+                    items[len * stride + at] = update(&items[(number - numbers.start) * stride + at]);
+                }
+                len += 1;
             }
-            len += 1;
+            numbers.end = numbers.start + len;
+        });
+        let mut len = 0;
+        for numbers in shares.into_iter().map(|(numbers, _)| numbers).collect::<Vec<_>>() {
+            self.items.copy_within(numbers.start * stride..numbers.end * stride, len * stride);
+            len += numbers.len();
         }
-        items[len * stride..old_len * stride].fill_with(|| T::new(&T::BLANK));
+        self.items.clear(len * stride..old_len * stride, crew);
         *self.handed_out.0.get_mut() = len as u32;
     }
 
     /// Sets the capacity and builds the index anew. If the system refuses the memory, the table is unusable
     /// until it is given its old capacity back.
-    pub fn resize(&mut self, capacity: usize) -> std::io::Result<()> {
+    pub fn resize(&mut self, capacity: usize, crew: &Crew) -> std::io::Result<()> {
         let used_slots = self.slots.len().min(capacity * SLOTS_PER_SQUARE);
         self.items.resize(capacity * self.stride)?;
         self.slots.resize(capacity * SLOTS_PER_SQUARE)?;
-        self.slots.as_mut_slice()[..used_slots].fill_with(AtomicU32::default);
+        self.slots.clear(0..used_slots, crew);
         self.number_mask = (capacity.next_power_of_two() - 1) as u32;
+        let mut shares = crew.ranges(self.len(), SQUARES_PER_THREAD);
+        let shared = shares.len() > 1;
+        crew.each(&mut shares, |numbers| self.index(numbers.clone(), shared));
+        Ok(())
+    }
 
+    /// Gives slots to squares that have none and are all different.
+    fn index(&self, numbers: Range<usize>, shared: bool) {
         let mut block = Vec::with_capacity(BLOCK);
-        for first in (0..self.len()).step_by(BLOCK) {
-            for number in first..self.len().min(first + BLOCK) {
+        for first in numbers.clone().step_by(BLOCK) {
+            for number in first..numbers.end.min(first + BLOCK) {
                 let keys = self.items.run(number * self.stride, self.stride).iter().map(T::key);
                 if number == 0 || keys.clone().any(|key| !T::same(key, &T::BLANK)) {
                     let probe = self.probe(T::hash(keys));
@@ -240,12 +266,22 @@ impl<T: Item> Table<T> {
             }
             for (number, Probe { slot, tag }) in block.drain(..) {
                 let mut at = slot as usize;
-                while self.slots.get(at).load(Ordering::Relaxed) != 0 {
+                while self.slots.get(at).load(Ordering::Relaxed) != 0
+                    || !take(self.slots.get(at), tag | number, shared)
+                {
                     at = self.after(at);
                 }
-                self.slots.get(at).store(tag | number, Ordering::Relaxed);
             }
         }
-        Ok(())
     }
+}
+
+/// Fills a slot that was vacant, unless it is `shared` and another thread has been quicker.
+#[inline(always)]
+fn take(slot: &AtomicU32, entry: u32, shared: bool) -> bool {
+    if shared {
+        return slot.compare_exchange(0, entry, Ordering::Release, Ordering::Relaxed).is_ok();
+    }
+    slot.store(entry, Ordering::Release);
+    true
 }

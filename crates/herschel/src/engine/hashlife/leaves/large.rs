@@ -1,17 +1,11 @@
-//! The bottom of the recursion: four leaves are laid on a sheet of 64×64 cells and stepped by the kernel.
+//! Leaves of 32×32 cells. Four are laid on a sheet of 64×64 cells and stepped by the kernel.
 
-use super::store::{Leaf, Store};
-use super::{BASE_LEVEL, small};
+use crate::engine::hashlife::store::{Leaf, Store};
 use crate::kernel::woven::{self, Woven};
-use crate::kernel::{Job, Kernel, Logic, Scratch, Vector};
+use crate::kernel::{Job, Logic, Scratch, Vector};
 use crate::pattern::bitmap::SIDE;
 use crate::pattern::{Bitmap, MAX_PLANES, Quad};
 use fearless_simd::{Bytes, Simd, SimdBase};
-
-/// The level whose squares are stepped directly.
-pub(super) fn level(kernel: &Kernel) -> u32 {
-    if kernel.diagram(false).is_some() { small::LEVEL + 1 } else { BASE_LEVEL }
-}
 
 /// Where a row lies in a leaf, for vectors of so many words. Its rows are woven as a sheet's are, but in pairs.
 const fn word(row: usize, lanes: usize) -> usize {
@@ -35,7 +29,7 @@ pub(super) fn unpack(planes: &[Leaf], lanes: usize) -> Vec<Bitmap> {
     planes.iter().map(|leaf| std::array::from_fn(|row| leaf.0[word(row, lanes)])).collect()
 }
 
-/// Appends to `leaves` the planes of the middle of each quad, up to 16 generations on.
+/// Up to 16 generations of some quads.
 pub(super) struct Run<'a> {
     pub store: &'a Store,
     pub quads: &'a [Quad],
@@ -43,17 +37,6 @@ pub(super) struct Run<'a> {
     pub odd: bool,
     pub leaves: &'a mut Vec<Leaf>,
     pub scratch: &'a mut Scratch,
-}
-
-impl Run<'_> {
-    pub fn by(self, kernel: &Kernel) {
-        match kernel.diagram(self.odd).zip(kernel.diagram(!self.odd)) {
-            Some((now, next)) => {
-                small::run(self.store, self.quads, &[now, next][..self.generations as usize], self.leaves)
-            }
-            None => kernel.run(self),
-        }
-    }
 }
 
 impl Job for Run<'_> {

@@ -3,7 +3,8 @@
 //! A cell of such a rule costs as much as a vector of Life's, so it pays to remember far smaller squares. A leaf
 //! here is 4×4 bytes, and what a pattern calls a leaf is a branch, three levels up.
 
-use super::store::{Leaf, Store};
+use super::Cut;
+use crate::engine::hashlife::store::{Leaf, Store};
 use crate::pattern::bitmap::{self, BLANK};
 use crate::pattern::{Bitmap, EMPTY, Id, LEAF_LEVEL, Pattern, Quad, State};
 use crate::rule::Diagram;
@@ -24,8 +25,7 @@ fn rows_of(store: &Store, leaf: Id) -> &[[State; SIDE]] {
     &bytemuck::cast_slice(&store.bitmaps(leaf)[0].0).as_chunks().0[..SIDE]
 }
 
-/// The small leaves in a pattern's own, and each level of branches above them. The last has one for each of its leaves.
-pub(super) fn cut(pattern: &Pattern) -> (Vec<Leaf>, Vec<Vec<Quad>>) {
+pub(super) fn cut(pattern: &Pattern) -> Cut<'static> {
     let (mut leaves, mut numbers, mut ids) = (Vec::new(), HashMap::default(), Vec::new());
     for planes in pattern.distinct_leaves() {
         // In this order each four in a row are the quarters of a square, at every level.
@@ -46,7 +46,7 @@ pub(super) fn cut(pattern: &Pattern) -> (Vec<Leaf>, Vec<Vec<Quad>>) {
         ids = (0..quads.len() as Id).collect();
         quads
     };
-    (leaves, (LEVEL..LEAF_LEVEL).map(level).collect())
+    Cut::Small(leaves, (LEVEL..LEAF_LEVEL).map(level).collect())
 }
 
 /// The planes of a square that is as large as a pattern's leaf.

@@ -1,0 +1,97 @@
+//! The bottom of the recursion: how cells lie in leaves, and how four leaves are stepped directly.
+
+mod large;
+mod small;
+
+use super::BASE_LEVEL;
+use super::store::{Counts, Leaf, Spare, Store};
+use crate::kernel::{Kernel, Scratch};
+use crate::pattern::{Bitmap, Id, Pattern, Quad};
+
+/// A rule with the size of leaves that suits it.
+pub(super) struct Leaves {
+    pub kernel: Kernel,
+    /// Whether the rule is looked up a cell at a time.
+    are_small: bool,
+}
+
+/// A pattern's leaves in the form that is stored.
+pub(super) enum Cut<'a> {
+    Large(&'a Pattern, usize),
+    /// With each level of branches above them, up to the size of a pattern's leaves.
+    Small(Vec<Leaf>, Vec<Vec<Quad>>),
+}
+
+impl Leaves {
+    pub fn new(kernel: Kernel) -> Self {
+        Self { are_small: kernel.diagram(false).is_some(), kernel }
+    }
+
+    /// The level whose squares are stepped directly.
+    pub fn base_level(&self) -> u32 {
+        if self.are_small { small::LEVEL + 1 } else { BASE_LEVEL }
+    }
+
+    /// The planes of a stored leaf.
+    pub fn planes(&self) -> usize {
+        if self.are_small { 1 } else { self.kernel.planes() }
+    }
+
+    /// Roughly the work of stepping a square directly, where that of any other stage is 1.
+    pub fn cost(&self) -> usize {
+        if self.are_small { 1 } else { 4 * self.kernel.cost() }
+    }
+
+    pub fn cut<'a>(&self, pattern: &'a Pattern) -> Cut<'a> {
+        if self.are_small { small::cut(pattern) } else { Cut::Large(pattern, self.kernel.lanes()) }
+    }
+
+    /// The planes of a stored square that is as large as a pattern's leaf.
+    pub fn bitmaps(&self, store: &Store, square: Id) -> Vec<Bitmap> {
+        if self.are_small {
+            small::join(store, square, self.kernel.planes())
+        } else {
+            large::unpack(store.bitmaps(square), self.kernel.lanes())
+        }
+    }
+
+    /// Appends to `leaves` the planes of the middle of each quad, so many generations after an even or `odd` one.
+    pub fn run(
+        &self,
+        store: &Store,
+        quads: &[Quad],
+        (generations, odd): (u32, bool),
+        leaves: &mut Vec<Leaf>,
+        scratch: &mut Scratch,
+    ) {
+        match self.kernel.diagram(odd).zip(self.kernel.diagram(!odd)) {
+            Some((now, next)) => small::run(store, quads, &[now, next][..generations as usize], leaves),
+            None => self.kernel.run(large::Run { store, quads, generations, odd, leaves, scratch }),
+        }
+    }
+}
+
+impl Cut<'_> {
+    pub fn counts(&self) -> Counts {
+        match self {
+            Cut::Large(pattern, _) => Counts { leaves: pattern.distinct_leaves().len(), branches: 0 },
+            Cut::Small(leaves, levels) => {
+                Counts { leaves: leaves.len(), branches: levels.iter().map(Vec::len).sum() }
+            }
+        }
+    }
+
+    /// Stores its squares, and returns the id for each of the pattern's leaves.
+    pub fn store(&self, store: &Store, spare: &mut Spare) -> Vec<Id> {
+        match self {
+            Cut::Large(pattern, lanes) => {
+                let leaves = pattern.distinct_leaves().map(|planes| large::pack(planes, *lanes));
+                leaves.map(|leaf| store.leaf(&leaf[..store.planes()], spare)).collect()
+            }
+            Cut::Small(leaves, levels) => {
+                let ids = leaves.chunks(1).map(|leaf| store.leaf(leaf, spare)).collect();
+                store.levels(ids, levels.iter().map(Vec::as_slice), spare)
+            }
+        }
+    }
+}
