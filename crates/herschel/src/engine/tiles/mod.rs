@@ -29,9 +29,8 @@ use super::Crew;
 use crate::kernel::Kernel;
 use crate::kernel::woven::Woven;
 use foldhash::HashMap;
-use share::{Hand, Share};
+use share::{Growth, Hand, Share};
 use std::sync::atomic::AtomicU8;
-use visit::Growth;
 
 /// The side of the square that a tile owns.
 pub(crate) const SIDE: usize = 28;

@@ -3,12 +3,21 @@
 //! Each *hand* has a range of tile numbers, and finds and visits the tiles of that range that are due. Tiles are
 //! numbered as they are made, so a range is roughly a region, and it stays in one core's cache from step to step.
 
-use super::visit::{BATCH, Growth};
 use super::{GROUP, Links, Tile};
 use crate::kernel::woven::Woven;
 use crate::kernel::{Kernel, Scratch, Vector, store};
 use fearless_simd::{Simd, SimdBase, SimdMask, u8x64};
 use std::sync::atomic::AtomicU8;
+
+/// The flags that a visit sets are known only at the end of a long chain of instructions, which would hold up the
+/// next visit's loads. So they are set after this many visits.
+pub(super) const BATCH: usize = 16;
+
+/// A tile that changed beside a place with no tile, and a bit for each such side.
+pub(super) struct Growth {
+    pub tile: Tile,
+    pub sides: u8,
+}
 
 /// What one thread needs for its visits.
 #[derive(Default)]
@@ -21,8 +30,7 @@ pub(super) struct Hand {
     pub visits: usize,
     pub growth: Vec<Growth>,
     pub scratch: Scratch,
-    /// A batch of tiles with their halos, before and after a generation, and the flags that each sets.
-    pub squares: [Vec<Woven<32>>; 2],
+    /// The flags that each tile of a batch sets.
     pub targets: [Links; BATCH],
 }
 

@@ -1,10 +1,10 @@
 //! The inner loop: pull a tile's halo, step it, and flag what must wake. It has one branch, which is rarely taken.
 
-use super::share::{Hand, Share};
+use super::share::{BATCH, Growth, Hand, Share};
 use super::{HALO, Links, NOWHERE, SIDE, Tile};
 use crate::kernel::woven::{self, Woven};
 use crate::kernel::{Job, Logic, Vector};
-use crate::pattern::Bitmap;
+use crate::pattern::{Bitmap, MAX_PLANES};
 use fearless_simd::{Select, Simd, SimdBase, SimdMask, u32x8};
 use std::sync::atomic::Ordering;
 
@@ -12,22 +12,12 @@ use std::sync::atomic::Ordering;
 const OWN: u32 = ((1 << SIDE) - 1) << HALO;
 const HALF: u32 = SIDE as u32 / 2;
 
-/// A visit is one long chain of dependent instructions, of which a processor overlaps hardly two. So each stage
-/// is done for this many tiles before the next.
-pub(super) const BATCH: usize = 16;
-
 /// For each of a tile's links, the columns of it that the linked tile sees.
 const SEEN_BY: [u32; 8] = {
     let (west, east) = (OWN & OWN >> (SIDE - HALO), OWN & OWN << (SIDE - HALO));
     let (left, right) = (OWN & u32::MAX >> HALF, OWN & u32::MAX << HALF);
     [west, left, right, east, right, left, OWN, OWN]
 };
-
-/// A tile that changed beside a place with no tile, and a bit for each such side.
-pub(super) struct Growth {
-    pub tile: Tile,
-    pub sides: u8,
-}
 
 /// A bit for each side whose neighbour has one of these cells in its halo.
 pub(super) fn sides_touched(rows: &Bitmap) -> u8 {
@@ -42,36 +32,27 @@ impl Job for (Share<'_>, &mut Hand) {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S, logic: &impl Logic) {
-        let (mut share, Hand { tiles, visits, growth, scratch, squares, targets, .. }) = self;
+        let (mut share, Hand { tiles, visits, growth, scratch, targets, .. }) = self;
         *visits = share.take_due(simd, tiles);
         let Share { from, to, first, links, woken, spare_flag, twice, odd, .. } = share;
         let (planes, lanes) = (logic.planes(), Vector::<S>::LEN);
         let word = |row| woven::place(row, 32, lanes);
         let (own, halo) = (rows_of::<S>(HALO..HALO + SIDE, OWN), Halo::new(simd));
-        squares.iter_mut().for_each(|squares| squares.resize(BATCH * planes, Woven::BLANK));
-        let [mut square, mut next] = squares.each_mut().map(|squares| &mut squares[..]);
+        let (mut square, mut next) = ([Woven::<32>::BLANK; MAX_PLANES], [Woven::BLANK; MAX_PLANES]);
 
         for batch in tiles[..*visits].chunks(BATCH) {
-            for (&tile, square) in batch.iter().zip(square.chunks_exact_mut(planes)) {
-                for (plane, square) in square.iter_mut().enumerate() {
+            for (&tile, targets) in batch.iter().zip(&mut *targets) {
+                for (plane, square) in square[..planes].iter_mut().enumerate() {
                     *square = halo
                         .around(simd, &links[tile as usize], |tile| &from[tile as usize * planes + plane]);
                 }
-            }
-            for generation in 0..1 + usize::from(twice) {
-                for (square, next) in
-                    square.chunks_exact(planes).zip(next.chunks_exact_mut(planes)).take(batch.len())
-                {
-                    woven::step(simd, logic, odd ^ (generation == 1), square, next, scratch);
+                for generation in 0..1 + usize::from(twice) {
+                    woven::step(simd, logic, odd ^ (generation == 1), &square, &mut next, scratch);
+                    square[..planes].copy_from_slice(&next[..planes]);
                 }
-                std::mem::swap(&mut square, &mut next);
-            }
-
-            for ((&tile, square), targets) in batch.iter().zip(square.chunks_exact(planes)).zip(&mut *targets)
-            {
                 let mut changed = Woven::<32>::BLANK;
                 let mut any = Vector::<S>::splat(simd, 0);
-                for (plane, square) in square.iter().enumerate() {
+                for (plane, square) in square[..planes].iter().enumerate() {
                     let old = &from[tile as usize * planes + plane];
                     let new = &mut to[(tile - first) as usize * planes + plane];
                     for vector in 0..32 / lanes {
