@@ -11,7 +11,8 @@ use std::sync::Arc;
 struct Interner<T> {
     stride: usize,
     items: Vec<T>,
-    ids: HashTable<Id>,
+    /// Each has its hash, so that growing the table does not fetch the items again.
+    ids: HashTable<(Id, u32)>,
     hasher: RandomState,
 }
 
@@ -29,10 +30,10 @@ impl<T: Copy + Eq + Hash> Interner<T> {
             return EMPTY;
         }
         let Self { stride, items, ids, hasher } = self;
-        let stored = |id: &Id| &items[*id as usize * *stride..][..*stride];
-        let next = (items.len() / *stride) as Id;
-        let entry = ids.entry(hasher.hash_one(run), |id| stored(id) == run, |id| hasher.hash_one(stored(id)));
-        let id = *entry.or_insert(next).get();
+        let (next, hash) = ((items.len() / *stride) as Id, hasher.hash_one(run) as u32);
+        let is_run = |&(id, _): &(Id, u32)| items[id as usize * *stride..][..*stride] == *run;
+        let wide = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
+        let (id, _) = *ids.entry(wide(hash), is_run, |&(_, hash)| wide(hash)).or_insert((next, hash)).get();
         if id == next {
             items.extend_from_slice(run);
         }
@@ -164,7 +165,8 @@ impl Pattern {
 /// Numbers the quarters in order of first use, and returns their old ids in that order.
 fn renumber(quads: &mut [Quad]) -> Vec<Id> {
     let mut old_ids = vec![EMPTY];
-    let mut new_ids = foldhash::HashMap::<Id, Id>::default();
+    let mut new_ids =
+        foldhash::HashMap::<Id, Id>::with_capacity_and_hasher(2 * quads.len(), Default::default());
     for id in quads.as_flattened_mut().iter_mut().filter(|id| **id != EMPTY) {
         *id = *new_ids.entry(*id).or_insert_with(|| {
             old_ids.push(*id);

@@ -5,12 +5,16 @@ use super::{Builder, EMPTY, Id, LEAF_LEVEL, MAX_PLANES, Pattern, Quad, State};
 use crate::geometry::Point;
 use crate::num::Coord;
 use foldhash::HashMap;
+use std::cmp::Ordering;
+
+/// A square's column and row.
+type Place = (i64, i64);
 
 /// Cells within 2^62 of the origin. It gains planes as higher states are drawn.
 #[derive(Default)]
 pub(crate) struct Canvas {
-    /// For each plane, the index in `bitmaps` of each leaf's column and row.
-    planes: [HashMap<(i64, i64), usize>; MAX_PLANES],
+    /// For each plane, the index in `bitmaps` of each leaf.
+    planes: [HashMap<Place, usize>; MAX_PLANES],
     bitmaps: Vec<Bitmap>,
 }
 
@@ -52,36 +56,49 @@ impl Canvas {
     }
 
     pub fn into_pattern(self) -> Pattern {
-        let planes = &self.planes[..self.planes.iter().rposition(|plane| !plane.is_empty()).unwrap_or(0) + 1];
-        let mut builder = Builder::new(planes.len());
-        let mut squares: HashMap<(i64, i64), Id> = HashMap::default();
-        let mut leaf = Vec::new();
-        for place in planes.iter().flat_map(HashMap::keys) {
-            squares.entry(*place).or_insert_with(|| {
-                leaf.clear();
-                leaf.extend(
-                    planes.iter().map(|plane| plane.get(place).map_or(BLANK, |&at| self.bitmaps[at])),
-                );
-                builder.leaf(&leaf)
-            });
+        let Canvas { planes, bitmaps } = self;
+        let mut leaf = vec![BLANK; planes.iter().rposition(|plane| !plane.is_empty()).unwrap_or(0) + 1];
+        let mut drawn = Vec::with_capacity(bitmaps.len());
+        for (plane, indices) in planes.into_iter().enumerate() {
+            drawn.extend(indices.into_iter().map(|(place, index)| (place, plane, index)));
         }
-        drop(self);
+        drawn.sort_unstable_by(|a, b| in_tree_order(a.0, b.0));
 
-        let mut level = LEAF_LEVEL + 1;
-        while squares.keys().any(|(column, row)| !(-1..=0).contains(column) || !(-1..=0).contains(row)) {
-            let mut quads: HashMap<(i64, i64), Quad> = HashMap::default();
-            for ((column, row), id) in squares {
-                quads.entry((column >> 1, row >> 1)).or_default()[(column & 1 | (row & 1) << 1) as usize] =
-                    id;
-            }
-            squares = quads.into_iter().map(|(place, quad)| (place, builder.branch(level, quad))).collect();
+        let mut builder = Builder::new(leaf.len());
+        let leaves = drawn.chunk_by(|a, b| a.0 == b.0).map(|planes| {
+            leaf.fill(BLANK);
+            planes.iter().for_each(|&(_, plane, index)| leaf[plane] = bitmaps[index]);
+            (planes[0].0, builder.leaf(&leaf))
+        });
+        let mut squares: Vec<(Place, Id)> = leaves.collect();
+        drop((drawn, bitmaps));
+
+        let (mut level, parent) = (LEAF_LEVEL + 1, |(column, row): Place| (column >> 1, row >> 1));
+        while squares.iter().any(|&(place, _)| parent(place) != place) {
+            let families = squares.chunk_by(|a, b| parent(a.0) == parent(b.0));
+            squares = families
+                .map(|family| (parent(family[0].0), builder.branch(level, quad_of(family, 0))))
+                .collect();
             level += 1;
         }
-        let quad =
-            [(-1, -1), (0, -1), (-1, 0), (0, 0)].map(|place| squares.get(&place).copied().unwrap_or(EMPTY));
-        let root = builder.branch(level, quad);
+        let root = builder.branch(level, quad_of(&squares, 3));
         builder.finish(level, root)
     }
+}
+
+/// The order in which the quarters of every square are together.
+fn in_tree_order(a: Place, b: Place) -> Ordering {
+    let (across, down) = ((a.0 ^ b.0).leading_zeros(), (a.1 ^ b.1).leading_zeros());
+    if across < down { a.0.cmp(&b.0) } else { a.1.cmp(&b.1) }
+}
+
+/// Lays out up to four squares, of which the top-left has a column and row with the bits of `parity`.
+fn quad_of(squares: &[(Place, Id)], parity: i64) -> Quad {
+    let mut quad = [EMPTY; 4];
+    for &((column, row), id) in squares {
+        quad[((column & 1 | (row & 1) << 1) ^ parity) as usize] = id;
+    }
+    quad
 }
 
 /// The leaf that a coordinate falls in, and the place within it.

@@ -20,7 +20,7 @@ pub(super) fn derive<const N: usize>(
     let mut recipes = Vec::new();
     for below in (LEAF_LEVEL..level).rev() {
         recipes.clear();
-        let mut numbers = HashMap::default();
+        let mut numbers = HashMap::with_capacity_and_hasher(2 * split.len(), Default::default());
         let mut number = |recipe| {
             *numbers.entry(recipe).or_insert_with(|| {
                 recipes.push(recipe);
