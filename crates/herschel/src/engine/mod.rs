@@ -35,6 +35,11 @@ trait Engine: Send {
         self.pattern().population()
     }
 
+    /// Whether it has seen that nearly all its work is on cells that no longer change.
+    fn is_idling(&self) -> bool {
+        false
+    }
+
     /// The memory that it holds, and that taking its pattern would need.
     fn bytes(&self) -> usize;
 }

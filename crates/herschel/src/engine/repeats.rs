@@ -14,6 +14,9 @@ use std::time::{Duration, Instant};
 /// The engine runs this many times as long as a checkpoint takes.
 const RUN_PER_CHECKPOINT: u32 = 24;
 
+/// An idle board's checkpoints are a multiple of this apart, as are the periods of nearly all ash.
+const BEAT: u32 = 120;
+
 pub(super) struct Repeats<E> {
     engine: E,
     topology: Topology,
@@ -41,6 +44,13 @@ impl<E: Engine> Repeats<E> {
             since_checkpoint: BigUint::ZERO,
             until_checkpoint: Duration::ZERO,
         }
+    }
+
+    fn run(&mut self, generations: &BigUint, budget: &Budget) -> Result<BigUint, Shortage> {
+        let done = self.engine.advance(generations, budget)?;
+        self.odd ^= done.bit(0);
+        self.since_checkpoint += &done;
+        Ok(done)
     }
 
     /// Skips as many cycles as fit in `generations`, if the cells have been seen before. Returns the distance.
@@ -117,7 +127,12 @@ impl<E: Engine> Engine for Repeats<E> {
     }
 
     fn advance(&mut self, generations: &BigUint, budget: &Budget) -> Result<BigUint, Shortage> {
-        if self.until_checkpoint.is_zero() && self.since_checkpoint != BigUint::ZERO {
+        let is_due = self.until_checkpoint.is_zero() && self.since_checkpoint != BigUint::ZERO;
+        let off_beat = &self.since_checkpoint % BEAT;
+        if is_due && self.engine.is_idling() && off_beat != BigUint::ZERO {
+            return self.run(generations.min(&(BEAT - off_beat)), budget);
+        }
+        if is_due {
             let start = Instant::now();
             let skipped = self.checkpoint(generations, budget)?;
             self.until_checkpoint = start.elapsed() * RUN_PER_CHECKPOINT;
@@ -127,13 +142,11 @@ impl<E: Engine> Engine for Repeats<E> {
         }
         let start = Instant::now();
         let deadline = budget.deadline.min(start + self.until_checkpoint);
-        let done = self.engine.advance(generations, &Budget { deadline, ..*budget })?;
+        let done = self.run(generations, &Budget { deadline, ..*budget })?;
         // Only a run with far to go has anything to gain.
         if *generations > &done * 16u32 {
             self.until_checkpoint = self.until_checkpoint.saturating_sub(start.elapsed());
         }
-        self.odd ^= done.bit(0);
-        self.since_checkpoint += &done;
         Ok(done)
     }
 
@@ -143,6 +156,11 @@ impl<E: Engine> Engine for Repeats<E> {
 
     fn population(&self) -> Population {
         self.engine.population()
+    }
+
+    /// Not before it has looked for a cycle.
+    fn is_idling(&self) -> bool {
+        self.engine.is_idling() && self.earlier.as_ref().is_some_and(|earlier| earlier.checkpoints > 1)
     }
 
     fn bytes(&self) -> usize {

@@ -302,6 +302,27 @@ proptest! {
     }
 }
 
+/// Ash of periods 2, 3 and 15.
+#[test]
+fn an_idle_board_is_noticed_and_changes_nothing() {
+    let grid = Topology::with_sides(256, 256, true);
+    let named = |name| crate::Builtin::named(name).unwrap().document().pattern;
+    let blocks = (0..3000).map(|at| named("block").shifted(at % 60 * 4 - 128, at / 60 * 4 - 128));
+    let others =
+        [named("blinker").shifted(0, 90), named("pulsar").shifted(20, 90), named("PD").shifted(50, 90)];
+    let ash = Pattern::union_of(blocks.chain(others));
+    let crew = Crew::new(1);
+    for (start, is_idle) in [(ash.clone(), true), (pattern_of(&soup(1, 200, &Rule::LIFE, &grid)), false)] {
+        let mut dense = super::dense::Dense::new(Kernel::new(&Rule::LIFE), grid);
+        let budget = Budget { deadline: Instant::now(), memory: usize::MAX, crew: &crew };
+        dense.load(&start, false, &budget).unwrap();
+        run(&mut dense, 1, usize::MAX, &crew);
+        assert_eq!(dense.is_idling(), is_idle);
+    }
+    let later = |generations| after(Kind::Dense, &Rule::LIFE, grid, &ash, generations, usize::MAX, &crew);
+    assert_eq!(later(30 * 1_000_000_007 + 7), later(7));
+}
+
 /// The properties draw rules at random, and these have code of their own.
 #[test]
 fn each_built_in_rule_of_many_states_matches_the_oracle() {
@@ -309,6 +330,23 @@ fn each_built_in_rule_of_many_states_matches_the_oracle() {
         for grid in [Topology::PLANE, Topology::with_sides(45, 37, true)] {
             check_against_oracle(&rule, grid, soup(7, 40, &rule, &grid), 1, &[1, 16, 2]);
         }
+    }
+}
+
+#[test]
+fn long_range_with_many_uneven_weights_matches_the_oracle() {
+    let weights: String = (0..49u32 * 49).map(|at| format!("{:02x}", at.wrapping_pow(3) % 251)).collect();
+    for (ending, grid) in
+        [("", Topology::with_sides(90, 48, true)), ("L", Topology::with_sides(48, 100, false))]
+    {
+        let rule = rule(&format!("R24,C3,S100-900,B700-2000,NW{weights}{ending}"));
+        let start = soup(5, 40, &rule, &grid);
+        let expected = (0..2).fold(start.clone(), |cells, at| oracle::step(&cells, &rule, &grid, at));
+        let mut engine = Patches::new(rule.long_range().unwrap(), grid, fearless_simd::Level::new());
+        engine.fill(&pattern_of(&start), false, usize::MAX).unwrap();
+        run(&mut engine, 2, usize::MAX, &Crew::eager(2));
+        assert!(expected.values().filter(|&&state| state == 1).count() > 100);
+        assert_eq!(engine.pattern(), pattern_of(&expected));
     }
 }
 

@@ -57,5 +57,7 @@ pub(super) fn trial_length(kind: Kind, pattern: &Pattern, kernel: &Kernel, topol
         Kind::Dense => Dense::new(kernel.clone(), topology).lines() as f64 / 2.0,
         Kind::HashLife => pattern.distinct_leaves().len() as f64,
     };
-    2e-4 + squares * 2e-6 * kernel.cost() as f64
+    // An engine of the plane needs the cells again for each leg on a grid, with ghosts around them.
+    let loads = if kind == Kind::Dense || topology.is_plane() { 1.0 } else { 4.0 };
+    2e-4 + squares * (loads * 1.5e-6 * kernel.planes() as f64 + 0.5e-6 * kernel.cost() as f64)
 }

@@ -26,7 +26,7 @@ use std::time::Instant;
 
 /// The share of the run that a rival may spend on trials.
 const SHARE: f64 = 0.03;
-/// The same for a rival that was faster when last seen than the leader is now.
+/// The same for a rival that was faster when last seen than the leader is now, and for HashLife on an idle torus.
 const PROMISING_SHARE: f64 = 0.25;
 /// However long the run looks, trials wait until the leader has had this fraction of their time.
 const LEADER_SHARE: f64 = 0.25;
@@ -64,6 +64,8 @@ struct Trial {
     runner: Runner,
     rival: usize,
     done: BigUint,
+    /// The seconds of its first slice, which says little of its pace: it is spent on waking up.
+    first_slice: Option<f64>,
 }
 
 impl Auto {
@@ -201,10 +203,13 @@ impl Auto {
     fn consider_trials(&mut self, generations: &BigUint) {
         let pace = self.leader.pace();
         let ahead = approximately(generations) / pace;
+        let is_idling = self.leader.engine.is_idling() && self.topology.is_plain_torus();
         let is_due = |rival: &Rival| {
             // HashLife speeds up so much that its pace says nothing of the time that it has left.
             let run = self.led + if self.leader.kind == Kind::HashLife { 0.0 } else { ahead };
-            let share = if rival.pace > pace * MARGIN { PROMISING_SHARE } else { SHARE };
+            let is_promising = rival.pace > pace * MARGIN
+                || is_idling && rival.kind == Kind::HashLife && rival.next_trial < PROMISING_SHARE * ahead;
+            let share = if is_promising { PROMISING_SHARE } else { SHARE };
             let earned = (self.led_unbroken / LEADER_SHARE).max(share * self.led);
             rival.spent + rival.next_trial <= (share * run).min(earned)
         };
@@ -237,6 +242,7 @@ impl Auto {
                     runner: Runner::new(rival.kind, engine),
                     rival: index,
                     done: BigUint::ZERO,
+                    first_slice: None,
                 });
             }
         }
@@ -250,14 +256,15 @@ impl Auto {
         let memory = self.memory.saturating_sub(self.leader.engine.bytes());
         let outcome = trial.runner.run(&(generations - &trial.done), memory, &self.crew, f64::INFINITY);
         let failed = outcome.map(|done| trial.done += done).is_err();
-        let Trial { runner, rival, done } = trial;
+        let Trial { runner, rival, done, mut first_slice } = trial;
+        let time = runner.time_run - *first_slice.get_or_insert(runner.time_run);
         let rival_state = &mut self.rivals[rival];
-        let is_over = failed || runner.time_run >= rival_state.next_trial;
-        let is_settled = runner.time_run >= rival_state.next_trial / 4.0;
+        let is_over = failed || time >= rival_state.next_trial;
+        let is_settled = time >= rival_state.next_trial / 4.0;
         let wins =
             done == *generations || !failed && is_settled && runner.pace() > self.leader.pace() * MARGIN;
         if !wins && !is_over {
-            self.trial = Some(Trial { runner, rival, done });
+            self.trial = Some(Trial { runner, rival, done, first_slice });
             return BigUint::ZERO;
         }
         rival_state.spent += runner.time_run;

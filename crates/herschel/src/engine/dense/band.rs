@@ -145,6 +145,11 @@ impl Band {
         }
     }
 
+    /// One column of every piece: cells from all over the band.
+    pub fn sample(&self) -> &[u32] {
+        &self.columns[1]
+    }
+
     /// Each new column takes the place of the old one as soon as the next has been computed from that.
     /// Odd generations go from east to west, and so start with the columns that are still in the cache.
     #[inline(always)]

@@ -36,6 +36,9 @@ const BITS: usize = 32;
 /// A band with fewer lines of Conway's rule than this takes less time than a meeting of threads.
 const LINES_PER_THREAD: usize = 2048;
 
+/// A board is idle if it has this many live cells for each that changes.
+const IDLE: u32 = 32;
+
 pub(super) struct Dense {
     kernel: Kernel,
     topology: Topology,
@@ -46,6 +49,7 @@ pub(super) struct Dense {
     odd: bool,
     /// How many generations to run between looks at the clock.
     batch: u64,
+    is_idling: bool,
 }
 
 impl Dense {
@@ -53,7 +57,17 @@ impl Dense {
     pub fn new(kernel: Kernel, topology: Topology) -> Self {
         let [width, height] =
             [topology.width(), topology.height()].map(|side| side.expect("a board") as usize);
-        Self { kernel, topology, width, height, bands: Vec::new(), routes: Vec::new(), odd: false, batch: 1 }
+        Self {
+            kernel,
+            topology,
+            width,
+            height,
+            bands: Vec::new(),
+            routes: Vec::new(),
+            odd: false,
+            batch: 1,
+            is_idling: false,
+        }
     }
 
     /// The number of lines that a generation computes.
@@ -97,7 +111,7 @@ impl Engine for Dense {
 
     fn advance(&mut self, generations: &BigUint, budget: &Budget) -> Result<BigUint, Shortage> {
         let (count, start) = (at_most(self.batch, generations), Instant::now());
-        let barrier = Barrier::new(self.bands.len());
+        let (barrier, before) = (Barrier::new(self.bands.len()), self.bands[0].sample().to_vec());
         budget.crew.each(&mut self.bands, |band| {
             self.kernel.run(band::Run {
                 band,
@@ -108,6 +122,11 @@ impl Engine for Dense {
             });
         });
         self.odd ^= count % 2 == 1;
+        let words = before.iter().zip(self.bands[0].sample());
+        let (live, changed) = words.fold((0, 0), |(live, changed), (old, new)| {
+            (live + new.count_ones(), changed + (old ^ new).count_ones())
+        });
+        self.is_idling = changed * IDLE < live;
         let fits =
             budget.deadline.saturating_duration_since(start).div_duration_f64(start.elapsed()) * count as f64;
         // A power of two, so that checkpoints are a whole number of the commonest periods apart.
@@ -119,6 +138,10 @@ impl Engine for Dense {
         let mut canvas = Canvas::default();
         self.bands.iter().for_each(|band| band.draw(&mut canvas, self.corner()));
         canvas.into_pattern()
+    }
+
+    fn is_idling(&self) -> bool {
+        self.is_idling
     }
 
     /// The cells, four more copies for taking a pattern, and the plan for the ghosts.
