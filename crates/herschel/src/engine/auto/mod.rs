@@ -258,22 +258,27 @@ impl Auto {
         let failed = outcome.map(|done| trial.done += done).is_err();
         let Trial { runner, rival, done, mut first_slice } = trial;
         let time = runner.time_run - *first_slice.get_or_insert(runner.time_run);
-        let rival_state = &mut self.rivals[rival];
-        let is_over = failed || time >= rival_state.next_trial;
-        let is_settled = time >= rival_state.next_trial / 4.0;
-        let wins =
-            done == *generations || !failed && is_settled && runner.pace() > self.leader.pace() * MARGIN;
-        if !wins && !is_over {
+        let length = self.rivals[rival].next_trial;
+        let is_faster =
+            |leader: &Runner| !failed && time >= length / 4.0 && runner.pace() > leader.pace() * MARGIN;
+        let (mut wins, mut followed) = (done == *generations, BigUint::ZERO);
+        if !wins && is_faster(&self.leader) {
+            // The machine may have stalled while the leader was timed, so it gets a slice to show its pace again.
+            let memory = self.memory.saturating_sub(runner.engine.bytes() + self.kept_bytes());
+            followed = self.leader.run(&done, memory, &self.crew, self.led_unbroken).unwrap_or_default();
+            wins = is_faster(&self.leader);
+        } else if !wins && !failed && time < length {
             self.trial = Some(Trial { runner, rival, done, first_slice });
             return BigUint::ZERO;
         }
+        let rival_state = &mut self.rivals[rival];
         rival_state.spent += runner.time_run;
         rival_state.next_trial *= 2.0;
         let loser = if wins { std::mem::replace(&mut self.leader, runner) } else { runner };
         let keeps = loser.kind == Kind::HashLife && loser.engine.bytes() <= KEPT_BYTES;
         (rival_state.kind, rival_state.pace) = (loser.kind, loser.pace());
         rival_state.kept = keeps.then_some(loser.engine);
-        if wins { done } else { BigUint::ZERO }
+        if wins { done } else { followed }
     }
 }
 

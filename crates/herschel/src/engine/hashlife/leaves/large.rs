@@ -47,7 +47,7 @@ impl Job for Run<'_> {
         const AHEAD: usize = 2;
         let Self { store, quads, generations, odd, leaves, scratch } = self;
         let planes = logic.planes();
-        let (mut sheet, mut other) = ([Sheet::BLANK; MAX_PLANES], [Sheet::BLANK; MAX_PLANES]);
+        let (mut sheet, mut other) = (&mut [Sheet::BLANK; MAX_PLANES], &mut [Sheet::BLANK; MAX_PLANES]);
         let prefetch = |quad: &Quad| quad.iter().for_each(|&leaf| store.prefetch_leaf(leaf));
         quads.iter().take(AHEAD).for_each(prefetch);
         for (at, quad) in quads.iter().enumerate() {
@@ -57,8 +57,13 @@ impl Job for Run<'_> {
                 *sheet = lay(simd, [leaf(0), leaf(1), leaf(2), leaf(3)]);
             }
             for generation in 0..generations {
-                woven::step(simd, logic, odd ^ (generation % 2 == 1), &sheet, &mut other, scratch);
-                sheet[..planes].copy_from_slice(&other[..planes]);
+                woven::step(simd, logic, odd ^ (generation % 2 == 1), sheet, other, scratch);
+                // One plane fits in AVX-512's registers, where a copy is free and a pointer would force it out.
+                if planes == 1 && Vector::<S>::LEN == 16 {
+                    sheet[0] = other[0];
+                } else {
+                    std::mem::swap(&mut sheet, &mut other);
+                }
             }
             for sheet in &sheet[..planes] {
                 leaves.push(middle(simd, sheet));
