@@ -65,11 +65,23 @@ pub(super) fn step_by_counts<S: Simd>(
     let [west, mut centre, east] = strip.row(0, 1);
     let mut beside = Sum::of_two(west, east);
     let mut level = beside.plus(centre);
-    for row in 0..strip.len() {
-        let [west, under, east] = strip.row(0, row + 2);
-        let beside_under = Sum::of_two(west, east);
-        let below = beside_under.plus(under);
-        strip.put(0, row + 1, next(Neighbours { above, beside, below, centre }));
-        (above, level, beside, centre) = (level, below, beside_under, under);
+    let len = strip.len();
+    let mut step = std::convert::identity(
+        #[inline(always)]
+        |row: usize| {
+            let [west, under, east] = strip.row(0, row + 2);
+            let beside_under = Sum::of_two(west, east);
+            let below = beside_under.plus(under);
+            strip.put(0, row + 1, next(Neighbours { above, beside, below, centre }));
+            (above, level, beside, centre) = (level, below, beside_under, under);
+        },
+    );
+    // Two rows at a time, the sums change places without being moved between registers.
+    for pair in 0..len / 2 {
+        step(2 * pair);
+        step(2 * pair + 1);
+    }
+    if len % 2 == 1 {
+        step(len - 1);
     }
 }

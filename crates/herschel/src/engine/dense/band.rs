@@ -157,6 +157,8 @@ impl Band {
         let [new, waiting] = &mut self.spare;
         let len = self.cut.plane_len();
         let size = len * logic.planes() * Vector::<S>::LEN;
+        // Knowing this, the compiler checks no bounds in the kernel's loop.
+        assert!(len > 2 && len <= size / Vector::<S>::LEN / logic.planes());
         let last = self.cut.piece_width;
         let column = |step: usize| if odd { last + 1 - step } else { step };
         for step in 1..=last {
