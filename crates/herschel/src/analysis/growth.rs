@@ -72,42 +72,30 @@ pub(super) fn explain(
         return Ok(None);
     }
     let time = now.time + span;
-    let (old_core, old_parts) = peel(inquiry, &cells[0], &cells[1], now.time, span)?;
-    let (new_core, parts) = peel(inquiry, &cells[1], &cells[2], time, span)?;
-    let Some(cores) = pair_up(old_core, new_core) else { return Ok(None) };
-
-    // Something that is bound to be hit, however far away, may change everything.
-    let further = inquiry.recogniser.reach() - REACH;
-    let is_threatened = |(cells, shift): &Core| {
-        let Extent { low, high } = Extent::of(cells);
-        let [low, high] = [low, high].map(|ends| [ends[0] + shift[0], ends[1] + shift[1]]);
-        let core = (Extent { low, high }.grown(further), Velocity { shift: *shift, period: span });
-        let mut others = parts.iter().filter(|part| !part.velocity().equals(core.1));
-        others.any(|part| {
-            near_times(core, (part.hull_at(time), part.velocity())).is_some_and(|near| *near.end() > span)
-        })
-    };
-    let recogniser = &mut *inquiry.recogniser;
-    if cores.iter().any(is_threatened)
-        || inquiry.clock.during(|go_on| last_meeting(recogniser, &parts, time + span, time, go_on))?.is_some()
-    {
+    let old = peel(inquiry, &cells[0], &cells[1], now.time, span)?;
+    let new = peel(inquiry, &cells[1], &cells[2], time, span)?;
+    let Some(cores) = pair_up(old.core, new.core) else { return Ok(None) };
+    let fixtures = clusters(&old.fixed, inquiry.recogniser.reach()).into_iter().map(|cells| (cells, [0, 0]));
+    let bodies: Vec<Core> = cores.iter().cloned().chain(fixtures).collect();
+    if anything_is_hit(inquiry, &bodies, &new.parts, time, span)? {
         return Ok(None);
     }
 
-    // What was made in the span must repeat too: a filter that thins a stream may have been set aside.
-    let [old_parts_then, old_parts_now] =
-        [now.time, time].map(|time| HashSet::from_iter(cells_at(&old_parts, time)));
-    let is_old =
-        |cell| old_parts_now.contains(&cell) || has(&cells[0], cell) && !old_parts_then.contains(&cell);
-    let mut made = cells[1].clone();
-    made.retain(|&cell| !is_old(cell) && follows_a_core(cell, &cells[2], &cores, |shift| shift));
+    // What was made in the span must repeat too: a filter that thins a stream may have been set aside, and so may
+    // a gun beside a puffer.
+    let [parts_then, parts_now] = [now.time, time].map(|time| HashSet::from_iter(cells_at(&old.parts, time)));
+    let is_old = |cell| parts_now.contains(&cell) || has(&cells[0], cell) && !parts_then.contains(&cell);
+    let made = cells[1].iter().copied().filter(|&cell| !is_old(cell));
+    let (trailed, mut fired): (Vec<Cell>, Vec<Cell>) =
+        made.partition(|&cell| follows_a_core(cell, &cells[2], &cores, |shift| shift));
+    fired.retain(|&cell| has(&cells[2], cell));
 
-    let periods = periods_in(span, inquiry, &moments[1], &cores, &made)?;
+    let periods = periods_in(span, inquiry, &moments[1], &cores, [&trailed, &fired])?;
     Ok(Some(Growth {
         period: span / periods,
         shift: cores[0].1.map(|shift| shift / periods),
         cells_per_period: gain as f64 / periods as f64,
-        parts: [old_parts, parts],
+        parts: [old.parts, new.parts],
         periods,
     }))
 }
@@ -119,14 +107,49 @@ fn has(cells: &[Cell], cell: Cell) -> bool {
     cells.binary_search(&cell).is_ok()
 }
 
-/// The core of the cells at `time`, and the parts that are set aside because they are among the `later` ones.
+/// Whether any of the `bodies`, a span after they were seen, or of the parts at that `time`, is bound to be hit.
+/// However far away that is, it may change everything.
+fn anything_is_hit(
+    inquiry: &mut Inquiry,
+    bodies: &[Core],
+    parts: &[Part],
+    time: i64,
+    span: i64,
+) -> Result<bool, Cutoff> {
+    let flight =
+        |&(ref cells, shift): &Core| (Extent::of(cells).moved(shift), Velocity { shift, period: span });
+    let flights =
+        bodies.iter().map(flight).chain(parts.iter().map(|part| (part.hull_at(time), part.velocity())));
+    let (moving, still): (Vec<_>, Vec<_>) = flights.partition(|(_, velocity)| velocity.moves());
+    for (hull, velocity) in bodies.iter().map(flight) {
+        inquiry.clock.check()?;
+        let body = (hull.grown(inquiry.recogniser.reach() - REACH), velocity);
+        let others = moving.iter().chain(if velocity.moves() { &still[..] } else { &[] });
+        let mut others = others.filter(|other| !other.1.equals(velocity));
+        if others.any(|&other| near_times(body, other).is_some_and(|near| *near.end() > span)) {
+            return Ok(true);
+        }
+    }
+    let recogniser = &mut *inquiry.recogniser;
+    Ok(inquiry.clock.during(|go_on| last_meeting(recogniser, parts, time + span, time, go_on))?.is_some())
+}
+
+/// The cells of one moment, by what they do in the next span.
+struct Layers {
+    core: Vec<Cell>,
+    /// What is back in its place but is no part, beside a core that moves: a wick, a gun, a slow oscillator.
+    fixed: Vec<Cell>,
+    parts: Vec<Part>,
+}
+
+/// Sets aside the parts at `time` that are among the `later` cells.
 fn peel(
     inquiry: &mut Inquiry,
     cells: &[Cell],
     later: &[Cell],
     time: i64,
     span: i64,
-) -> Result<(Vec<Cell>, Vec<Part>), Cutoff> {
+) -> Result<Layers, Cutoff> {
     let (mut rest, mut parts) = (cells.to_vec(), Vec::new());
     // Close gliders in a stream, or blinkers in a row, are one cluster with the core that makes them.
     for reach in [inquiry.recogniser.reach(), inquiry.timeline.rule.range()] {
@@ -140,9 +163,9 @@ fn peel(
         }
         rest.sort_unstable();
     }
-    // A puffer may leave what does not repeat piece by piece, such as a wick. In a gun nothing else is left.
-    let moving: Vec<Cell> = rest.iter().copied().filter(|&cell| !has(later, cell)).collect();
-    Ok((if moving.is_empty() { rest } else { moving }, parts))
+    let (fixed, moving): (Vec<Cell>, Vec<Cell>) = rest.into_iter().partition(|&cell| has(later, cell));
+    let (core, fixed) = if moving.is_empty() { (fixed, Vec::new()) } else { (moving, fixed) };
+    Ok(Layers { core, fixed, parts })
 }
 
 /// Splits the old cells into cores, the largest first, that each moved as a whole to give the new ones.
@@ -173,14 +196,14 @@ fn follows_a_core(cell: Cell, later: &[Cell], cores: &[Core], share: impl Fn(i64
     cores.iter().any(|&(_, [dx, dy])| has(later, cell.moved(share(dx), share(dy))))
 }
 
-/// The most periods in a span such that the cores, and the cells that they `made`, are in their places one period
-/// after its `end`, and two.
+/// The most periods in a span such that the cores, the cells that they `trailed` and those that were `fired` from
+/// a fixed place all repeat one period after its `end`, and two.
 fn periods_in(
     span: i64,
     inquiry: &mut Inquiry,
     end: &Moment,
     cores: &[Core],
-    made: &[Cell],
+    [trailed, fired]: [&[Cell]; 2],
 ) -> Result<i64, Cutoff> {
     let (timeline, most_cells) = (inquiry.timeline, inquiry.recogniser.most_cells());
     let mut run = timeline.enter(end)?;
@@ -200,8 +223,8 @@ fn periods_in(
             // Most periods are ruled out by the first few cells, without listing them all.
             core_cells.clone().take(GLANCE).all(|cell| pattern.get((cell.x, cell.y)) == cell.state)
                 && cells_of(pattern, most_cells).is_some_and(|cells| {
-                    core_cells.clone().all(|cell| has(&cells, cell))
-                        && made.iter().all(|&cell| follows_a_core(cell, &cells, cores, share))
+                    core_cells.clone().chain(fired.iter().copied()).all(|cell| has(&cells, cell))
+                        && trailed.iter().all(|&cell| follows_a_core(cell, &cells, cores, share))
                 })
         };
         run.go_to(end.time + period, inquiry.clock)?;

@@ -187,6 +187,34 @@ fn a_gun_s_period_is_the_least_in_which_it_and_its_output_repeat() {
 }
 
 #[test]
+fn a_gun_beside_a_puffer_counts_in_its_period_and_its_fate() {
+    let with_gun = |others: &[(&str, Transform, i64, i64)], generations| {
+        let mut both = document("gosper glider gun", "Life");
+        for &(name, turn, x, y) in others {
+            both.pattern = both
+                .pattern
+                .union(&document(name, "Life").pattern.transformed(turn).at_origin().shifted(x, y));
+        }
+        fate_within(&both, generations)
+    };
+    let found = with_gun(&[("space rake", Transform::Rot180, -200, -200)], 1 << 20);
+    assert_eq!((found.verdict, small(&found.period)), (Verdict::Puffer, 60));
+    assert_eq!(counts(&found.output), ["xq4_153:5"]);
+
+    let (aimed, aside) =
+        (("pufferfish", Transform::Identity, 10, 100_000), ("pufferfish", Transform::Identity, -200, -200));
+    assert_eq!(with_gun(&[aside], 10_000).verdict, Verdict::Puffer);
+    assert_eq!(with_gun(&[aimed], 10_000).verdict, Verdict::Undecided);
+    assert_eq!(
+        with_gun(&[aside, ("lwss", Transform::Rot270, 17, -100_000)], 10_000).verdict,
+        Verdict::Undecided
+    );
+    let head_on =
+        [("pufferfish", Transform::Identity, -200, 100_000), ("pufferfish", Transform::Rot180, -200, 300)];
+    assert_eq!(with_gun(&head_on, 10_000).verdict, Verdict::Undecided);
+}
+
+#[test]
 fn undecided_says_how_far_it_looked() {
     let seen = fate_within(&document("r-pentomino", "Life"), 1000).observation.unwrap();
     assert_eq!((seen.cutoff, seen.generations), (Cutoff::Generations, 1000u32.into()));
