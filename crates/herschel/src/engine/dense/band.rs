@@ -1,4 +1,4 @@
-//! One thread's rows of the board.
+//! One thread's columns of the board.
 
 use super::BITS;
 use super::ghosts::Route;
@@ -14,22 +14,25 @@ use std::ops::Range;
 #[derive(Clone)]
 pub(super) struct Cut {
     pub lanes: usize,
-    pub width: usize,
-    /// The board's rows that it holds.
-    pub rows: Range<usize>,
+    /// The board's columns that it holds.
+    pub columns: Range<usize>,
+    pub height: usize,
     pub piece_width: usize,
     pub piece_height: usize,
 }
 
 impl Cut {
-    pub fn new(lanes: usize, width: usize, rows: Range<usize>) -> Self {
-        Self {
-            piece_width: width.div_ceil(lanes),
-            piece_height: rows.len().div_ceil(BITS),
+    /// At most so many bands side by side, whose pieces are all of one size.
+    pub fn into_bands(bands: usize, lanes: usize, width: usize, height: usize) -> Vec<Cut> {
+        let (piece_width, piece_height) = (width.div_ceil(lanes * bands), height.div_ceil(BITS));
+        let band = |left| Cut {
             lanes,
-            width,
-            rows,
-        }
+            columns: left..width.min(left + lanes * piece_width),
+            height,
+            piece_width,
+            piece_height,
+        };
+        (0..width).step_by(lanes * piece_width).map(band).collect()
     }
 
     /// The lines of a column that belong to one plane.
@@ -96,8 +99,8 @@ impl Band {
     fn blocks(cut: &Cut) -> impl Iterator<Item = (usize, Range<usize>, usize)> {
         (0..cut.piece_width).step_by(32).flat_map(move |first| {
             (0..cut.lanes).filter_map(move |lane| {
-                let x = lane * cut.piece_width + first;
-                let count = (cut.piece_width - first).min(32).min(cut.width.saturating_sub(x));
+                let x = cut.columns.start + lane * cut.piece_width + first;
+                let count = (cut.piece_width - first).min(32).min(cut.columns.end.saturating_sub(x));
                 (count > 0).then_some((lane, first + 1..first + 1 + count, x))
             })
         })
@@ -111,7 +114,7 @@ impl Band {
                 (0..self.planes).flat_map(|plane| (0..cut.piece_height).map(move |row| (plane, row)))
             {
                 let mut runs = BLANK;
-                for (run, y) in runs.iter_mut().zip(cut.rows.clone().skip(row).step_by(cut.piece_height)) {
+                for (run, y) in runs.iter_mut().zip((row..cut.height).step_by(cut.piece_height)) {
                     *run = leaves.run(plane, x, y);
                 }
                 for (column, word) in self.columns[columns.clone()].iter_mut().zip(bitmap::transpose(runs)) {
@@ -136,8 +139,8 @@ impl Band {
                     runs[bit * cut.piece_height + row] = run;
                 }
             }
-            runs[cut.rows.len()..].fill(0);
-            for (square, y) in runs.as_chunks().0.iter().zip(cut.rows.clone().step_by(32)) {
+            runs[cut.height..].fill(0);
+            for (square, y) in runs.as_chunks().0.iter().zip((0..cut.height).step_by(32)) {
                 if !bitmap::is_blank(square) {
                     canvas.stamp(plane, left + x as i64, top + y as i64, square);
                 }
@@ -190,7 +193,7 @@ impl Job for Run<'_> {
         let (number, plane_len) = (band.number, band.cut.plane_len());
         for _ in 0..generations {
             for route in routes.iter().filter(|route| route.from == number) {
-                route.send(simd, &band.columns, plane_len, odd);
+                route.send::<S>(&band.columns, plane_len, odd);
             }
             barrier.wait();
             for route in routes.iter().filter(|route| route.to == number) {

@@ -12,7 +12,8 @@
 //!
 //! Before each generation a ring of ghost cells round every piece is copied from its neighbours, or across the
 //! board's edge as the topology says. The copies are worked out once: see [`routes`]. With threads the board is
-//! first cut into bands, one for each, which trade ghost cells in the same way.
+//! first cut into upright bands, one for each, which trade ghost cells in the same way. Cutting that way keeps the
+//! columns long, and a column's ends are where the time is lost.
 //!
 //! A cell takes one bit for each plane: columns are updated in place.
 
@@ -34,7 +35,7 @@ use std::time::Instant;
 const BITS: usize = 32;
 
 /// A band with fewer lines of Conway's rule than this takes less time than a meeting of threads.
-const LINES_PER_THREAD: usize = 2048;
+const LINES_PER_THREAD: usize = 1024;
 
 /// A board is idle if it has this many live cells for each that changes.
 const IDLE: u32 = 32;
@@ -81,12 +82,8 @@ impl Dense {
 
     fn lay_out(&mut self, budget: &Budget) {
         let work = self.lines().saturating_mul(self.kernel.cost());
-        let bands = budget.crew.hands_for(work, LINES_PER_THREAD).min(self.height.div_ceil(BITS));
-        let band_height = self.height.div_ceil(BITS * bands) * BITS;
-        let tops = (0..self.height).step_by(band_height);
-        let cuts: Vec<Cut> = tops
-            .map(|top| Cut::new(self.kernel.lanes(), self.width, top..self.height.min(top + band_height)))
-            .collect();
+        let bands = budget.crew.hands_for(work, LINES_PER_THREAD);
+        let cuts = Cut::into_bands(bands, self.kernel.lanes(), self.width, self.height);
         self.routes = routes::routes(&cuts, &self.topology, self.kernel.planes());
         self.bands = cuts
             .into_iter()

@@ -6,7 +6,7 @@
 
 use super::BITS;
 use super::band::Cut;
-use super::ghosts::{Fill, Letter, Mask, PostBox, Route, Spot, View};
+use super::ghosts::{Fill, Mask, PostBox, Route, Spot, View};
 use super::lines::Lines;
 use crate::geometry::Topology;
 use foldhash::HashMap;
@@ -41,40 +41,33 @@ pub(super) fn routes(cuts: &[Cut], topology: &Topology, planes: usize) -> Vec<Ro
 }
 
 fn route(from: usize, to: usize, ghosts: &[Ghosts], planes: usize, lanes: usize) -> Route {
-    let mut letters: Vec<Letter> = Vec::new();
-    let mut letter_of: HashMap<View, usize> = HashMap::default();
-    for (Source { view, bits_away, .. }, mask) in
-        ghosts.iter().filter_map(|(_, source, mask)| Some(((*source)?, mask)))
-    {
-        let letter = *letter_of
-            .entry(view)
-            .or_insert_with(|| push(&mut letters, Letter { view, line: 0, rotate: 0, bits: 0 }));
-        letters[letter].bits |= mask.iter().fold(0, |any, word| any | word).rotate_right(bits_away);
+    // A bit for each lane of a view that some ghost copies, in order of first use.
+    let (mut views, mut place_of) = (Vec::new(), HashMap::default());
+    for (source, mask) in ghosts.iter().filter_map(|(_, source, mask)| Some(((*source)?, mask))) {
+        let place = *place_of.entry(source.view).or_insert_with(|| push(&mut views, (source.view, 0u32)));
+        let used = (0..lanes).filter(|&lane| mask[lane] != 0);
+        used.for_each(|lane| views[place].1 |= 1 << lane.wrapping_add_signed(source.lanes_away));
     }
-    let (mut line, mut taken) = (0, u32::MAX);
-    for letter in &mut letters {
-        let room = (0..BITS as u32).find(|&rotate| letter.bits.rotate_left(rotate) & taken == 0);
-        if room.is_none() {
-            (line, taken) = (line + 1, 0);
-        }
-        letter.rotate = room.unwrap_or(0);
-        (letter.line, letter.bits) = (line, letter.bits.rotate_left(letter.rotate));
-        taken |= letter.bits;
-    }
+    let (words, lines): (Vec<_>, Vec<_>) = views.into_iter().partition(|(_, used)| used.is_power_of_two());
+    let lines: Vec<View> = lines.into_iter().map(|(view, _)| view).collect();
+    let words: Vec<(View, usize)> =
+        words.into_iter().map(|(view, used)| (view, used.ilog2() as usize)).collect();
 
+    // Where in the post each view's first lane is, or would be.
+    let first_word = (lines.len() + 1) * lanes;
+    place_of.extend(lines.iter().copied().zip((lanes..).step_by(lanes)));
+    place_of.extend(words.iter().zip(first_word..).map(|(&(view, lane), word)| (view, word - lane)));
     let (mut masks, mut mask_of) = (Vec::new(), HashMap::default());
     let fills = ghosts.iter().map(|&(to, source, mask)| {
         let mask = *mask_of.entry(mask).or_insert_with(|| push(&mut masks, mask)) as u32;
         let (word, rotate) = source.map_or((0, 0), |source| {
-            let letter = &letters[letter_of[&source.view]];
-            let word = (letter.line as usize * lanes).wrapping_add_signed(source.lanes_away);
-            (word as u32, source.bits_away.wrapping_sub(letter.rotate) % 32)
+            (place_of[&source.view].wrapping_add_signed(source.lanes_away) as u32, source.bits_away)
         });
         Fill { to, word, rotate, mask }
     });
-    let (fills, lines) = (fills.collect(), line as usize + 2);
-    let boxes = [(); 2].map(|()| PostBox(RwLock::new(Lines::blank(planes * lines, lanes))));
-    Route { from, to, letters, fills, masks, lines, planes, boxes }
+    let (fills, posted) = (fills.collect(), lines.len() + words.len().div_ceil(lanes) + 2);
+    let boxes = [(); 2].map(|()| PostBox(RwLock::new(Lines::blank(planes * posted, lanes))));
+    Route { from, to, lines, words, fills, masks, words_per_plane: posted * lanes, planes, boxes }
 }
 
 fn push<T>(items: &mut Vec<T>, item: T) -> usize {
@@ -86,7 +79,7 @@ fn push<T>(items: &mut Vec<T>, item: T) -> usize {
 fn lines_with_ghosts(cut: &Cut) -> impl Iterator<Item = Spot> {
     let (width, height) = (cut.piece_width as u32, cut.piece_height as u32);
     let (last_column, last_row) =
-        ((cut.width % cut.piece_width) as u32 + 1, (cut.rows.len() % cut.piece_height) as u32 + 1);
+        ((cut.columns.len() % cut.piece_width) as u32 + 1, (cut.height % cut.piece_height) as u32 + 1);
     (0..width + 2).flat_map(move |column| {
         let whole = column == 0 || column > width || column == last_column;
         let rows: Vec<u32> = if whole { (0..height + 2).collect() } else { vec![0, last_row, height + 1] };
@@ -96,16 +89,17 @@ fn lines_with_ghosts(cut: &Cut) -> impl Iterator<Item = Spot> {
 
 /// The ghosts of one line, grouped by their source.
 fn sources(cuts: &[Cut], cut: &Cut, (column, row): Spot, topology: &Topology) -> Vec<(Option<Source>, Mask)> {
-    let (width, top, bottom) = (cut.width as i64, cut.rows.start as i64, cut.rows.end as i64);
-    let height = cuts[cuts.len() - 1].rows.end as i64;
+    let (left, right) = (cut.columns.start as i64, cut.columns.end as i64);
+    let (width, height) = (cuts[cuts.len() - 1].columns.end as i64, cut.height as i64);
     let in_ring =
         column == 0 || column as usize > cut.piece_width || row == 0 || row as usize > cut.piece_height;
     let mut groups: Vec<(Option<Source>, Mask)> = Vec::new();
-    let xs = (0..cut.lanes).map(|lane| (lane, (lane * cut.piece_width) as i64 + i64::from(column) - 1));
-    for (lane, x) in xs.take_while(|&(_, x)| x <= width) {
-        let ys = (0..BITS).map(|bit| (bit, top + (bit * cut.piece_height) as i64 + i64::from(row) - 1));
+    let xs =
+        (0..cut.lanes).map(|lane| (lane, left + (lane * cut.piece_width) as i64 + i64::from(column) - 1));
+    for (lane, x) in xs.take_while(|&(_, x)| x <= right) {
+        let ys = (0..BITS).map(|bit| (bit, (bit * cut.piece_height) as i64 + i64::from(row) - 1));
         for (bit, y) in
-            ys.take_while(|&(_, y)| y <= bottom).filter(|&(_, y)| in_ring || x == width || y == bottom)
+            ys.take_while(|&(_, y)| y <= height).filter(|&(_, y)| in_ring || x == right || y == height)
         {
             let on_board = (0..width).contains(&x) && (0..height).contains(&y);
             let source =
@@ -133,9 +127,9 @@ fn locate(
     reverse_lanes: bool,
     reverse_bits: bool,
 ) -> Source {
-    let band = cuts.partition_point(|cut| cut.rows.end <= y as usize);
-    let (y, width, height) =
-        (y - cuts[band].rows.start as u32, cuts[band].piece_width as u32, cuts[band].piece_height as u32);
+    let band = cuts.partition_point(|cut| cut.columns.end <= x as usize);
+    let (x, width, height) =
+        (x - cuts[band].columns.start as u32, cuts[band].piece_width as u32, cuts[band].piece_height as u32);
     let from_lane = if reverse_lanes { cuts[band].lanes as u32 - 1 - x / width } else { x / width };
     let from_bit = if reverse_bits { BITS as u32 - 1 - y / height } else { y / height };
     Source {
