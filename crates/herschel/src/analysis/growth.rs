@@ -18,6 +18,8 @@ const LONGEST_PART: i64 = 120;
 const MOST_CORES: usize = 8;
 /// Cores that move apart are matched cell by cell, which is quadratic.
 const MOST_MATCHED_CELLS: usize = 4000;
+/// A core is seen in one phase. In the others it is taken to reach half its period further, but no more than this.
+const MOST_SWAY: i64 = 128;
 /// The cells of the cores that are looked up one by one.
 const GLANCE: usize = 64;
 
@@ -75,11 +77,6 @@ pub(super) fn explain(
     let old = peel(inquiry, &cells[0], &cells[1], now.time, span)?;
     let new = peel(inquiry, &cells[1], &cells[2], time, span)?;
     let Some(cores) = pair_up(old.core, new.core) else { return Ok(None) };
-    let fixtures = clusters(&old.fixed, inquiry.recogniser.reach()).into_iter().map(|cells| (cells, [0, 0]));
-    let bodies: Vec<Core> = cores.iter().cloned().chain(fixtures).collect();
-    if anything_is_hit(inquiry, &bodies, &new.parts, time, span)? {
-        return Ok(None);
-    }
 
     // What was made in the span must repeat too: a filter that thins a stream may have been set aside, and so may
     // a gun beside a puffer.
@@ -91,6 +88,13 @@ pub(super) fn explain(
     fired.retain(|&cell| has(&cells[2], cell));
 
     let periods = periods_in(span, inquiry, &moments[1], &cores, [&trailed, &fired])?;
+
+    let fixtures = clusters(&old.fixed, inquiry.recogniser.reach()).into_iter().map(|cells| (cells, [0, 0]));
+    let sway = (span / periods / 2).min(MOST_SWAY);
+    let bodies: Vec<Core> = cores.iter().cloned().chain(fixtures).collect();
+    if anything_is_hit(inquiry, (&bodies, sway), &new.parts, time, span)? {
+        return Ok(None);
+    }
     Ok(Some(Growth {
         period: span / periods,
         shift: cores[0].1.map(|shift| shift / periods),
@@ -111,7 +115,7 @@ fn has(cells: &[Cell], cell: Cell) -> bool {
 /// However far away that is, it may change everything.
 fn anything_is_hit(
     inquiry: &mut Inquiry,
-    bodies: &[Core],
+    (bodies, sway): (&[Core], i64),
     parts: &[Part],
     time: i64,
     span: i64,
@@ -123,7 +127,7 @@ fn anything_is_hit(
     let (moving, still): (Vec<_>, Vec<_>) = flights.partition(|(_, velocity)| velocity.moves());
     for (hull, velocity) in bodies.iter().map(flight) {
         inquiry.clock.check()?;
-        let body = (hull.grown(inquiry.recogniser.reach() - REACH), velocity);
+        let body = (hull.grown(sway + inquiry.recogniser.reach() - REACH), velocity);
         let others = moving.iter().chain(if velocity.moves() { &still[..] } else { &[] });
         let mut others = others.filter(|other| !other.1.equals(velocity));
         if others.any(|&other| near_times(body, other).is_some_and(|near| *near.end() > span)) {

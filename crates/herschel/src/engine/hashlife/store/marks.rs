@@ -1,12 +1,9 @@
 //! Finding the squares that a collection keeps, and their new numbers.
 
-use super::table::SQUARES_PER_THREAD;
-use super::{Counts, LEAF, Store};
+use super::set::Set;
+use super::{Counts, LEAF, SQUARES_PER_THREAD, Store};
 use crate::engine::Crew;
-use crate::pattern::{EMPTY, Id, bitmap};
-use std::ops::Range;
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
+use crate::pattern::{EMPTY, Id};
 
 /// A branch is fetched so many turns before it is opened.
 const AHEAD: usize = 16;
@@ -60,60 +57,5 @@ impl Marks {
 
     pub fn new_id(&self, id: Id) -> Id {
         if id & LEAF != 0 { self.leaves.rank(id & !LEAF) | LEAF } else { self.branches.rank(id) }
-    }
-}
-
-/// Numbers as bits. It always has the empty square's.
-pub(super) struct Set {
-    words: Vec<AtomicU64>,
-    /// How many members come before each word, and in all, once they are numbered.
-    before: Vec<u32>,
-    count: usize,
-}
-
-impl Set {
-    fn new(len: usize) -> Self {
-        let words = (0..len.div_ceil(64)).map(|at| AtomicU64::new(u64::from(at == 0) << EMPTY));
-        Self { words: words.collect(), before: Vec::new(), count: 0 }
-    }
-
-    fn word(&self, at: usize) -> u64 {
-        self.words[at].load(Relaxed)
-    }
-
-    fn has(&self, number: u32) -> bool {
-        self.word(number as usize / 64) >> (number % 64) & 1 == 1
-    }
-
-    /// Returns whether the number is new. Other threads may be inserting if it is `shared`.
-    #[inline(always)]
-    fn insert(&self, number: u32, shared: bool) -> bool {
-        let (word, bit) = (&self.words[number as usize / 64], 1 << (number % 64));
-        let bits = word.load(Relaxed);
-        if shared {
-            return bits & bit == 0 && word.fetch_or(bit, Relaxed) & bit == 0;
-        }
-        word.store(bits | bit, Relaxed);
-        bits & bit == 0
-    }
-
-    /// Its members in a range, rising.
-    pub fn within(&self, range: Range<usize>) -> impl Iterator<Item = usize> {
-        let words = range.start / 64..range.end.div_ceil(64);
-        let members = words.flat_map(|at| bitmap::ones(self.word(at)).map(move |bit| at * 64 + bit));
-        members.filter(move |number| range.contains(number))
-    }
-
-    fn number(&mut self) {
-        self.before.reserve_exact(self.words.len());
-        for word in &mut self.words {
-            self.before.push(self.count as u32);
-            self.count += word.get_mut().count_ones() as usize;
-        }
-    }
-
-    fn rank(&self, number: u32) -> u32 {
-        let at = number as usize / 64;
-        self.before[at] + (self.word(at) & ((1 << (number % 64)) - 1)).count_ones()
     }
 }

@@ -7,6 +7,7 @@
 mod collect;
 mod marks;
 mod pages;
+mod set;
 mod table;
 
 use crate::kernel::woven::Woven;
@@ -22,6 +23,9 @@ pub(super) type Leaf = Woven<32>;
 
 /// The most squares that are looked up together.
 pub(super) const BLOCK: usize = 512;
+
+/// Fewer squares than this for each thread are moved or indexed in less time than it takes to wake one.
+const SQUARES_PER_THREAD: usize = 1 << 14;
 
 /// What is known of a square's future.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -5,9 +5,9 @@
 //! does not need. A thread writes a square under a number that only it has, and then publishes the number in a
 //! slot; from then on the square's key never changes.
 
-use super::BLOCK;
-use super::marks::Set;
 use super::pages::{Pages, Zeroed};
+use super::set::Set;
+use super::{BLOCK, SQUARES_PER_THREAD};
 use crate::engine::Crew;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -17,9 +17,6 @@ pub(super) const LOT: u32 = 64;
 const SLOTS_PER_SQUARE: usize = 2;
 /// Nearly every square is in one of this many slots from its first.
 const LIKELY_SLOTS: usize = 3;
-
-/// Fewer squares than this for each thread are moved or indexed in less time than it takes to wake one.
-pub(super) const SQUARES_PER_THREAD: usize = 1 << 14;
 
 /// A square is `stride` items, and their keys tell it from others.
 pub(super) trait Item: Zeroed {
