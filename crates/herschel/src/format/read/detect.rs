@@ -25,7 +25,7 @@ pub(super) fn detect(text: &str) -> Result<Found<'_>, Diagnostic> {
     for line in filled_lines(text) {
         let is_data = !is_comment(line);
         if let Some(format) =
-            announced(line).or((is_data && first.is_none() && is_bare_rle(line)).then_some(Format::Rle))
+            announced(line).or((is_data && first.is_none() && rle::is_bare(line)).then_some(Format::Rle))
         {
             let (preface, body) = text::split_at(text, line);
             return Ok(Found { format, preface, prose: first, body });
@@ -57,14 +57,6 @@ fn announced(line: &str) -> Option<Format> {
     let macrocell = strip_prefix(line, "[M2]").map(|_| Format::Macrocell);
     let mcell = || after_word(line, "#MCell").map(|_| Format::MCell);
     macrocell.or_else(mcell).or_else(|| rle::is_header(line).then_some(Format::Rle))
-}
-
-/// Whether it is one word with a `$` that starts as RLE does. A slip further on is then reported in its place.
-pub(super) fn is_bare_rle(line: &str) -> bool {
-    let runs = line.split('!').next().unwrap_or(line);
-    let starts_as_rle =
-        runs.starts_with(|c: char| c.is_ascii_digit() || "bo.$".contains(c)) || rle::is_runs(runs);
-    runs.contains('$') && !runs.contains(' ') && starts_as_rle
 }
 
 /// The format of a text with no header. `first` is its first line that is no comment.

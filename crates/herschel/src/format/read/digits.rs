@@ -1,9 +1,8 @@
 //! Rows of 0 and 1, as people type them and as Python, NumPy and spreadsheets print them.
 
 use super::draft::Draft;
-use super::plaintext::UNEVEN;
 use super::sheet::Sheet;
-use super::text::{filled_lines, is_comment, lines, split_while, strip_prefix};
+use super::text::{UNEVEN, filled_lines, is_comment, lines, split_while, strip_prefix};
 use crate::format::Diagnostic;
 
 /// Whether the first line that is no comment starts such a grid.

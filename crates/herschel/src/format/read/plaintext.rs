@@ -2,12 +2,10 @@
 
 use super::draft::Draft;
 use super::sheet::Sheet;
-use super::text::{self, filled_lines, lines, split_while};
+use super::text::{self, UNEVEN, filled_lines, lines, split_while};
 use crate::format::Diagnostic;
 
 const MARKS: [char; 6] = ['O', 'o', '*', 'X', 'x', '#'];
-
-pub(super) const UNEVEN: &str = "rows are indented unevenly; blanks are not taken as cells";
 
 /// Whether the line could be a row of cells, or several joined by slashes.
 pub(super) fn is_row(line: &str) -> bool {

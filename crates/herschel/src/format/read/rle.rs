@@ -1,6 +1,5 @@
 //! RLE: comments, a header, runs, and more comments.
 
-use super::detect::is_bare_rle;
 use super::draft::{Draft, Position};
 use super::runs::{Dialect, Runs};
 use super::sheet::Sheet;
@@ -27,6 +26,13 @@ pub(super) fn is_runs(line: &str) -> bool {
     };
     runs.iter().enumerate().all(fits)
         && runs.iter().any(|byte| !byte.is_ascii_digit() && !byte.is_ascii_whitespace())
+}
+
+/// Whether it is one word with a `$` that starts as RLE does. A slip further on is then reported in its place.
+pub(super) fn is_bare(line: &str) -> bool {
+    let runs = line.split('!').next().unwrap_or(line);
+    let starts_as_rle = runs.starts_with(|c: char| c.is_ascii_digit() || "bo.$".contains(c)) || is_runs(runs);
+    runs.contains('$') && !runs.contains(' ') && starts_as_rle
 }
 
 pub(super) fn read<'a>(text: &'a str, draft: &mut Draft<'a>) -> Result<(), Diagnostic> {
@@ -178,7 +184,7 @@ fn split_value(text: &str, separator: char) -> (&str, &str) {
 /// Keeps what follows the `!` as comments, up to a second pattern.
 fn trailer<'a>(lines: impl Iterator<Item = &'a str>, draft: &mut Draft) -> Result<(), Diagnostic> {
     for line in lines {
-        if is_header(line) && line.contains(['y', 'Y']) || is_bare_rle(line) && is_runs(line) {
+        if is_header(line) && line.contains(['y', 'Y']) || is_bare(line) && is_runs(line) {
             draft.warn(Diagnostic::doubtful(line, "a second pattern follows the first, and is ignored"));
             break;
         }

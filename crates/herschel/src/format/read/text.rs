@@ -4,6 +4,8 @@ use crate::format::Diagnostic;
 use crate::format::limits::Budget;
 use std::ops::Range;
 
+pub(super) const UNEVEN: &str = "rows are indented unevenly; blanks are not taken as cells";
+
 /// The text in these bytes, without a byte-order mark or a forum's `[code]` tags.
 pub(super) fn decode(bytes: Vec<u8>, budget: &mut Budget) -> Result<String, Diagnostic> {
     let size = bytes.len();
