@@ -4,7 +4,7 @@ use super::ReadOptions;
 use super::rule_file::Shelf;
 use super::sheet::Sheet;
 use super::text::after_word;
-use crate::format::limits::Budget;
+use crate::format::limits::{Budget, MAX_SPELLINGS};
 use crate::format::{Cause, Diagnostic, Document};
 use crate::geometry::{Point, Rect};
 use crate::num::Coord;
@@ -32,8 +32,8 @@ pub(super) struct Draft<'a> {
     pub warnings: Vec<Diagnostic>,
     /// Whether the cells are those of a History or Super rule that another replaces.
     pub marked: bool,
-    /// The rule as the file first gave it.
-    rule_text: Option<&'a str>,
+    /// The ways in which the file has spelt its rule.
+    spellings: Vec<&'a str>,
     in_script: bool,
 }
 
@@ -48,7 +48,7 @@ impl<'a> Draft<'a> {
             position: Position::Free { size: None },
             warnings: Vec::new(),
             marked: false,
-            rule_text: None,
+            spellings: Vec::new(),
             in_script: false,
         }
     }
@@ -75,14 +75,8 @@ impl<'a> Draft<'a> {
             self.marked = Marks::split(rule).is_some() && other.folds_marks();
         } else if rule.trim().is_empty() {
             self.warn(Diagnostic::doubtful(text, "the rule is blank, and is taken to be Life"));
-        } else {
-            let rule = self.shelf.rule(rule, self.options)?;
-            if let Some(earlier) = self.rule_text.replace(text).filter(|_| rule != self.document.rule) {
-                let message =
-                    format!("this rule differs from {}, which the file gave before", quoted(earlier));
-                return Err(Diagnostic::new(Cause::Rule, message).at(text).advise("remove one of the two"));
-            }
-            self.document.rule = rule;
+        } else if !self.spellings.contains(&rule) {
+            self.add_spelling(rule)?;
         }
         if let Some(grid) = grid.filter(|_| self.options.topology.is_none()) {
             let topology = grid.parse().map_err(|error| refuse(grid, RuleError::Grid(error)))?;
@@ -92,6 +86,21 @@ impl<'a> Draft<'a> {
             }
             self.document.topology = topology;
         }
+        Ok(())
+    }
+
+    fn add_spelling(&mut self, text: &'a str) -> Result<(), Diagnostic> {
+        if self.spellings.len() == MAX_SPELLINGS {
+            let message = format!("the file is past the limit of {MAX_SPELLINGS} spellings of its rule");
+            return Err(Diagnostic::new(Cause::Limit, message).at(text).advise("give the rule once"));
+        }
+        let rule = self.shelf.rule(text, self.options)?;
+        if let Some(earlier) = self.spellings.first().filter(|_| rule != self.document.rule) {
+            let message = format!("this rule differs from {}, which the file gave before", quoted(earlier));
+            return Err(Diagnostic::new(Cause::Rule, message).at(text).advise("remove one of the two"));
+        }
+        self.spellings.push(text);
+        self.document.rule = rule;
         Ok(())
     }
 

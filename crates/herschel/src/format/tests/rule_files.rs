@@ -146,6 +146,7 @@ fn a_faulty_rule_is_refused_with_its_line_and_cause() {
         (moore("\n1,0,0,0,0,0,0,0,0,3"), 9, "there is no state 3"),
         (moore("1,q,0,0,0,0,0,0,0,1"), 8, "neither a state nor a variable"),
         (moore("var a={1,2}\n1,0,0,0,0,0,0,0,0,a"), 9, "no input fixes"),
+        (moore("var \u{1b}={1,2}"), 8, "a variable is defined as in"),
         (moore("0000000001"), 4, "would fill the whole plane"),
         (table(256, "Moore", "none", &huge), 11, "past the limit of 2000000 transitions"),
         (tree("1 0 2"), 8, "there is no state 2"),
@@ -215,6 +216,23 @@ fn a_rule_is_found_wherever_it_is_put_and_saved_with_its_pattern() {
         let error = with_folder.rulestring(name, Some(&path("alone.rle"))).unwrap_err();
         assert!(error.cause() == Cause::Rule && error.message().contains("a path is refused"), "{error}");
     }
+}
+
+#[test]
+fn a_saved_rule_keeps_its_words_apart_whatever_blanks_it_had() {
+    let rule = DRIFT.replace("@TABLE", "@TABLE\u{85}.").replace("a,b,c,b", "a\u{c}b\u{b}c\u{2028}b");
+    let document = super::document(&format!("{PATTERN}{rule}"));
+    for format in [Format::Rle, Format::Macrocell] {
+        assert_eq!(super::writing::saved(&document, format), super::document(&format!("{PATTERN}{DRIFT}")));
+    }
+}
+
+#[test]
+fn a_rule_that_is_given_again_and_again_is_compiled_only_a_few_times() {
+    let repeated = format!("{}{PATTERN}{DRIFT}", "#R Drift\n".repeat(100));
+    assert_eq!(super::document(&repeated), super::document(&format!("{PATTERN}{DRIFT}")));
+    let spellings: String = (0..9).map(|blanks| format!("#R B3/{}S23\n", " ".repeat(blanks))).collect();
+    super::assert_refused(&[(&(spellings + "o!"), "f:9:4: the file is past the limit of 8 spellings")]);
 }
 
 #[test]

@@ -192,8 +192,9 @@ fn write_rule_file(rule: &Rule, format: Format, out: &mut Output) -> io::Result<
     };
     writeln!(out, "{margin}@RULE {rule}")?;
     let mut lines = text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty());
-    // The text may go to a terminal.
-    lines.try_for_each(|line| writeln!(out, "{margin}{}", printable(line)))
+    // The text may go to a terminal, but a blank such as a form feed must still part its words.
+    let is_odd_blank = |c: char| c.is_whitespace() && c != '\t';
+    lines.try_for_each(|line| writeln!(out, "{margin}{}", printable(&line.replace(is_odd_blank, " "))))
 }
 
 /// Writes the name, the author and the comments, each line after its mark, so that no text can pass for cells.

@@ -7,7 +7,7 @@ use crate::format::limits::Budget;
 use crate::format::read::text::{after_word, split_while};
 use crate::pattern::State;
 use crate::rule::Diagram;
-use crate::text::quoted;
+use crate::text::{printable, quoted};
 use std::collections::BTreeMap;
 
 struct Neighbourhood {
@@ -138,7 +138,9 @@ impl<'a> Table<'a> {
             let is_new = |state: &State| !std::mem::replace(&mut listed[usize::from(*state)], true);
             values.extend(self.values(word)?.into_iter().filter(is_new));
         }
-        if words(name).count() != 1 || values.is_empty() {
+        // A save would write any other name with escapes, which are no part of a table.
+        let is_plain = printable(name.trim()) == name.trim();
+        if words(name).count() != 1 || !is_plain || values.is_empty() {
             return Err(Diagnostic::malformed(definition, "a variable is defined as in var a={0,1}"));
         }
         self.variables.insert(name.trim(), values);
