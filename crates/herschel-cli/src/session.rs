@@ -28,6 +28,12 @@ pub fn watch(restore: fn(), tell: impl Fn(End) + Send + Sync + 'static) -> Outco
         let tell = tell.clone();
         std::thread::spawn(move || signals.forever().for_each(|_| tell(End::Signal)));
     }
+    #[cfg(not(unix))]
+    {
+        let tell = tell.clone();
+        let caught = ctrlc::set_handler(move || tell(End::Signal));
+        caught.map_err(|error| Failure::new(format!("cannot catch Ctrl-C: {error}")))?;
+    }
     watch_panics(restore, tell);
     Ok(())
 }
