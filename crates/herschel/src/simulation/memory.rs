@@ -1,6 +1,7 @@
 //! How much memory the process may use, and how much of that is left for the work.
 //!
-//! The system's figures come from Linux's `/proc` and `/sys`. Where those are missing, modest ones stand in.
+//! On Linux the figures come from `/proc` and `/sys`, which also tell of limits on the process. Other systems are
+//! asked through `sysinfo`. Where there is no answer, modest figures stand in.
 
 use std::fs::read_to_string;
 use std::path::Path;
@@ -35,8 +36,7 @@ impl MemoryLimit {
                 "the container's memory limit",
             ),
         ];
-        let available = || number_after("MemAvailable:", &read("/proc/meminfo")).map(|kib| kib << 10);
-        let bytes = asked.unwrap_or_else(|| available().unwrap_or(ASSUMED_AVAILABLE) / 2);
+        let bytes = asked.unwrap_or_else(|| system::available().unwrap_or(ASSUMED_AVAILABLE) / 2);
         let ceilings = ceilings
             .into_iter()
             .filter_map(|(bytes, name)| Some(MemoryLimit { bytes: bytes?, ceiling: Some(name) }));
@@ -47,10 +47,40 @@ impl MemoryLimit {
 
     /// What the engines may take: the limit, less what the process holds now and room to report the result.
     pub fn left_for_work(self) -> usize {
-        let status = read_to_string("/proc/self/status").unwrap_or_default();
-        let resident = number_after("VmRSS:", &status).map_or(ASSUMED_RESIDENT, |kib| kib << 10);
+        let resident = system::resident().unwrap_or(ASSUMED_RESIDENT);
         let left = self.bytes.saturating_sub(resident + (2 << 20));
         (left - left / 8).try_into().unwrap_or(usize::MAX)
+    }
+}
+
+#[cfg(target_os = "linux")]
+mod system {
+    use super::{number_after, read_to_string};
+
+    pub fn available() -> Option<u64> {
+        Some(number_after("MemAvailable:", &read_to_string("/proc/meminfo").ok()?)? << 10)
+    }
+
+    pub fn resident() -> Option<u64> {
+        Some(number_after("VmRSS:", &read_to_string("/proc/self/status").ok()?)? << 10)
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+mod system {
+    use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
+
+    pub fn available() -> Option<u64> {
+        let mut system = System::new();
+        system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
+        Some(system.available_memory()).filter(|&bytes| bytes > 0)
+    }
+
+    pub fn resident() -> Option<u64> {
+        let (mut system, own) = (System::new(), sysinfo::get_current_pid().ok()?);
+        let memory = ProcessRefreshKind::nothing().with_memory();
+        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[own]), false, memory);
+        Some(system.process(own)?.memory())
     }
 }
 
@@ -86,6 +116,13 @@ fn cgroup_limit(root: &Path, memberships: &str) -> Option<u64> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_system_tells_its_figures_in_bytes() {
+        let held = std::hint::black_box(vec![1u8; 32 << 20]);
+        assert!(system::resident() > Some(held.len() as u64));
+        assert!(system::available() > Some(64 << 20));
+    }
 
     #[test]
     fn a_parent_group_can_set_the_limit() {
