@@ -363,3 +363,12 @@ fn long_range_wakes_what_a_ship_reaches_and_skips_its_flight() {
     assert_eq!(after(&both, "R1,C2,S2-3,B3", 1300), after(&both, "Life", 1300));
     assert_eq!(after(&glider, "R1,C2,S2-3,B3", 1 << 100), glider.shifted(1i128 << 98, 1i128 << 98));
 }
+
+/// The other tests here would pass on plain integers too.
+#[cfg(target_arch = "aarch64")]
+#[test]
+fn arm_runs_on_neon() {
+    for level in Kernel::levels().into_iter().chain([Kernel::new(&Rule::LIFE).level()]) {
+        assert!(level.as_neon().is_some(), "{level:?}");
+    }
+}

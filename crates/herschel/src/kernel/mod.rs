@@ -163,13 +163,14 @@ impl Kernel {
     /// Each vector level that has code of its own and that this processor can run.
     #[cfg(test)]
     pub fn levels() -> Vec<Level> {
-        let mut levels = vec![Level::baseline()];
-        #[cfg(target_arch = "x86_64")]
-        {
-            levels.extend(Level::new().as_avx2().map(Level::Avx2));
-            levels.extend(Level::new().as_avx512().map(Level::Avx512));
-        }
-        levels
+        let levels = [
+            Some(Level::baseline()),
+            #[cfg(target_arch = "x86_64")]
+            Level::new().as_avx2().map(Level::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            Level::new().as_avx512().map(Level::Avx512),
+        ];
+        levels.into_iter().flatten().collect()
     }
 
     pub fn level(&self) -> Level {
