@@ -1,9 +1,10 @@
 //! The threads of one simulation. They start when an engine first has enough work for them.
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon::{ThreadPool, ThreadPoolBuilder, Yield};
 use std::ops::Range;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
 
 pub(crate) struct Crew {
     threads: usize,
@@ -33,9 +34,16 @@ impl Crew {
         if wanted > 1 && self.pool().is_some() { wanted } else { 1 }
     }
 
-    /// Runs a task in the pool, from where its parallel loops reach the other threads quickly.
-    pub fn within<T: Send>(&self, task: impl FnOnce() -> T + Send) -> T {
-        self.pool().expect("more than one hand was given").install(task)
+    /// Runs a task in the pool, with so many `hands` in all standing by for its parallel loops.
+    pub fn within<T: Send>(&self, hands: usize, task: impl FnOnce() -> T + Send) -> T {
+        let is_done = AtomicBool::new(false);
+        self.pool().expect("more than one hand was given").scope(|scope| {
+            let (is_done, leader) = (&is_done, rayon::current_thread_index());
+            (1..hands).for_each(|_| scope.spawn(move |_| stand_by(is_done, leader)));
+            let output = task();
+            is_done.store(true, Ordering::Relaxed);
+            output
+        })
     }
 
     /// Cuts the numbers below `count` into a range for each thread that gets a `share` of them or more.
@@ -60,6 +68,21 @@ impl Crew {
                     task(first);
                 })
             }
+        }
+    }
+}
+
+/// Takes work from the pool without falling asleep, since waking a thread takes longer than most loops do.
+fn stand_by(is_done: &AtomicBool, leader: Option<usize>) {
+    const PATIENCE: Duration = Duration::from_millis(1);
+    let mut last_work = Instant::now();
+    while rayon::current_thread_index() != leader
+        && !is_done.load(Ordering::Relaxed)
+        && last_work.elapsed() < PATIENCE
+    {
+        match rayon::yield_now() {
+            Some(Yield::Executed) => last_work = Instant::now(),
+            _ => std::hint::spin_loop(),
         }
     }
 }
