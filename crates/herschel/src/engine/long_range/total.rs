@@ -2,7 +2,7 @@
 
 use fearless_simd::{Simd, SimdBase, i16x16, i32x8};
 
-pub(super) trait Total: Copy + Default {
+pub(super) trait Total: Copy + Default + PartialEq {
     fn of(number: i32) -> Self;
     fn plus(self, other: Self) -> Self;
     fn times(self, other: Self) -> Self;

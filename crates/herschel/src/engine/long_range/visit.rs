@@ -162,11 +162,14 @@ impl Plan {
 /// 1 for each sum that the outcome has, and 0 for the others.
 #[inline(always)]
 fn judge<T: Total>(outcome: &Outcome, sums: &[T; RUN]) -> [u8; RUN] {
-    let mut answers = [outcome.inverted.into(); RUN];
+    // Counting in the sums' own width keeps whole vectors busy.
+    let mut spans = [T::of(outcome.inverted.into()); RUN];
     for &(low, high) in &outcome.sums {
-        for (answer, sum) in answers.iter_mut().zip(sums) {
-            *answer ^= u8::from(sum.is_within(T::of(low), T::of(high)));
+        for (spans, sum) in spans.iter_mut().zip(sums) {
+            *spans = spans.plus(T::of(sum.is_within(T::of(low), T::of(high)).into()));
         }
     }
+    let mut answers = [0; RUN];
+    answers.iter_mut().zip(spans).for_each(|(answer, spans)| *answer = u8::from(spans == T::of(1)));
     answers
 }
