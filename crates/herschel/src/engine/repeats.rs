@@ -14,7 +14,9 @@ use std::time::{Duration, Instant};
 /// The engine runs this many times as long as a checkpoint takes.
 const RUN_PER_CHECKPOINT: u32 = 24;
 
-/// An idle board's checkpoints are a multiple of this apart, as are the periods of nearly all ash.
+/// An idle board is likely to repeat, so its checkpoints come this many times as often.
+const IDLE_HASTE: u32 = 3;
+/// They are a multiple of this apart, as are the periods of nearly all ash.
 const BEAT: u32 = 120;
 
 pub(super) struct Repeats<E> {
@@ -143,10 +145,9 @@ impl<E: Engine> Engine for Repeats<E> {
         let start = Instant::now();
         let deadline = budget.deadline.min(start + self.until_checkpoint);
         let done = self.run(generations, &Budget { deadline, ..*budget })?;
-        // Only a run with far to go has anything to gain.
-        if *generations > &done * 16u32 {
-            self.until_checkpoint = self.until_checkpoint.saturating_sub(start.elapsed());
-        }
+        // A busy board has something to gain only if it has far to go.
+        let haste = if self.engine.is_idling() { IDLE_HASTE } else { (*generations > &done * 16u32).into() };
+        self.until_checkpoint = self.until_checkpoint.saturating_sub(start.elapsed() * haste);
         Ok(done)
     }
 
