@@ -23,6 +23,10 @@ impl Crew {
         Self { eager: true, ..Self::new(threads) }
     }
 
+    pub fn is_eager(&self) -> bool {
+        self.eager
+    }
+
     /// The pool, unless the system refuses to start threads.
     fn pool(&self) -> Option<&ThreadPool> {
         self.pool.get_or_init(|| ThreadPoolBuilder::new().num_threads(self.threads).build().ok()).as_ref()
@@ -34,12 +38,21 @@ impl Crew {
         if wanted > 1 && self.pool().is_some() { wanted } else { 1 }
     }
 
-    /// Runs a task in the pool, with so many `hands` in all standing by for its parallel loops.
-    pub fn within<T: Send>(&self, hands: usize, task: impl FnOnce() -> T + Send) -> T {
+    /// Runs a task in the pool, from where its parallel loops reach the other threads quickly.
+    pub fn within<T: Send>(&self, task: impl FnOnce() -> T + Send) -> T {
+        self.pool().expect("more than one hand was given").install(task)
+    }
+
+    /// The same for a task with many short loops, for which so many `hands` in all stay awake.
+    pub fn briskly<T: Send>(&self, hands: usize, task: impl FnOnce() -> T + Send) -> T {
         let is_done = AtomicBool::new(false);
         self.pool().expect("more than one hand was given").scope(|scope| {
-            let (is_done, leader) = (&is_done, rayon::current_thread_index());
-            (1..hands).for_each(|_| scope.spawn(move |_| stand_by(is_done, leader)));
+            let (is_done, leader) = (&is_done, rayon::current_thread_index().unwrap_or(0));
+            scope.spawn_broadcast(move |_, thread| {
+                if (1..hands).contains(&((thread.index() + self.threads - leader) % self.threads)) {
+                    stand_by(is_done);
+                }
+            });
             let output = task();
             is_done.store(true, Ordering::Relaxed);
             output
@@ -73,16 +86,40 @@ impl Crew {
 }
 
 /// Takes work from the pool without falling asleep, since waking a thread takes longer than most loops do.
-fn stand_by(is_done: &AtomicBool, leader: Option<usize>) {
+fn stand_by(is_done: &AtomicBool) {
     const PATIENCE: Duration = Duration::from_millis(1);
     let mut last_work = Instant::now();
-    while rayon::current_thread_index() != leader
-        && !is_done.load(Ordering::Relaxed)
-        && last_work.elapsed() < PATIENCE
-    {
+    while !is_done.load(Ordering::Relaxed) && last_work.elapsed() < PATIENCE {
         match rayon::yield_now() {
             Some(Yield::Executed) => last_work = Instant::now(),
             _ => std::hint::spin_loop(),
+        }
+    }
+}
+
+/// Says when to work alone. Threads that meet all the time are slower than one if other programs have their cores.
+#[derive(Default)]
+pub(super) struct Teamwork {
+    /// The seconds that one thread took for a unit of work.
+    alone: Option<f64>,
+    /// The seconds for which to go on alone.
+    respite: f64,
+}
+
+impl Teamwork {
+    /// So a team that keeps losing costs a fifth of the time at most.
+    const RESPITE_PER_LOSS: f64 = 4.0;
+
+    pub fn is_on(&self) -> bool {
+        self.alone.is_some() && self.respite <= 0.0
+    }
+
+    /// Takes note of work that was done as it said.
+    pub fn record(&mut self, units: u64, time: Duration) {
+        let (units, seconds) = (units as f64, time.as_secs_f64());
+        match self.alone.filter(|_| self.is_on()) {
+            Some(alone) => self.respite = (seconds - alone * units) * Self::RESPITE_PER_LOSS,
+            None => (self.alone, self.respite) = (Some(seconds / units), self.respite - seconds),
         }
     }
 }
@@ -106,5 +143,20 @@ impl Barrier {
             spins = spins.saturating_add(1);
             if spins < 500 { std::hint::spin_loop() } else { std::thread::yield_now() }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_team_rests_after_it_has_lost_time_and_is_then_tried_again() {
+        let mut teamwork = Teamwork::default();
+        let is_on_after = [100, 60, 130, 100, 100, 60].map(|milliseconds| {
+            teamwork.record(10, Duration::from_millis(milliseconds));
+            teamwork.is_on()
+        });
+        assert_eq!(is_on_after, [true, true, false, false, true, true]);
     }
 }

@@ -292,7 +292,7 @@ proptest! {
         let mut cells = start;
         for (leg, first) in (1..8u64).zip([0, 1, 3, 6, 10, 15, 21]) {
             let mut left = BigUint::from(leg);
-            auto.force_switch();
+            auto.force_trial(leg > 3);
             while left != BigUint::ZERO {
                 left -= auto.advance(&left).unwrap();
             }

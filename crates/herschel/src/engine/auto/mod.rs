@@ -218,13 +218,17 @@ impl Auto {
         }
     }
 
-    /// Starts a trial that is long enough for the rival to finish.
+    /// Starts a trial. Either it is long enough for the rival to finish, or the leader seems to have `stalled`.
     #[cfg(test)]
-    pub fn force_switch(&mut self) {
+    pub fn force_trial(&mut self, stalled: bool) {
         self.rivals.rotate_left(1);
         self.rivals[0].next_trial = 1e3;
         self.start_trial(0);
         assert!(self.trial.is_some());
+        if stalled {
+            self.rivals[0].next_trial = 0.0;
+            self.leader.stall();
+        }
     }
 
     fn start_trial(&mut self, index: usize) {

@@ -57,6 +57,11 @@ impl Runner {
         Ok(done)
     }
 
+    #[cfg(test)]
+    pub fn stall(&mut self) {
+        self.recent_generations = 0.0;
+    }
+
     pub fn pace(&self) -> f64 {
         self.recent_generations / self.recent_time.max(1e-9)
     }

@@ -175,9 +175,9 @@ impl Band {
     }
 }
 
-/// Some generations of one band, in step with the others.
+/// Some generations of some bands, in step with the others.
 pub(super) struct Run<'a> {
-    pub band: &'a mut Band,
+    pub bands: &'a mut [Band],
     pub routes: &'a [Route],
     pub barrier: &'a Barrier,
     pub generations: u64,
@@ -189,17 +189,21 @@ impl Job for Run<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S, logic: &impl Logic) {
-        let Self { band, routes, barrier, generations, mut odd } = self;
-        let (number, plane_len) = (band.number, band.cut.plane_len());
+        let Self { bands, routes, barrier, generations, mut odd } = self;
+        let plane_len = bands[0].cut.plane_len();
         for _ in 0..generations {
-            for route in routes.iter().filter(|route| route.from == number) {
-                route.send::<S>(&band.columns, plane_len, odd);
+            for band in &*bands {
+                for route in routes.iter().filter(|route| route.from == band.number) {
+                    route.send::<S>(&band.columns, plane_len, odd);
+                }
             }
             barrier.wait();
-            for route in routes.iter().filter(|route| route.to == number) {
-                route.receive(simd, &mut band.columns, plane_len, odd);
+            for band in &mut *bands {
+                for route in routes.iter().filter(|route| route.to == band.number) {
+                    route.receive(simd, &mut band.columns, plane_len, odd);
+                }
+                band.sweep(simd, logic, odd);
             }
-            band.sweep(simd, logic, odd);
             odd = !odd;
         }
     }

@@ -22,7 +22,7 @@ mod ghosts;
 mod lines;
 mod routes;
 
-use super::crew::Barrier;
+use super::crew::{Barrier, Teamwork};
 use super::{Budget, Engine, Shortage, at_most};
 use crate::geometry::Topology;
 use crate::kernel::Kernel;
@@ -51,6 +51,7 @@ pub(super) struct Dense {
     /// How many generations to run between looks at the clock.
     batch: u64,
     is_idling: bool,
+    teamwork: Teamwork,
 }
 
 impl Dense {
@@ -68,6 +69,7 @@ impl Dense {
             odd: false,
             batch: 1,
             is_idling: false,
+            teamwork: Teamwork::default(),
         }
     }
 
@@ -108,10 +110,13 @@ impl Engine for Dense {
 
     fn advance(&mut self, generations: &BigUint, budget: &Budget) -> Result<BigUint, Shortage> {
         let (count, start) = (at_most(self.batch, generations), Instant::now());
-        let (barrier, before) = (Barrier::new(self.bands.len()), self.bands[0].sample().to_vec());
-        budget.crew.each(&mut self.bands, |band| {
+        let before = self.bands[0].sample().to_vec();
+        let share = if self.teamwork.is_on() { 1 } else { self.bands.len() };
+        let mut shares: Vec<&mut [Band]> = self.bands.chunks_mut(share).collect();
+        let barrier = Barrier::new(shares.len());
+        budget.crew.each(&mut shares, |bands| {
             self.kernel.run(band::Run {
-                band,
+                bands,
                 routes: &self.routes,
                 barrier: &barrier,
                 generations: count,
@@ -119,6 +124,9 @@ impl Engine for Dense {
             });
         });
         self.odd ^= count % 2 == 1;
+        if !budget.crew.is_eager() || !self.teamwork.is_on() {
+            self.teamwork.record(count, start.elapsed());
+        }
         let words = before.iter().zip(self.bands[0].sample());
         let (live, changed) = words.fold((0, 0), |(live, changed), (old, new)| {
             (live + new.count_ones(), changed + (old ^ new).count_ones())

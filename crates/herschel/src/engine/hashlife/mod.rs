@@ -109,7 +109,7 @@ impl HashLife {
             self.hands.resize_with(hands.max(self.hands.len()), Hand::default);
             let mut run = || self.step.run(&self.store, &self.leaves, &mut self.hands[..hands], budget);
             let pause = if hands > 1 {
-                budget.crew.within(hands, || rayon::join(run, || self.store.prepare()).0)
+                budget.crew.briskly(hands, || rayon::join(run, || self.store.prepare()).0)
             } else {
                 run()
             };

@@ -138,7 +138,7 @@ impl Patches {
         }
         let run = |(place, visit): &(Place, Visit)| (*place, self.plan.run(visit, self.odd));
         let fresh: Vec<(Place, Patch)> = if hands > 1 {
-            crew.within(hands, || visits.par_iter().map(run).collect())
+            crew.within(|| visits.par_iter().map(run).collect())
         } else {
             visits.iter().map(run).collect()
         };

@@ -70,7 +70,7 @@ impl Engine for TileEngine {
         }
         let done = match self.tiles.hands_wanted(budget.crew) {
             1 => self.run(steps, budget, None),
-            hands => budget.crew.within(hands, || self.run(steps, budget, Some(budget.crew))),
+            hands => budget.crew.briskly(hands, || self.run(steps, budget, Some(budget.crew))),
         };
         Ok(done.map_or_else(|| generations >> 1 << 1, |steps| (2 * steps).into()))
     }
