@@ -26,7 +26,9 @@ class Object:
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Fate:
-    """The facts that `life fate --json` gives. One that does not apply is None. It prints as plain words.
+    """The facts that `life fate --json` gives. It prints as plain words.
+
+    A fact is None if it does not apply, or if the budget or the memory ran out before it was found.
 
     Attributes:
         name: The name that the pattern is known by in Conway's rule.

@@ -110,8 +110,8 @@ class Haul:
         """Writes its file. A failure, or a kill, leaves the old file whole."""
         self._haul.save(path)
 
-    def merge(self, *others: "Haul") -> Self:
-        """The sum of the hauls. It raises ValueError if their rules or symmetries differ, or two share a soup."""
+    def merged(self, *others: "Haul") -> Self:
+        """A new haul, the sum of these. It raises ValueError if rules or symmetries differ, or two share a soup."""
         total = self._haul.emptied()
         for haul in (self, *others):
             if not isinstance(haul, Haul):

@@ -405,7 +405,8 @@ class Pattern:
             theme: One of `life render`'s themes, such as "dark" or "age".
             cell: The pixels of a cell's side.
             pixels: The picture's longest side, or its width and height.
-            region: The left, top, width and height of the cells to show.
+            region: The left, top, width and height of the cells to show, in the plane's coordinates as `bounds` is,
+                even on a board. The default is the board, or else a frame around every cell.
             grid: Whether there are lines between cells.
             marks: Marks the cells that were just born or have just died.
         """

@@ -137,7 +137,7 @@ def test_a_lost_scheduler_ends_the_search_and_leaves_its_haul():
     assert (search.returncode, output) == (1, "")
     assert complaints.endswith("error: the connection to the scheduler was lost\n") and "Traceback" not in complaints
     haul = Haul.open("haul.json")
-    assert haul == Haul().merge(*(herschel.soups(**seeds._asdict()) for seeds in haul.ranges))
+    assert haul == Haul().merged(*(herschel.soups(**seeds._asdict()) for seeds in haul.ranges))
 
 
 def test_a_vast_search_holds_few_tasks(client):

@@ -32,11 +32,11 @@ def test_its_samples_lead_back_to_their_soups():
 
 def test_hauls_add_up_unless_they_share_a_soup():
     a, b = herschel.soups(seed="a_", soups=40), herschel.soups(seed="a_", soups=60, first=40)
-    assert b.merge(a, Haul()) == herschel.soups(seed="a_", soups=100) and b.soups == 60
+    assert b.merged(a, Haul()) == herschel.soups(seed="a_", soups=100) and b.soups == 60
     with pytest.raises(ValueError, match="counted twice"):
-        a.merge(a)
+        a.merged(a)
     with pytest.raises(ValueError, match="rules differ"):
-        a.merge(Haul("HighLife"))
+        a.merged(Haul("HighLife"))
 
 
 def test_a_file_supplies_the_seed_rule_and_symmetry():

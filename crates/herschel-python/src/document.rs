@@ -176,7 +176,7 @@ impl Document {
             budget.generations = generations.map(|generations| generations.0);
             budget.timeout = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
         }
-        let fate = watched(py, |signals| Fate::within(&self.0, &budget, &machine.0, |_| signals.check()))?;
+        let fate = watched(py, |signals| Fate::of_with(&self.0, &budget, &machine.0, |_| signals.check()))?;
         fate.map(|fate| (fate.to_json(&self.0), fate.to_string())).map_err(unrunnable)
     }
 

@@ -73,7 +73,7 @@ pub fn draw(
 ) -> PyResult<(Vec<u8>, u32, u32, usize)> {
     let mut options = look.options()?;
     (options.generations, options.every) = (generations.map(|n| n.0), every.map(|n| n.0));
-    match watched(py, |signals| Picture::within(&document.0, &options, &machine.0, |_| signals.check()))? {
+    match watched(py, |signals| Picture::of_with(&document.0, &options, &machine.0, |_| signals.check()))? {
         Ok(Picture { stopped: Some(error), .. }) | Err(PictureError::Run(error)) => Err(unrunnable(error)),
         Ok(picture) => Ok((picture.bytes, picture.width, picture.height, picture.frames)),
         Err(error) => Err(invalid(error)),

@@ -8,11 +8,12 @@ pub use crate::soup::RootError;
 pub use crate::text::{grouped, printable};
 
 use crate::{
-    Diagnostic, Document, Fate, Generation, Haul, Object, Pattern, Point, ReadOptions, Reading, Rect,
+    Builtin, Diagnostic, Document, Fate, Generation, Haul, Object, Pattern, Point, ReadOptions, Reading,
+    Rect, Speed, Topology,
 };
 use std::ops::ControlFlow;
 
-// Each of these stands for a private method, whose comment says what it does.
+// Each of these stands for a private method or field, whose comment says what it does.
 
 pub fn place(options: &ReadOptions, document: Document, frame: Option<Rect>) -> Result<Reading, Diagnostic> {
     options.place("", document, frame)
@@ -56,4 +57,24 @@ pub fn told_from(fate: &Fate, start: &Generation, lists_census: bool) -> String 
 
 pub fn label(object: &Object) -> String {
     object.label()
+}
+
+pub fn extent_along(topology: &Topology, rect: &Rect) -> Rect {
+    topology.extent_along(rect)
+}
+
+pub fn typed_board(reading: &Reading) -> Option<(u64, u64)> {
+    reading.typed_board
+}
+
+pub fn is_seed_chosen(reading: &Reading) -> bool {
+    reading.is_seed_chosen
+}
+
+pub fn nearest_builtins(name: &str) -> Vec<Builtin> {
+    Builtin::nearest(name)
+}
+
+pub fn speed(dx: i64, dy: i64, period: u64) -> Speed {
+    Speed::new(dx, dy, period)
 }

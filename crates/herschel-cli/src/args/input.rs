@@ -75,7 +75,7 @@ impl Setting {
     /// Loads what a PATTERN argument names, and prints its warnings.
     pub fn resolve(&self, pattern: &OsStr, limit: Limit) -> Outcome<Reading> {
         let mut reading = load(&self.options(Some(pattern.as_ref()), limit)?, pattern, limit)?;
-        if let Some((width, height)) = reading.typed_board.filter(|_| !self.plane) {
+        if let Some((width, height)) = internal::typed_board(&reading).filter(|_| !self.plane) {
             report::note(format!(
                 "the plane has no edges; to stop at the grid's own, add --board {width}x{height}"
             ));
@@ -140,7 +140,7 @@ fn load(options: &ReadOptions, pattern: &OsStr, limit: Limit) -> Outcome<Reading
     }
     let reading = options.resolve(pattern).map_err(|error| explain(error, limit))?;
     reading.warnings.iter().for_each(report::warn);
-    if let Some(spelling) = reading.document.name.as_ref().filter(|_| reading.is_seed_chosen) {
+    if let Some(spelling) = reading.document.name.as_ref().filter(|_| internal::is_seed_chosen(&reading)) {
         report::note(format!("to get this pattern again, use {spelling}"));
     }
     Ok(reading)

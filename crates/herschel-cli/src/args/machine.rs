@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 /// How to use the machine.
 #[derive(clap::Args)]
-#[command(next_help_heading = "Speed and memory (these never change a result)")]
+#[command(next_help_heading = "Speed and memory (a limit can cut an answer short, but never makes it wrong)")]
 pub struct Machine {
     /// tiles suits chaos, hashlife suits regular patterns, and auto switches between them
     #[arg(long, value_enum, default_value = "auto", ignore_case = true)]

@@ -1,10 +1,10 @@
 //! `life fate`
 
 use crate::args::{Machine, Setting};
-use crate::report::{Failure, Outcome, fate, json_line};
+use crate::report::{Failure, Outcome, fate, json_line, note};
 use crate::runner::explain;
 use crate::terminal::{Screen, interrupt, progress::Progress};
-use herschel::{Budget, Cutoff, Document, Fate, Generation};
+use herschel::{Budget, Cutoff, Document, Fate, Generation, Verdict};
 use std::ffi::OsString;
 use std::io::{self, BufWriter, Write};
 use std::time::Duration;
@@ -20,7 +20,7 @@ pub struct Args {
     /// Give up on a pattern after so many seconds, or a time such as 90s, 5m or 2h [default: 8, or none with -g]
     #[arg(long, value_name = "TIME", value_parser = duration, allow_hyphen_values = true)]
     timeout: Option<Duration>,
-    /// Print the facts as JSON, a line for each pattern
+    /// Print the facts as JSON, a line for each pattern; null if one does not apply, or time or memory ran out
     #[arg(long)]
     json: bool,
     #[command(flatten)]
@@ -57,6 +57,9 @@ impl Args {
                 }
             }
             out.flush()?;
+            if lacks_census(&document, &fate) {
+                note(format!("{input} has no census: it met a limit of time, memory or size"));
+            }
             if interrupt::requested() {
                 return Err(Failure::interrupted(format!("while looking at {input}")));
             }
@@ -76,12 +79,20 @@ impl Args {
         };
         interrupt::catch();
         let mut progress = Progress::start();
-        let fate = Fate::within(&document, &budget, &self.machine.options(), |generation| {
+        let fate = Fate::of_with(&document, &budget, &self.machine.options(), |generation| {
             progress.update(|| (None, format!("undecided so far, at generation {generation}")));
             interrupt::check()
         });
         Ok((document, fate.map_err(|error| explain(error, &self.machine))?))
     }
+}
+
+/// Whether a census is due and missing. On a bounded grid, objects that lean on an edge have none.
+fn lacks_census(document: &Document, fate: &Fate) -> bool {
+    use Verdict::{Oscillator, Settles, Spaceship, StillLife};
+    let is_due =
+        document.topology.is_plane() && matches!(fate.verdict, StillLife | Oscillator | Spaceship | Settles);
+    is_due && fate.census.is_none()
 }
 
 fn duration(text: &str) -> Result<Duration, &'static str> {

@@ -2,7 +2,7 @@
 
 use crate::report::{Failure, Outcome, facts};
 use crate::terminal::Screen;
-use herschel::{Builtin, BuiltinKind};
+use herschel::{Builtin, BuiltinKind, internal};
 use serde_json::{Value, json};
 use std::io::{self, BufWriter, Write};
 
@@ -20,8 +20,9 @@ impl Args {
         let (words, screen) = (self.words.join(" "), Screen::of_stdout());
         let found = Builtin::search(&words);
         if found.is_empty() {
-            let nearest =
-                Builtin::nearest(&words).first().map(|near| format!("did you mean \"{}\"?", near.name()));
+            let nearest = internal::nearest_builtins(&words)
+                .first()
+                .map(|near| format!("did you mean \"{}\"?", near.name()));
             let hint = nearest.unwrap_or("`life patterns` lists them all".into());
             return Err(Failure::new(format!("no built-in pattern matches \"{words}\"")).hint(hint));
         }

@@ -25,7 +25,7 @@ pub struct Args {
     #[arg(long, value_name = "N", allow_hyphen_values = true)]
     from: Option<Generation>,
     /// Take every Kth generation [default: all of up to 10,000, or else one or two thousand]
-    #[arg(long, visible_alias = "step", value_name = "K", allow_hyphen_values = true, value_parser = stride)]
+    #[arg(long, value_name = "K", allow_hyphen_values = true, value_parser = stride)]
     every: Option<Generation>,
     /// The file to write: .svg, .csv or .txt
     #[arg(short, long, value_name = "FILE")]

@@ -24,7 +24,7 @@ pub struct Args {
     #[arg(long, value_name = "N", allow_hyphen_values = true)]
     from: Option<Generation>,
     /// Show every Kth generation. This makes a PNG or an SVG a labelled strip
-    #[arg(long, visible_alias = "step", value_name = "K", allow_hyphen_values = true, value_parser = stride)]
+    #[arg(long, value_name = "K", allow_hyphen_values = true, value_parser = stride)]
     every: Option<Generation>,
     /// Print facts about the picture as JSON
     #[arg(long)]
@@ -68,7 +68,7 @@ struct Look {
     #[arg(long, value_name = "N", requires = "every", allow_hyphen_values = true)]
     columns: Option<u32>,
     /// A GIF's frames a second, up to 50
-    #[arg(long, visible_alias = "fps", value_name = "N", allow_hyphen_values = true)]
+    #[arg(long, value_name = "N", allow_hyphen_values = true)]
     speed: Option<f64>,
     /// Keep a GIF's camera still, and let a spaceship cross the picture
     #[arg(long)]
@@ -100,7 +100,7 @@ impl Args {
 
         interrupt::catch();
         let mut progress = Progress::start();
-        let picture = Picture::within(&document, &options, &self.machine.options(), |generation| {
+        let picture = Picture::of_with(&document, &options, &self.machine.options(), |generation| {
             progress.update(|| (None, format!("generation {generation}")));
             interrupt::check()
         });

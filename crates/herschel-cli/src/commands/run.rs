@@ -19,7 +19,7 @@ pub struct Args {
     #[arg(long, value_name = "N", allow_hyphen_values = true)]
     from: Option<Generation>,
     /// Print the first state and every Kth after it
-    #[arg(long, visible_alias = "step", value_name = "K", allow_hyphen_values = true, value_parser = stride)]
+    #[arg(long, value_name = "K", allow_hyphen_values = true, value_parser = stride)]
     every: Option<Generation>,
     /// Save the result, in the format that the extension names
     #[arg(short, long, value_name = "FILE", requires = "generations")]

@@ -2,6 +2,7 @@
 
 use super::history::Version;
 use super::{Editor, Effect, Refusal, Turn, words};
+use herschel::internal::extent_along;
 use herschel::{Document, Format, Pattern, Point, Rect, Topology, Transform};
 use std::sync::Arc;
 
@@ -121,7 +122,7 @@ impl Editor {
 
     /// The part of a box that is on the grid.
     pub(super) fn on_grid(&self, rect: &Rect) -> Option<Rect> {
-        self.document().topology.extent_along(rect).intersection(rect)
+        extent_along(&self.document().topology, rect).intersection(rect)
     }
 
     pub(super) fn kept_on_grid(&self, pattern: &Pattern) -> Pattern {
@@ -279,10 +280,10 @@ impl Editor {
         let new = rule.fit(new).map_err(|error| format!("{error}"))?;
         let mut cells = old_rule.convert(pattern, &rule);
         // A pattern that lies off the new grid goes to its middle.
-        if let Some(bounds) = cells.bounds().filter(|bounds| !new.extent_along(bounds).encloses(bounds)) {
+        if let Some(bounds) = cells.bounds().filter(|bounds| !extent_along(&new, bounds).encloses(bounds)) {
             let mut clip = Clip::of(&cells, bounds);
             clip.centre_on(&Point::default());
-            cells = clip.placed().cropped(&new.extent_along(&clip.frame));
+            cells = clip.placed().cropped(&extent_along(&new, &clip.frame));
         }
         let (is_new_grid, before) = (new != *topology, self.version.now.population.clone());
         self.edit(|document| (document.rule, document.topology, document.pattern) = (rule, new, cells));

@@ -74,7 +74,7 @@ impl Editor {
             let watch = |_: &_| {
                 if Arc::strong_count(&slot) > 1 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             };
-            let fate = Fate::within(&document, &Budget::default(), &options, watch);
+            let fate = Fate::of_with(&document, &Budget::default(), &options, watch);
             slot.get_or_init(|| (subject, fate.map_err(|error| error.to_string())));
             wake();
         });

@@ -2,7 +2,7 @@
 
 use crate::terminal::Screen;
 use crate::terminal::picture::{Picture, is_readable};
-use herschel::{Builtin, Document, Rect, Rulestring, Speed};
+use herschel::{Builtin, Document, Rect, Rulestring, internal};
 use serde_json::{Value, json};
 use std::fmt::Display;
 
@@ -66,7 +66,7 @@ pub fn kind(builtin: Builtin) -> String {
     match (builtin.period(), builtin.shift(), builtin.lifespan()) {
         (Some(period @ 2..), None, _) => format!("{kind}, period {period}"),
         (Some(period), Some((dx, dy)), _) => {
-            let speed = Speed::new(dx.into(), dy.into(), period.into());
+            let speed = internal::speed(dx.into(), dy.into(), period.into());
             format!("{kind}, period {period}, {speed}")
         }
         (.., Some(lifespan @ 1..)) => {

@@ -1,8 +1,8 @@
 //! A haul, for people.
 
 use crate::terminal::Screen;
-use herschel::internal::{grouped, printable};
-use herschel::{Grower, Haul, Rule, Speed, Tally};
+use herschel::internal::{self, grouped, printable};
+use herschel::{Grower, Haul, Rule, Tally};
 use std::collections::HashSet;
 use std::time::Duration;
 
@@ -144,7 +144,7 @@ fn shortened(apgcode: &str) -> String {
 }
 
 fn grower(kind: Grower) -> String {
-    let speed = Speed::new(kind.dx.cast_signed(), kind.dy.cast_signed(), kind.period);
+    let speed = internal::speed(kind.dx.cast_signed(), kind.dy.cast_signed(), kind.period);
     let flight = if kind.dx == 0 { String::new() } else { format!(", {speed}") };
     format!("{} of period {}{flight}", kind.verdict().name(), kind.period)
 }

@@ -68,7 +68,7 @@ fn draw(
 ) -> Made {
     (options.format, options.whole) = (format, false);
     let watch = |_: &_| if is_wanted() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
-    let picture = Picture::within(document, &options, machine, watch).map_err(|error| error.to_string())?;
+    let picture = Picture::of_with(document, &options, machine, watch).map_err(|error| error.to_string())?;
     let left_out = facts::left_out(&picture);
     picture.stopped.map_or(Ok((picture.bytes, left_out)), |error| Err(error.to_string()))
 }

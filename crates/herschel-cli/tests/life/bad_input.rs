@@ -33,6 +33,7 @@ fn wrong_usage_is_explained_with_status_2() {
         ("run glider -g ten", "expected a whole number"),
         ("run glider -g 1e99999", "beyond the limit"),
         ("run glider --every 0", "at least 1"),
+        ("run glider --step 2", "unexpected argument"),
         ("run glider -o a.rle", "--generations"),
         ("run glider -g 1 -o - --json", "standard output is taken"),
         ("convert glider - --json", "standard output is taken"),

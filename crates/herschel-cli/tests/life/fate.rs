@@ -42,3 +42,17 @@ fn words_count_generations_as_the_file_does() {
     assert!(folder.pipe(&later, "fate -").text().contains("settles at generation 1103 "));
     assert_eq!(folder.pipe(&later, "fate - --json").json()["lifespan"], 603);
 }
+
+#[test]
+fn a_census_that_does_not_fit_is_noted() {
+    let row = "2ob".repeat(150);
+    let folder = Folder::new()
+        .with("blocks.rle", format!("x = 0, y = 0\n{}!", format!("{row}${row}2$\n").repeat(150)));
+    let done =
+        folder.life("fate blocks.rle -g 100 --memory 64MiB --json").says(0, "blocks.rle has no census");
+    let fate: Value = done.stdout.parse().unwrap();
+    assert_eq!([&fate["fate"], &fate["census"]], [&json!("still-life"), &Value::Null]);
+
+    // This one leans on the border, which no larger limit would change.
+    assert_eq!(life("fate OOO/OOO --board 3x2 --rule B3/S2345 --json").json()["census"], Value::Null);
+}

@@ -38,6 +38,8 @@ fn a_refused_picture_leaves_the_old_file() {
         ("--pixels 1", 1, "at least 2x2"),
         ("--cell 0", 2, "at least 1 pixel"),
         ("--speed nan", 2, "from 0.01 to 50"),
+        ("--step 2", 2, "unexpected argument"),
+        ("--fps 5", 2, "unexpected argument"),
         ("--region 0,0,0x5", 2, "holds no cells"),
         ("--theme pink", 2, "dark, light, age, go"),
     ] {

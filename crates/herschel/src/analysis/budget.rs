@@ -22,7 +22,8 @@ impl Default for Budget {
 }
 
 impl Budget {
-    /// The same budget with at most this many generations.
+    /// The same budget with at most this many generations. Its timeout stays, which by default is eight seconds:
+    /// add [`.timeout(None)`](Self::timeout()) to be sure of reaching them.
     pub fn generations(self, generations: impl Into<Generation>) -> Self {
         Self { generations: Some(generations.into()), ..self }
     }

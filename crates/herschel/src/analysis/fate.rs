@@ -57,7 +57,9 @@ impl Verdict {
     }
 }
 
-/// What a pattern is and what becomes of it. A fact that does not apply is `None`. It displays as plain words.
+/// What a pattern is and what becomes of it. It displays as plain words.
+///
+/// A fact is `None` if it does not apply, or if the budget or the memory ran out before it was found.
 ///
 /// Generations are counted from the pattern as given, whatever generation its document shows. In a History or
 /// Super rule it is the fate of the live cells, whose trails would never repeat.
@@ -109,14 +111,14 @@ pub struct Fate {
 impl Fate {
     /// Finds a document's fate, with the default budget and options.
     pub fn of(document: &Document) -> Result<Fate, RunError> {
-        Self::within(document, &Budget::default(), &Options::default(), |_| ControlFlow::Continue(()))
+        Self::of_with(document, &Budget::default(), &Options::default(), |_| ControlFlow::Continue(()))
     }
 
     /// Finds a document's fate, and calls `progress` with the generation reached many times a second. If that
     /// breaks, or the budget or the memory ends, the fate is undecided.
     ///
     /// It fails only if the document cannot be run at all.
-    pub fn within(
+    pub fn of_with(
         document: &Document,
         budget: &Budget,
         options: &Options,

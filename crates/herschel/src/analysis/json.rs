@@ -16,7 +16,7 @@ struct Row<'a> {
 
 impl Fate {
     /// Its facts as a JSON object, with the rule of the document whose fate it is. Integers are written in full,
-    /// however large, and a fact that does not apply is null.
+    /// however large, and a fact that does not apply or was not found is null.
     pub fn to_json(&self, document: &Document) -> String {
         let rule = Rulestring { rule: document.rule.clone(), topology: Some(document.topology) };
         let (portrait, seen) = (self.portrait.as_ref(), self.observation.as_ref());

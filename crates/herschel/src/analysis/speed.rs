@@ -4,7 +4,11 @@ use std::fmt;
 /// How fast and which way something moves. It displays as `c/4 diagonal`, `2c/5 orthogonal` or `(2,1)c/6`.
 ///
 /// ```
-/// assert_eq!(herschel::Speed::new(0, -2, 4).to_string(), "c/2 orthogonal");
+/// use herschel::{Builtin, Fate};
+///
+/// let fate = Fate::of(&Builtin::named("lwss").unwrap().document())?;
+/// assert_eq!(fate.speed().unwrap().to_string(), "c/2 orthogonal");
+/// # Ok::<(), herschel::RunError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Speed {
@@ -15,7 +19,7 @@ pub struct Speed {
 
 impl Speed {
     /// The speed of what moves `dx` cells right and `dy` down in a period.
-    pub fn new(dx: i64, dy: i64, period: u64) -> Speed {
+    pub(crate) fn new(dx: i64, dy: i64, period: u64) -> Speed {
         let (across, down) = (dx.unsigned_abs(), dy.unsigned_abs());
         Speed { far: across.max(down), near: across.min(down), period }
     }

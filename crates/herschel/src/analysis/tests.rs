@@ -12,7 +12,7 @@ fn document(pattern: &str, rule: &str) -> Document {
 /// A budget with no clock in it, so that a slow machine gets the same answer.
 fn fate_within(document: &Document, generations: u64) -> Fate {
     let budget = Budget::default().generations(generations).timeout(None);
-    Fate::within(document, &budget, &Options::default().threads(1), |_| ControlFlow::Continue(())).unwrap()
+    Fate::of_with(document, &budget, &Options::default().threads(1), |_| ControlFlow::Continue(())).unwrap()
 }
 
 fn fate(pattern: &str, rule: &str) -> Fate {
@@ -223,7 +223,7 @@ fn undecided_says_how_far_it_looked() {
     // It has four cells at every power of two, and hundreds just before.
     assert_eq!(fate_within(&document("o!", "B1/S1"), 1024).observation.unwrap().trend(), Trend::Irregular);
 
-    let stopped = Fate::within(&document("acorn", "Life"), &Budget::default(), &Options::default(), |_| {
+    let stopped = Fate::of_with(&document("acorn", "Life"), &Budget::default(), &Options::default(), |_| {
         ControlFlow::Break(())
     });
     assert_eq!(stopped.unwrap().observation.unwrap().cutoff, Cutoff::Stopped);
@@ -410,7 +410,7 @@ fn a_replicator_s_limit_and_crashes_are_told() {
     // A slow machine may not get to the limit, and then it is the time that ran out.
     let limit = Generation::from(1u32 << 20);
     let budget = Budget::default().generations(&limit).timeout(std::time::Duration::from_secs(2));
-    let found = Fate::within(&replicator, &budget, &Options::default(), |_| ControlFlow::Continue(()));
+    let found = Fate::of_with(&replicator, &budget, &Options::default(), |_| ControlFlow::Continue(()));
     let seen = found.unwrap().observation.unwrap();
     let got_there = seen.populations.last().unwrap().0 == limit;
     assert_eq!(seen.cutoff, if got_there { Cutoff::Generations } else { Cutoff::Time });

@@ -9,7 +9,7 @@ impl Builtin {
     }
 
     /// Up to three whose names are near `name` or have it in them, the nearest first.
-    pub fn nearest(name: &str) -> Vec<Builtin> {
+    pub(crate) fn nearest(name: &str) -> Vec<Builtin> {
         let typed: String = letters(name).take(LONGEST_NAME).collect();
         let slips_allowed = typed.len() / 4 + usize::from(typed.len() == 3);
         let distance = |known: &str| {

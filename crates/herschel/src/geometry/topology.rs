@@ -118,7 +118,7 @@ impl Topology {
     }
 
     /// The grid's cells, with an infinite side cut down to that of `rect`.
-    pub fn extent_along(&self, rect: &Rect) -> Rect {
+    pub(crate) fn extent_along(&self, rect: &Rect) -> Rect {
         let ((left, top), mut extent) = (self.corner(), rect.clone());
         if let Some(width) = self.width() {
             (extent.left, extent.width) = (left.into(), width.into());

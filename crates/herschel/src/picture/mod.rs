@@ -70,12 +70,12 @@ pub struct Picture {
 impl Picture {
     /// Draws a document, with the default options for running it.
     pub fn of(document: &Document, options: &PictureOptions) -> Result<Picture, PictureError> {
-        Self::within(document, options, &Options::default(), |_| ControlFlow::Continue(()))
+        Self::of_with(document, options, &Options::default(), |_| ControlFlow::Continue(()))
     }
 
     /// Draws a document, and calls `progress` many times a second with the generation that is being computed or
     /// drawn. If that breaks, or the memory ends, the picture is [cut short](Self::stopped).
-    pub fn within(
+    pub fn of_with(
         document: &Document,
         options: &PictureOptions,
         machine: &Options,

@@ -89,7 +89,7 @@ impl<'a> Shoot<'a> {
         let budget = Budget::default().generations(useful.min(SEARCH.0.into())).timeout(SEARCH.1);
         let (document, progress) = (self.simulation.document(), &mut *self.progress);
         let found =
-            || Fate::within(&document, &budget, &self.machine, |_| progress(&document.generation)).ok();
+            || Fate::of_with(&document, &budget, &self.machine, |_| progress(&document.generation)).ok();
         self.stopped.is_none().then(found).flatten()
     }
 

@@ -299,11 +299,11 @@ fn what_is_too_large_is_refused_unrun_with_a_size_that_fits() {
     ];
     for (size, format) in sizes.into_iter().flat_map(|size| [(size, Png), (size, Gif)]) {
         let options = PictureOptions { size, format, ..PictureOptions::default() };
-        let refusal = Picture::within(&named("lwss"), &options, &machine, |_| panic!("it ran"));
+        let refusal = Picture::of_with(&named("lwss"), &options, &machine, |_| panic!("it ran"));
         let Err(PictureError::TooLarge { fits: Some(size), .. }) = refusal else { panic!("{refusal:?}") };
         let options = PictureOptions { size, ..options };
         let picture =
-            Picture::within(&named("lwss"), &options, &machine, |_| ControlFlow::Continue(())).unwrap();
+            Picture::of_with(&named("lwss"), &options, &machine, |_| ControlFlow::Continue(())).unwrap();
         assert!(picture.width > 400, "{size:?}");
     }
 }
@@ -316,7 +316,7 @@ fn a_picture_that_is_stopped_ends_with_a_whole_generation() {
     let until_ten = |now: &Generation| {
         if *now < 10u32.into() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     };
-    let picture = Picture::within(&acorn, &options, &Options::default(), until_ten).unwrap();
+    let picture = Picture::of_with(&acorn, &options, &Options::default(), until_ten).unwrap();
     assert_eq!(picture.stopped, Some(RunError::Stopped(10u32.into())));
     let (last, _) = Image::of_gif(&picture.bytes).pop().unwrap();
     let seen = last.cells((0, 0), picture.dot_pixels, &picture.region, &states(Theme::Dark, &acorn));
@@ -359,7 +359,7 @@ fn a_gif_ends_where_its_file_would_outgrow_the_memory() {
     let options =
         PictureOptions { format: Gif, theme: Theme::Age, generations, every, size, ..Default::default() };
     let machine = Options::default().memory(4 << 20);
-    let picture = Picture::within(&document, &options, &machine, |_| ControlFlow::Continue(())).unwrap();
+    let picture = Picture::of_with(&document, &options, &machine, |_| ControlFlow::Continue(())).unwrap();
     assert_eq!(picture.stopped, Some(RunError::OutOfMemory(picture.generation.clone())));
     assert!((1 << 20..9 << 17).contains(&picture.bytes.len()), "{}", picture.bytes.len());
 }

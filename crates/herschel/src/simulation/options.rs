@@ -1,5 +1,8 @@
 use super::memory::most_threads;
 
+/// The bytes that running or reading may hold, unless the caller says otherwise.
+pub(crate) const DEFAULT_MEMORY: usize = 1 << 30;
+
 /// Which kind of engine runs a pattern. It changes the speed, never the result.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -28,7 +31,7 @@ pub struct Options {
 impl Default for Options {
     fn default() -> Self {
         let threads = std::thread::available_parallelism().map_or(1, usize::from).min(most_threads());
-        Self { engine: EngineChoice::Auto, threads, memory: 1 << 30 }
+        Self { engine: EngineChoice::Auto, threads, memory: DEFAULT_MEMORY }
     }
 }
 

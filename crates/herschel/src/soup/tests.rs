@@ -58,7 +58,7 @@ fn shortcuts_agree_with_the_fate_of_each_soup() {
             let soup = Document { rule: haul.rule().clone(), ..haul.symmetry().soup(&seed).into() };
             let budget = Budget::default().generations(1u32 << 18).timeout(None);
             let fate =
-                Fate::within(&soup, &budget, &Options::default(), |_| ControlFlow::Continue(())).unwrap();
+                Fate::of_with(&soup, &budget, &Options::default(), |_| ControlFlow::Continue(())).unwrap();
             lifespans.extend(fate.lifespan.map(|lifespan| u64::try_from(&lifespan).unwrap()));
             for object in fate.census.into_iter().flatten() {
                 *census.entry(object.apgcode.unwrap()).or_default() += object.count;

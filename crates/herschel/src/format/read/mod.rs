@@ -22,6 +22,7 @@ use super::limits::Budget;
 use super::{Cause, Diagnostic, Document, Format};
 use crate::geometry::{Point, Rect, Topology};
 use crate::rule::Rule;
+use crate::simulation::DEFAULT_MEMORY;
 use draft::Draft;
 use rule_file::{Shelf, embedded};
 use std::fs::File;
@@ -58,7 +59,7 @@ pub struct ReadOptions {
     pub strict: bool,
     /// Folders of `.rule` files. They are searched after the pattern's own file and folder, and before Golly's.
     pub rule_dirs: Vec<PathBuf>,
-    /// The most bytes that reading may hold. The default is 2 GiB.
+    /// The most bytes that reading may hold. The default is 1 GiB.
     pub memory: usize,
 }
 
@@ -71,7 +72,7 @@ impl Default for ReadOptions {
             clip: false,
             strict: false,
             rule_dirs: Vec::new(),
-            memory: 2 << 30,
+            memory: DEFAULT_MEMORY,
         }
     }
 }
@@ -88,9 +89,9 @@ pub struct Reading {
     pub format: Option<Format>,
     /// The width and height of a typed grid that has dead margins and lies on the plane. Whoever typed it may
     /// have meant a board of that size.
-    pub typed_board: Option<(u64, u64)>,
+    pub(crate) typed_board: Option<(u64, u64)>,
     /// Whether it is a random pattern that was given no seed. Its name is the source that makes it again.
-    pub is_seed_chosen: bool,
+    pub(crate) is_seed_chosen: bool,
 }
 
 impl ReadOptions {
