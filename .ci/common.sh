@@ -10,8 +10,10 @@ need() {
     command -v "$1" >/dev/null && return
     local root=()
     [ "$(id -u)" = 0 ] || root=(sudo)
-    "${root[@]}" apt-get update -qq
-    "${root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${@:2}"
+    # Two parts may run at once, and apt will not.
+    local alone=(flock "$checkout/.ci" "${root[@]}")
+    "${alone[@]}" apt-get update -qq
+    "${alone[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${@:2}"
 }
 
 # Moves to an empty folder outside the checkout, which goes when the script ends.
