@@ -2,6 +2,9 @@
 
 use super::{Cause, Diagnostic};
 
+/// The bytes that running or reading may hold, unless the caller says otherwise.
+pub(crate) const DEFAULT_MEMORY: usize = 1 << 30;
+
 /// The size of a file once unpacked.
 pub(super) const MAX_BYTES: usize = 1 << 30;
 

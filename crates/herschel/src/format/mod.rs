@@ -21,6 +21,7 @@ pub use atomic::AtomicFile;
 pub use claim::Claim;
 pub use diagnostic::{Cause, Diagnostic, Location};
 pub use document::Document;
+pub(crate) use limits::DEFAULT_MEMORY;
 pub use read::{ReadOptions, Reading};
 pub use write::WriteError;
 

@@ -6,7 +6,6 @@ mod options;
 
 pub use error::RunError;
 pub use memory::MemoryLimit;
-pub(crate) use options::DEFAULT_MEMORY;
 pub use options::{EngineChoice, Options};
 
 use crate::engine::{Auto, Crew, Kind, Shortage};

@@ -1,7 +1,5 @@
 use super::memory::most_threads;
-
-/// The bytes that running or reading may hold, unless the caller says otherwise.
-pub(crate) const DEFAULT_MEMORY: usize = 1 << 30;
+use crate::format::DEFAULT_MEMORY;
 
 /// Which kind of engine runs a pattern. It changes the speed, never the result.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

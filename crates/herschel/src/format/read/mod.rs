@@ -18,11 +18,11 @@ mod squares;
 mod text;
 mod unpack;
 
+use super::DEFAULT_MEMORY;
 use super::limits::Budget;
 use super::{Cause, Diagnostic, Document, Format};
 use crate::geometry::{Point, Rect, Topology};
 use crate::rule::Rule;
-use crate::simulation::DEFAULT_MEMORY;
 use draft::Draft;
 use rule_file::{Shelf, embedded};
 use std::fs::File;
