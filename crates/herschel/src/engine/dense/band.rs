@@ -3,7 +3,7 @@
 use super::BITS;
 use super::ghosts::Route;
 use super::lines::{Column, Lines};
-use crate::engine::crew::Barrier;
+use super::team::Barrier;
 use crate::kernel::{Job, Logic, Scratch, Strip, Vector, load, store};
 use crate::pattern::bitmap::{self, BLANK};
 use crate::pattern::{Bitmap, Canvas, Pattern};

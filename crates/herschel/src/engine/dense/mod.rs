@@ -21,8 +21,8 @@ mod band;
 mod ghosts;
 mod lines;
 mod routes;
+mod team;
 
-use super::crew::{Barrier, Teamwork};
 use super::{Budget, Engine, Shortage, at_most};
 use crate::geometry::Topology;
 use crate::kernel::Kernel;
@@ -31,6 +31,7 @@ use band::{Band, Cut};
 use ghosts::Route;
 use num_bigint::BigUint;
 use std::time::Instant;
+use team::{Barrier, Teamwork};
 
 const BITS: usize = 32;
 
@@ -124,6 +125,7 @@ impl Engine for Dense {
             });
         });
         self.odd ^= count % 2 == 1;
+        // An eager crew never hears that it is slow, so tests keep their threads.
         if !budget.crew.is_eager() || !self.teamwork.is_on() {
             self.teamwork.record(count, start.elapsed());
         }
