@@ -1,7 +1,8 @@
-//! Conway's rule, in 19 logic instructions a vector, or in 9 where an instruction can take three inputs.
+//! Conway's rule, in 16 logic instructions a vector, or in 9 where an instruction can take three inputs.
 
-use super::sums::{Neighbours, Sum, step_by_counts};
+use super::sums::Sum;
 use super::ternary::{self, gate};
+use super::trios::{Nine, step_by_trios};
 use super::{Logic, Scratch, Strip, Vector};
 use fearless_simd::Simd;
 
@@ -13,15 +14,15 @@ impl Logic for Life {
         if const { ternary::is_native::<S>() } {
             return step_by_totals(simd, strip);
         }
-        step_by_counts(
+        step_by_trios(
             strip,
             #[inline(always)]
-            |Neighbours { above, beside, below, centre }| {
-                let units = Sum::of_two(above.ones, beside.ones).plus(below.ones);
-                // A count of 2 or 3 has exactly one of the four twos: an odd number, all on one side.
-                let odd = above.twos ^ below.twos ^ beside.twos ^ units.twos;
-                let one_side = (above.twos | below.twos) ^ (beside.twos | units.twos);
-                odd & one_side & (units.ones | centre)
+            |Nine { centre, pair: [a, b], outer, uneven, .. }| {
+                let (odd, mixed) = (a.ones ^ b.ones ^ outer.ones, (a.ones ^ b.ones) | uneven);
+                // `other` is clear for totals of 3 and 4, and of 0, 7 and 8, which `in_range` tells apart.
+                let other = mixed ^ outer.twos ^ (a.twos ^ b.twos);
+                let in_range = (mixed | outer.mixed) ^ (a.twos & b.twos);
+                (odd | centre) & in_range & !other
             },
         );
     }

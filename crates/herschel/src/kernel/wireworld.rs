@@ -1,6 +1,6 @@
 //! WireWorld: 1 is an electron's head, 2 its tail and 3 wire.
 
-use super::sums::step_by_counts;
+use super::trios::{Nine, step_by_trios};
 use super::{Logic, Scratch, Strip, Vector};
 use fearless_simd::Simd;
 
@@ -14,12 +14,15 @@ impl Logic for WireWorld {
 
     #[inline(always)]
     fn step<S: Simd>(&self, _: S, _: bool, strip: &mut impl Strip<S>, _: &mut Scratch) {
-        step_by_counts(
+        step_by_trios(
             &mut Heads(strip),
             #[inline(always)]
-            |neighbours| {
-                let [ones, twos, fours, _] = neighbours.count();
-                (ones ^ twos) & !fours
+            |Nine { pair: [a, b], outer, .. }| {
+                let first = b.mixed & !a.ones;
+                let second = a.mixed & !(b.mixed ^ (first | b.ones));
+                // The heads in the pair of rows: one or two, and two or more.
+                let (few, several) = (first ^ second, (second ^ a.ones) | (first ^ b.ones));
+                (few & !outer.ones ^ outer.mixed) & !(several & outer.mixed)
             },
         );
     }

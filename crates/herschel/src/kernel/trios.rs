@@ -1,0 +1,85 @@
+//! Counting a cell with its neighbours, as three rows of three.
+//!
+//! Each row is summed once and used three times. Rows are stepped in pairs, which share the sum of both.
+//! The formulas here and in the rules that use them were found by a search for the fewest instructions.
+
+use super::{Bits, Strip, Vector};
+use fearless_simd::Simd;
+
+/// How many of three cells side by side are alive.
+#[derive(Clone, Copy)]
+pub(super) struct Trio<B> {
+    pub ones: B,
+    pub twos: B,
+    /// One or two are.
+    pub mixed: B,
+}
+
+impl<B: Bits> Trio<B> {
+    #[inline(always)]
+    pub fn of([west, centre, east]: [B; 3]) -> Self {
+        Self::new(west ^ centre ^ east, (west ^ centre) | (centre ^ east))
+    }
+
+    #[inline(always)]
+    fn new(ones: B, mixed: B) -> Self {
+        Self { ones, twos: ones ^ mixed, mixed }
+    }
+}
+
+/// The nine cells around a cell, which is in the middle of `own`.
+#[derive(Clone, Copy)]
+pub(super) struct Nine<B> {
+    pub centre: B,
+    pub own: Trio<B>,
+    /// Its own row and one beside that. What depends on these alone is computed once for both.
+    pub pair: [Trio<B>; 2],
+    /// The row on the other side.
+    pub outer: Trio<B>,
+    /// Whether `own` and `outer` differ in their ones. The next pair needs this too.
+    pub uneven: B,
+}
+
+impl<B: Bits> Nine<B> {
+    /// The bits of the number that are alive: ones, twos, fours and eights.
+    #[inline(always)]
+    pub fn total(self) -> [B; 4] {
+        let Self { own, pair: [a, b], outer, uneven, .. } = self;
+        let odd_pair = a.ones ^ b.ones;
+        // Whether the three rows' ones and the outer row's twos give the twos an odd number.
+        let carried = (uneven & !odd_pair) ^ outer.mixed;
+        let twos = carried ^ (a.twos ^ b.twos);
+        let fours = (carried | (own.twos ^ outer.twos)) ^ (twos & !(a.twos ^ b.twos ^ own.twos));
+        [odd_pair ^ outer.ones, twos, fours, a.twos & b.twos & !fours]
+    }
+}
+
+/// Steps a strip by a rule that needs only counts.
+#[inline(always)]
+pub(super) fn step_by_trios<S: Simd, T: Strip<S>>(
+    strip: &mut T,
+    mut next: impl FnMut(Nine<Vector<S>>) -> Vector<S>,
+) {
+    let len = strip.len();
+    let (mut above, mut upper) = (trio(strip, 0), trio(strip, 1));
+    let (mut centre, mut uneven) = (strip.row(0, 1)[1], above.ones ^ upper.ones);
+    for row in (0..len / 2).map(|pair| 2 * pair + 1) {
+        let (lower, between) = (trio(strip, row + 1), strip.row(0, row + 1)[1]);
+        let pair = [upper, lower];
+        let first = next(Nine { centre, own: upper, pair, outer: above, uneven });
+        let below = trio(strip, row + 2);
+        (centre, uneven) = (strip.row(0, row + 2)[1], lower.ones ^ below.ones);
+        strip.put(0, row, first);
+        strip.put(0, row + 1, next(Nine { centre: between, own: lower, pair, outer: below, uneven }));
+        (above, upper) = (lower, below);
+    }
+    if len % 2 == 1 {
+        let pair = [upper, trio(strip, len + 1)];
+        strip.put(0, len, next(Nine { centre, own: upper, pair, outer: above, uneven }));
+    }
+}
+
+#[inline(always)]
+fn trio<S: Simd, T: Strip<S>>(strip: &T, row: usize) -> Trio<Vector<S>> {
+    Trio::of(strip.row(0, row))
+}
