@@ -1,6 +1,7 @@
 //! Holds every engine, vector level, rule family and grid to the oracle.
 
 use super::auto::build;
+use super::dense::Dense;
 use super::{Auto, Budget, Crew, Engine, Kind, Patches};
 use crate::kernel::Kernel;
 use crate::oracle::{self, Cells, config, pattern_of};
@@ -216,6 +217,17 @@ proptest! {
     }
 
     #[test]
+    fn waves_over_narrow_bands_match_the_oracle(rule in rules(), grid in grids(), seed: u64, widest in 1..4usize, threads in 1..4usize, generations in 1..30u64) {
+        prop_assume!(grid.board().is_some());
+        let (mut cells, crew) = (soup(seed, 50, &rule, &grid), Crew::eager(threads));
+        let mut dense = Dense::new(Kernel::at_level(&rule, Kernel::levels()[0]), grid).in_waves(widest);
+        dense.load(&pattern_of(&cells), false, &Budget { deadline: Instant::now(), memory: usize::MAX, crew: &crew }).unwrap();
+        run(&mut dense, generations, usize::MAX, &crew);
+        cells = (0..generations).fold(cells, |cells, at| oracle::step(&cells, &rule, &grid, at));
+        prop_assert_eq!(dense.pattern(), pattern_of(&cells));
+    }
+
+    #[test]
     fn match_the_oracle_on_grids(rule in rules(), grid in grids(), seed: u64, side in 1..70i64, first in 0..2u64, legs in prop::array::uniform2(0..14u64)) {
         check_against_oracle(&rule, grid, soup(seed, side, &rule, &grid), first, &legs);
     }
@@ -313,7 +325,7 @@ fn an_idle_board_is_noticed_and_changes_nothing() {
     let ash = Pattern::union_of(blocks.chain(others));
     let crew = Crew::new(1);
     for (start, is_idle) in [(ash.clone(), true), (pattern_of(&soup(1, 200, &Rule::LIFE, &grid)), false)] {
-        let mut dense = super::dense::Dense::new(Kernel::new(&Rule::LIFE), grid);
+        let mut dense = Dense::new(Kernel::new(&Rule::LIFE), grid);
         let budget = Budget { deadline: Instant::now(), memory: usize::MAX, crew: &crew };
         dense.load(&start, false, &budget).unwrap();
         run(&mut dense, 1, usize::MAX, &crew);
@@ -321,6 +333,22 @@ fn an_idle_board_is_noticed_and_changes_nothing() {
     }
     let later = |generations| after(Kind::Dense, &Rule::LIFE, grid, &ash, generations, usize::MAX, &crew);
     assert_eq!(later(30 * 1_000_000_007 + 7), later(7));
+}
+
+/// Soups seldom have the most crowded ones.
+#[test]
+fn rules_of_counts_are_right_for_every_neighbourhood() {
+    let place = |cells: i64, at: i64| (cells % 16 * 3 + at % 3 - 24, cells / 16 * 3 + at / 3 - 48);
+    let all = || (0..512).flat_map(|cells| (0..9).map(move |at| (place(cells, at), cells >> at & 1 == 1)));
+    for name in ["Life", "B8/S", "B/S7", "B/S8", "B1/S0", "B3678/S34678", "B1357/S02468", "WireWorld"] {
+        let dead = (name == "WireWorld").then_some(3);
+        // Rows are stepped in pairs, and each must be seen as the upper and the lower.
+        for down in 0..2 {
+            let cells =
+                all().filter_map(|((x, y), is_on)| Some(((x, y + down), is_on.then_some(1).or(dead)?)));
+            check_against_oracle(&rule(name), Topology::with_sides(50, 100, false), cells.collect(), 0, &[1]);
+        }
+    }
 }
 
 /// The properties draw rules at random, and these have code of their own.

@@ -31,7 +31,9 @@ impl<T: Copy + Eq + Hash> Interner<T> {
         }
         let Self { stride, items, ids, hasher } = self;
         let (next, hash) = ((items.len() / *stride) as Id, hasher.hash_one(run) as u32);
-        let is_run = |&(id, _): &(Id, u32)| items[id as usize * *stride..][..*stride] == *run;
+        let is_run = |&(id, its_hash): &(Id, u32)| {
+            its_hash == hash && items[id as usize * *stride..][..*stride] == *run
+        };
         let wide = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
         let (id, _) = *ids.entry(wide(hash), is_run, |&(_, hash)| wide(hash)).or_insert((next, hash)).get();
         if id == next {

@@ -10,31 +10,39 @@ use std::cmp::Ordering;
 /// A square's column and row.
 type Place = (i64, i64);
 
+/// Leaves are found in blocks of 4×4, which keeps the index of a large drawing in the cache.
+const BLOCK_BITS: u32 = 2;
+
+/// For each leaf of a block, in tree order, one more than its index among the bitmaps, or else 0.
+type Block = [u32; 1 << (2 * BLOCK_BITS)];
+
 /// Cells within 2^62 of the origin. It gains planes as higher states are drawn.
 #[derive(Default)]
 pub(crate) struct Canvas {
-    /// For each plane, the index in `bitmaps` of each leaf.
-    planes: [HashMap<Place, usize>; MAX_PLANES],
+    planes: [HashMap<Place, Block>; MAX_PLANES],
     bitmaps: Vec<Bitmap>,
 }
 
 impl Canvas {
     fn bitmap(&mut self, plane: usize, column: i64, row: i64) -> &mut Bitmap {
-        let index = *self.planes[plane].entry((column, row)).or_insert(self.bitmaps.len());
-        if index == self.bitmaps.len() {
+        let (block, at) = block_of((column, row));
+        let number = &mut self.planes[plane].entry(block).or_default()[at];
+        if *number == 0 {
             self.bitmaps.push(BLANK);
+            *number = u32::try_from(self.bitmaps.len()).expect("a pattern's leaves have ids");
         }
-        &mut self.bitmaps[index]
+        &mut self.bitmaps[*number as usize - 1]
     }
 
     /// Gives a cell a state, whatever it had.
     pub fn set(&mut self, x: i64, y: i64, state: State) {
         let ((column, x), (row, y)) = (split(x), split(y - 1));
+        let (block, at) = block_of((column, row));
         for plane in 0..MAX_PLANES {
             if state >> plane & 1 == 1 {
                 self.bitmap(plane, column, row)[y] |= 1 << x;
-            } else if let Some(&index) = self.planes[plane].get(&(column, row)) {
-                self.bitmaps[index][y] &= !(1 << x);
+            } else if let Some(number @ 1..) = self.planes[plane].get(&block).map(|block| block[at]) {
+                self.bitmaps[number as usize - 1][y] &= !(1 << x);
             }
         }
     }
@@ -58,20 +66,23 @@ impl Canvas {
     pub fn into_pattern(self) -> Pattern {
         let Canvas { planes, bitmaps } = self;
         let mut leaf = vec![BLANK; planes.iter().rposition(|plane| !plane.is_empty()).unwrap_or(0) + 1];
-        let mut drawn = Vec::with_capacity(bitmaps.len());
-        for (plane, indices) in planes.into_iter().enumerate() {
-            drawn.extend(indices.into_iter().map(|(place, index)| (place, plane, index)));
+        let mut drawn = Vec::new();
+        for (plane, blocks) in planes.iter().enumerate() {
+            drawn.extend(blocks.iter().map(|(&place, block)| (place, plane, block)));
         }
         drawn.sort_unstable_by(|a, b| in_tree_order(a.0, b.0));
 
-        let mut builder = Builder::new(leaf.len());
-        let leaves = drawn.chunk_by(|a, b| a.0 == b.0).map(|planes| {
-            leaf.fill(BLANK);
-            planes.iter().for_each(|&(_, plane, index)| leaf[plane] = bitmaps[index]);
-            (planes[0].0, builder.leaf(&leaf))
-        });
-        let mut squares: Vec<(Place, Id)> = leaves.collect();
-        drop((drawn, bitmaps));
+        let (mut builder, mut squares) = (Builder::new(leaf.len()), Vec::new());
+        for blocks in drawn.chunk_by(|a, b| a.0 == b.0) {
+            for at in (0..1 << (2 * BLOCK_BITS)).filter(|&at| blocks.iter().any(|block| block.2[at] != 0)) {
+                leaf.fill(BLANK);
+                for &(_, plane, block) in blocks.iter().filter(|block| block.2[at] != 0) {
+                    leaf[plane] = bitmaps[block[at] as usize - 1];
+                }
+                squares.push((leaf_of(blocks[0].0, at), builder.leaf(&leaf)));
+            }
+        }
+        drop((planes, bitmaps));
 
         let (mut level, parent) = (LEAF_LEVEL + 1, |(column, row): Place| (column >> 1, row >> 1));
         while squares.iter().any(|&(place, _)| parent(place) != place) {
@@ -84,6 +95,17 @@ impl Canvas {
         let root = builder.branch(level, quad_of(&squares, 3));
         builder.finish(level, root)
     }
+}
+
+/// A leaf's block, and where in that it is.
+fn block_of((column, row): Place) -> (Place, usize) {
+    let spread = |at: i64| (at & 1 | (at & 2) << 1) as usize;
+    ((column >> BLOCK_BITS, row >> BLOCK_BITS), spread(column) | spread(row) << 1)
+}
+
+fn leaf_of((column, row): Place, at: usize) -> Place {
+    let gather = |at: usize| (at & 1 | at >> 1 & 2) as i64;
+    (column << BLOCK_BITS | gather(at), row << BLOCK_BITS | gather(at >> 1))
 }
 
 /// The order in which the quarters of every square are together.

@@ -1,10 +1,9 @@
-//! One thread's columns of the board.
+//! Some of the board's columns, which one thread steps.
 
 use super::BITS;
 use super::ghosts::Route;
 use super::lines::{Column, Lines};
-use super::team::Barrier;
-use crate::kernel::{Job, Logic, Scratch, Strip, Vector, load, store};
+use crate::kernel::{Logic, Scratch, Strip, Vector, load, store};
 use crate::pattern::bitmap::{self, BLANK};
 use crate::pattern::{Bitmap, Canvas, Pattern};
 use fearless_simd::{Simd, SimdBase};
@@ -48,7 +47,11 @@ impl Cut {
 
 #[repr(align(128))]
 pub(super) struct Band {
-    number: usize,
+    /// The generation that it holds, as the post counts them.
+    pub date: u64,
+    /// The numbers of the routes to it and from it.
+    inward: Vec<usize>,
+    outward: Vec<usize>,
     cut: Cut,
     planes: usize,
     /// The pieces' columns, between two of ghosts.
@@ -57,10 +60,11 @@ pub(super) struct Band {
     scratch: Scratch,
 }
 
-/// A pattern's leaves by their place on the board, for reading any run of 32 cells.
+/// A pattern's leaves by their place on the board, for reading any square of 32×32 cells.
 pub(super) struct Leaves<'a> {
+    /// Column by column.
     grid: Vec<&'a [Bitmap]>,
-    columns: usize,
+    rows: usize,
     /// How far into its leaf the board's top-left cell is.
     inset: (usize, usize),
 }
@@ -68,40 +72,53 @@ pub(super) struct Leaves<'a> {
 impl<'a> Leaves<'a> {
     pub fn new(pattern: &'a Pattern, left: i64, top: i64, width: usize, height: usize) -> Self {
         let inset = (left.rem_euclid(32) as usize, (top - 1).rem_euclid(32) as usize);
-        let columns = width / 32 + 3;
-        let mut grid: Vec<&[Bitmap]> = vec![&[]; columns * (height / 32 + 2)];
+        let rows = height / 32 + 2;
+        let mut grid: Vec<&[Bitmap]> = vec![&[]; rows * (width / 32 + 3)];
         for (corner, planes) in pattern.leaves(None) {
             let index = |at, start: i64| {
                 (i64::try_from(at).expect("the cells are on the board") - start + 31) as usize / 32
             };
-            grid[index(&corner.y, top) * columns + index(&corner.x, left)] = planes;
+            grid[index(&corner.x, left) * rows + index(&corner.y, top)] = planes;
         }
-        Self { grid, columns, inset }
+        Self { grid, rows, inset }
     }
 
-    fn run(&self, plane: usize, x: usize, y: usize) -> u32 {
+    fn square(&self, plane: usize, x: usize, y: usize) -> Bitmap {
         let (x, y) = (x + self.inset.0, y + self.inset.1);
-        let word = |column: usize| {
-            u64::from(self.grid[y / 32 * self.columns + column].get(plane).map_or(0, |rows| rows[y % 32]))
-        };
-        ((word(x / 32 + 1) << 32 | word(x / 32)) >> (x % 32)) as u32
+        let first = x / 32 * self.rows + y / 32;
+        let quad =
+            [0, self.rows, 1, self.rows + 1].map(|at| self.grid[first + at].get(plane).unwrap_or(&BLANK));
+        bitmap::window(quad, x % 32, y % 32)
     }
 }
 
 impl Band {
-    pub fn new(number: usize, cut: Cut, planes: usize) -> Self {
+    pub fn new(number: usize, cut: Cut, planes: usize, routes: &[Route]) -> Self {
+        let those =
+            |end: fn(&Route) -> usize| (0..routes.len()).filter(|&at| end(&routes[at]) == number).collect();
+        let (inward, outward) = (those(|route| route.to), those(|route| route.from));
         let column = Lines::blank(planes * cut.plane_len(), cut.lanes);
         let columns = vec![column.clone(); cut.piece_width + 2];
-        Self { number, cut, planes, columns, spare: [column.clone(), column], scratch: Scratch::default() }
+        Self {
+            date: 0,
+            inward,
+            outward,
+            cut,
+            planes,
+            columns,
+            spare: [column.clone(), column],
+            scratch: Scratch::default(),
+        }
     }
 
-    /// Up to 32 columns at a time from each lane: the lane, the pieces' columns, and the first on the board.
-    fn blocks(cut: &Cut) -> impl Iterator<Item = (usize, Range<usize>, usize)> {
+    /// Up to 32 columns at a time: their lane, the pieces' columns, the first on the board, and the plane.
+    fn blocks(cut: &Cut, planes: usize) -> impl Iterator<Item = (usize, Range<usize>, usize, usize)> {
         (0..cut.piece_width).step_by(32).flat_map(move |first| {
-            (0..cut.lanes).filter_map(move |lane| {
+            (0..cut.lanes * planes).filter_map(move |at| {
+                let (lane, plane) = (at / planes, at % planes);
                 let x = cut.columns.start + lane * cut.piece_width + first;
                 let count = (cut.piece_width - first).min(32).min(cut.columns.end.saturating_sub(x));
-                (count > 0).then_some((lane, first + 1..first + 1 + count, x))
+                (count > 0).then_some((lane, first + 1..first + 1 + count, x, plane))
             })
         })
     }
@@ -109,15 +126,14 @@ impl Band {
     /// A run of cells from the same row of 32 pieces, transposed, is a word for each of 32 columns.
     pub fn load(&mut self, leaves: &Leaves) {
         let cut = &self.cut;
-        for (lane, columns, x) in Self::blocks(cut) {
-            for (plane, row) in
-                (0..self.planes).flat_map(|plane| (0..cut.piece_height).map(move |row| (plane, row)))
-            {
-                let mut runs = BLANK;
-                for (run, y) in runs.iter_mut().zip((row..cut.height).step_by(cut.piece_height)) {
-                    *run = leaves.run(plane, x, y);
-                }
-                for (column, word) in self.columns[columns.clone()].iter_mut().zip(bitmap::transpose(runs)) {
+        let mut runs = vec![0; BITS * cut.piece_height];
+        for (lane, columns, x, plane) in Self::blocks(cut, self.planes) {
+            for (square, y) in runs.as_chunks_mut().0.iter_mut().zip((0..cut.height).step_by(32)) {
+                *square = leaves.square(plane, x, y);
+            }
+            for row in 0..cut.piece_height {
+                let words = bitmap::transpose(std::array::from_fn(|bit| runs[bit * cut.piece_height + row]));
+                for (column, word) in self.columns[columns.clone()].iter_mut().zip(words) {
                     column[cut.word(plane, row, lane)] = word;
                 }
             }
@@ -127,9 +143,7 @@ impl Band {
     pub fn draw(&self, canvas: &mut Canvas, (left, top): (i64, i64)) {
         let cut = &self.cut;
         let mut runs = vec![0; BITS * cut.piece_height];
-        for ((lane, columns, x), plane) in
-            Self::blocks(cut).flat_map(|block| (0..self.planes).map(move |plane| (block.clone(), plane)))
-        {
+        for (lane, columns, x, plane) in Self::blocks(cut, self.planes) {
             for row in 0..cut.piece_height {
                 let mut words = BLANK;
                 for (word, column) in words.iter_mut().zip(&self.columns[columns.clone()]) {
@@ -153,6 +167,28 @@ impl Band {
         &self.columns[1]
     }
 
+    #[inline(always)]
+    pub fn has_post(&self, routes: &[Route]) -> bool {
+        self.inward.iter().all(|&route| routes[route].has_come(self.date))
+    }
+
+    #[inline(always)]
+    pub fn send<S: Simd>(&mut self, routes: &[Route]) {
+        for &route in &self.outward {
+            routes[route].send::<S>(&mut self.columns, self.cut.plane_len(), self.date);
+        }
+    }
+
+    /// One generation, for which it has its post.
+    #[inline(always)]
+    pub fn step<S: Simd>(&mut self, simd: S, logic: &impl Logic, routes: &[Route]) {
+        for &route in &self.inward {
+            routes[route].receive(simd, &mut self.columns, self.cut.plane_len(), self.date);
+        }
+        self.sweep(simd, logic, self.date % 2 == 1);
+        self.date += 1;
+    }
+
     /// Each new column takes the place of the old one as soon as the next has been computed from that.
     /// Odd generations go from east to west, and so start with the columns that are still in the cache.
     #[inline(always)]
@@ -172,40 +208,6 @@ impl Band {
             std::mem::swap(new, waiting);
         }
         std::mem::swap(&mut self.columns[column(last)], waiting);
-    }
-}
-
-/// Some generations of some bands, in step with the others.
-pub(super) struct Run<'a> {
-    pub bands: &'a mut [Band],
-    pub routes: &'a [Route],
-    pub barrier: &'a Barrier,
-    pub generations: u64,
-    pub odd: bool,
-}
-
-impl Job for Run<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<S: Simd>(self, simd: S, logic: &impl Logic) {
-        let Self { bands, routes, barrier, generations, mut odd } = self;
-        let plane_len = bands[0].cut.plane_len();
-        for _ in 0..generations {
-            for band in &*bands {
-                for route in routes.iter().filter(|route| route.from == band.number) {
-                    route.send::<S>(&band.columns, plane_len, odd);
-                }
-            }
-            barrier.wait();
-            for band in &mut *bands {
-                for route in routes.iter().filter(|route| route.to == band.number) {
-                    route.receive(simd, &mut band.columns, plane_len, odd);
-                }
-                band.sweep(simd, logic, odd);
-            }
-            odd = !odd;
-        }
     }
 }
 

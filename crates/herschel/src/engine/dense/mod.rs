@@ -11,9 +11,10 @@
 //! ```
 //!
 //! Before each generation a ring of ghost cells round every piece is copied from its neighbours, or across the
-//! board's edge as the topology says. The copies are worked out once: see [`routes`]. With threads the board is
-//! first cut into upright bands, one for each, which trade ghost cells in the same way. Cutting that way keeps the
-//! columns long, and a column's ends are where the time is lost.
+//! board's edge as the topology says. The copies are worked out once: see [`routes`]. The board is first
+//! cut into upright bands, which trade ghost cells in the same way: one for each thread, or more if the board is
+//! too large for the cache (see [`wave`]). Cutting that way keeps the columns long, and a column's ends are where
+//! the time is lost.
 //!
 //! A cell takes one bit for each plane: columns are updated in place.
 
@@ -22,6 +23,8 @@ mod ghosts;
 mod lines;
 mod routes;
 mod team;
+mod walks;
+mod wave;
 
 use super::{Budget, Engine, Shortage, at_most};
 use crate::geometry::Topology;
@@ -31,7 +34,7 @@ use band::{Band, Cut};
 use ghosts::Route;
 use num_bigint::BigUint;
 use std::time::Instant;
-use team::{Barrier, Teamwork};
+use team::Teamwork;
 
 const BITS: usize = 32;
 
@@ -46,9 +49,13 @@ pub(super) struct Dense {
     topology: Topology,
     width: usize,
     height: usize,
+    widest_piece: usize,
     bands: Vec<Band>,
     routes: Vec<Route>,
-    odd: bool,
+    /// That of the next post. It is as odd as the generation.
+    date: u64,
+    /// The bands that each thread has.
+    share: usize,
     /// How many generations to run between looks at the clock.
     batch: u64,
     is_idling: bool,
@@ -61,17 +68,25 @@ impl Dense {
         let [width, height] =
             [topology.width(), topology.height()].map(|side| side.expect("a board") as usize);
         Self {
+            widest_piece: wave::widest_piece(kernel.lanes(), kernel.planes(), width, height),
             kernel,
             topology,
             width,
             height,
             bands: Vec::new(),
             routes: Vec::new(),
-            odd: false,
+            date: 2,
+            share: 1,
             batch: 1,
             is_idling: false,
             teamwork: Teamwork::default(),
         }
+    }
+
+    /// Cuts a small board as if it were too large for the cache.
+    #[cfg(test)]
+    pub fn in_waves(self, widest_piece: usize) -> Self {
+        Self { widest_piece, ..self }
     }
 
     /// The number of lines that a generation computes.
@@ -85,14 +100,17 @@ impl Dense {
 
     fn lay_out(&mut self, budget: &Budget) {
         let work = self.lines().saturating_mul(self.kernel.cost());
-        let bands = budget.crew.hands_for(work, LINES_PER_THREAD);
-        let cuts = Cut::into_bands(bands, self.kernel.lanes(), self.width, self.height);
+        let hands = budget.crew.hands_for(work, LINES_PER_THREAD);
+        let lanes = self.kernel.lanes();
+        let bands = hands * self.width.div_ceil(lanes * hands * self.widest_piece);
+        let cuts = Cut::into_bands(bands, lanes, self.width, self.height);
         self.routes = routes::routes(&cuts, &self.topology, self.kernel.planes());
         self.bands = cuts
             .into_iter()
             .enumerate()
-            .map(|(number, cut)| Band::new(number, cut, self.kernel.planes()))
+            .map(|(number, cut)| Band::new(number, cut, self.kernel.planes(), &self.routes))
             .collect();
+        (self.share, self.teamwork) = (self.bands.len().div_ceil(hands), Teamwork::of(budget.crew));
     }
 }
 
@@ -102,7 +120,7 @@ impl Engine for Dense {
         if self.bands.is_empty() {
             self.lay_out(budget);
         }
-        self.odd = odd;
+        self.date += u64::from(odd != (self.date % 2 == 1));
         let (left, top) = self.corner();
         let leaves = band::Leaves::new(pattern, left, top, self.width, self.height);
         budget.crew.each(&mut self.bands, |band| band.load(&leaves));
@@ -110,25 +128,17 @@ impl Engine for Dense {
     }
 
     fn advance(&mut self, generations: &BigUint, budget: &Budget) -> Result<BigUint, Shortage> {
-        let (count, start) = (at_most(self.batch, generations), Instant::now());
+        let fewest = if self.share > 1 { wave::DEPTH } else { 1 };
+        let (count, start) = (at_most(self.batch.max(fewest), generations), Instant::now());
         let before = self.bands[0].sample().to_vec();
-        let share = if self.teamwork.is_on() { 1 } else { self.bands.len() };
+        let share = if self.teamwork.is_on() { self.share } else { self.bands.len() };
         let mut shares: Vec<&mut [Band]> = self.bands.chunks_mut(share).collect();
-        let barrier = Barrier::new(shares.len());
         budget.crew.each(&mut shares, |bands| {
-            self.kernel.run(band::Run {
-                bands,
-                routes: &self.routes,
-                barrier: &barrier,
-                generations: count,
-                odd: self.odd,
-            });
+            self.kernel.run(wave::Run { bands, routes: &self.routes, start: self.date, generations: count });
         });
-        self.odd ^= count % 2 == 1;
-        // An eager crew never hears that it is slow, so tests keep their threads.
-        if !budget.crew.is_eager() || !self.teamwork.is_on() {
-            self.teamwork.record(count, start.elapsed());
-        }
+        // No later run can mistake this one's post for its own.
+        self.date += count + 2;
+        self.teamwork.record(count, start.elapsed());
         let words = before.iter().zip(self.bands[0].sample());
         let (live, changed) = words.fold((0, 0), |(live, changed), (old, new)| {
             (live + new.count_ones(), changed + (old ^ new).count_ones())

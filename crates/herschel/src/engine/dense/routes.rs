@@ -6,18 +6,18 @@
 
 use super::BITS;
 use super::band::Cut;
-use super::ghosts::{Fill, Mask, PostBox, Route, Spot, View};
+use super::ghosts::{Mask, PostBox, Route, View};
 use super::lines::Lines;
+use super::walks::{Spot, walks};
 use crate::geometry::Topology;
 use foldhash::HashMap;
 use std::collections::BTreeMap;
-use std::sync::RwLock;
 
 /// Where some ghosts of a line come from.
 #[derive(Clone, Copy, PartialEq)]
 struct Source {
     band: usize,
-    view: View,
+    line: (Spot, View),
     lanes_away: isize,
     bits_away: u32,
 }
@@ -30,10 +30,9 @@ pub(super) fn routes(cuts: &[Cut], topology: &Topology, planes: usize) -> Vec<Ro
     for (to, cut) in cuts.iter().enumerate() {
         for spot in lines_with_ghosts(cut) {
             for (source, mask) in sources(cuts, cut, spot, topology) {
-                by_ends
-                    .entry((source.map_or(to, |source| source.band), to))
-                    .or_default()
-                    .push((spot, source, mask));
+                let from = source.map_or(to, |source| source.band);
+                by_ends.entry((to, from)).or_default();
+                by_ends.entry((from, to)).or_default().push((spot, source, mask));
             }
         }
     }
@@ -41,33 +40,40 @@ pub(super) fn routes(cuts: &[Cut], topology: &Topology, planes: usize) -> Vec<Ro
 }
 
 fn route(from: usize, to: usize, ghosts: &[Ghosts], planes: usize, lanes: usize) -> Route {
-    // A bit for each lane of a view that some ghost copies, in order of first use.
-    let (mut views, mut place_of) = (Vec::new(), HashMap::default());
+    // A bit for each lane of a line that some ghost copies.
+    let mut used: HashMap<(Spot, View), u32> = HashMap::default();
     for (source, mask) in ghosts.iter().filter_map(|(_, source, mask)| Some(((*source)?, mask))) {
-        let place = *place_of.entry(source.view).or_insert_with(|| push(&mut views, (source.view, 0u32)));
-        let used = (0..lanes).filter(|&lane| mask[lane] != 0);
-        used.for_each(|lane| views[place].1 |= 1 << lane.wrapping_add_signed(source.lanes_away));
+        let copied = (0..lanes).filter(|&lane| mask[lane] != 0);
+        *used.entry(source.line).or_default() |=
+            copied.map(|lane| 1 << lane.wrapping_add_signed(source.lanes_away)).sum::<u32>();
     }
-    let (words, lines): (Vec<_>, Vec<_>) = views.into_iter().partition(|(_, used)| used.is_power_of_two());
-    let lines: Vec<View> = lines.into_iter().map(|(view, _)| view).collect();
-    let words: Vec<(View, usize)> =
-        words.into_iter().map(|(view, used)| (view, used.ilog2() as usize)).collect();
+    let letters = used
+        .into_iter()
+        .map(|((spot, view), used)| ((view, used.is_power_of_two().then(|| used.ilog2() as usize)), spot, 0));
+    let mut letters = walks(letters.collect());
 
-    // Where in the post each view's first lane is, or would be.
-    let first_word = (lines.len() + 1) * lanes;
-    place_of.extend(lines.iter().copied().zip((lanes..).step_by(lanes)));
-    place_of.extend(words.iter().zip(first_word..).map(|(&(view, lane), word)| (view, word - lane)));
+    // Where in the post each line's first lane is, or would be.
+    let (mut place_of, mut words) = (HashMap::default(), lanes);
+    for walk in &mut letters {
+        let (view, lane) = walk.kind;
+        let size = if lane.is_some() { 1 } else { lanes };
+        (walk.word, walk.stride) = (words.next_multiple_of(size) as u32, size as i32);
+        for (_, spot, word) in walk.stops() {
+            place_of.insert((spot, view), word as usize - lane.unwrap_or(0));
+            words = word as usize + size;
+        }
+    }
     let (mut masks, mut mask_of) = (Vec::new(), HashMap::default());
-    let fills = ghosts.iter().map(|&(to, source, mask)| {
+    let fills = ghosts.iter().map(|&(spot, source, mask)| {
         let mask = *mask_of.entry(mask).or_insert_with(|| push(&mut masks, mask)) as u32;
         let (word, rotate) = source.map_or((0, 0), |source| {
-            (place_of[&source.view].wrapping_add_signed(source.lanes_away) as u32, source.bits_away)
+            (place_of[&source.line].wrapping_add_signed(source.lanes_away) as u32, source.bits_away)
         });
-        Fill { to, word, rotate, mask }
+        ((mask, rotate), spot, word)
     });
-    let (fills, posted) = (fills.collect(), lines.len() + words.len().div_ceil(lanes) + 2);
-    let boxes = [(); 2].map(|()| PostBox(RwLock::new(Lines::blank(planes * posted, lanes))));
-    Route { from, to, lines, words, fills, masks, words_per_plane: posted * lanes, planes, boxes }
+    let (fills, lines) = (walks(fills.collect()), words.div_ceil(lanes) + 1);
+    let boxes = [(); 2].map(|()| PostBox::new(Lines::blank(planes * lines, lanes)));
+    Route { from, to, letters, fills, masks, words_per_plane: lines * lanes, planes, boxes }
 }
 
 fn push<T>(items: &mut Vec<T>, item: T) -> usize {
@@ -91,16 +97,19 @@ fn lines_with_ghosts(cut: &Cut) -> impl Iterator<Item = Spot> {
 fn sources(cuts: &[Cut], cut: &Cut, (column, row): Spot, topology: &Topology) -> Vec<(Option<Source>, Mask)> {
     let (left, right) = (cut.columns.start as i64, cut.columns.end as i64);
     let (width, height) = (cuts[cuts.len() - 1].columns.end as i64, cut.height as i64);
-    let in_ring =
-        column == 0 || column as usize > cut.piece_width || row == 0 || row as usize > cut.piece_height;
+    let is_own_row = (1..=cut.piece_height).contains(&(row as usize));
+    let in_ring = !is_own_row || !(1..=cut.piece_width).contains(&(column as usize));
+    let y_of = |bit: usize| (bit * cut.piece_height) as i64 + i64::from(row) - 1;
+    let bits_above = |y: i64| (0..BITS).map(|bit| u32::from(y_of(bit) < y) << bit).sum::<u32>();
+    let (on_board_bits, all_bits) = (bits_above(height), bits_above(height + 1));
     let mut groups: Vec<(Option<Source>, Mask)> = Vec::new();
     let xs =
         (0..cut.lanes).map(|lane| (lane, left + (lane * cut.piece_width) as i64 + i64::from(column) - 1));
     for (lane, x) in xs.take_while(|&(_, x)| x <= right) {
-        let ys = (0..BITS).map(|bit| (bit, (bit * cut.piece_height) as i64 + i64::from(row) - 1));
-        for (bit, y) in
-            ys.take_while(|&(_, y)| y <= height).filter(|&(_, y)| in_ring || x == right || y == height)
-        {
+        let mut ghosts = if in_ring || x == right { all_bits } else { all_bits & !on_board_bits };
+        while ghosts != 0 {
+            let bit = ghosts.trailing_zeros() as usize;
+            let y = y_of(bit);
             let on_board = (0..width).contains(&x) && (0..height).contains(&y);
             let source =
                 if on_board { Some((x, y)) } else { topology.seen_at(x, y) }.map(|(from_x, from_y)| {
@@ -111,9 +120,12 @@ fn sources(cuts: &[Cut], cut: &Cut, (column, row): Spot, topology: &Topology) ->
                         !on_board && y < height && topology.seen_at(x, y + 1) == Some((from_x, from_y - 1));
                     locate(cuts, (from_x as u32, from_y as u32), (lane, bit), reverse_lanes, reverse_bits)
                 });
+            // All bands have the same rows, so beside its pieces a lane's ghosts on the board are one word there.
+            let alike = if on_board && is_own_row { on_board_bits } else { 1 << bit };
             let group = groups.iter().rposition(|group| group.0 == source);
             let group = group.unwrap_or_else(|| push(&mut groups, (source, Mask::default())));
-            groups[group].1[lane] |= 1 << bit;
+            groups[group].1[lane] |= alike;
+            ghosts &= !alike;
         }
     }
     groups
@@ -134,7 +146,7 @@ fn locate(
     let from_bit = if reverse_bits { BITS as u32 - 1 - y / height } else { y / height };
     Source {
         band,
-        view: View { spot: (x % width + 1, y % height + 1), reverse_lanes, reverse_bits },
+        line: ((x % width + 1, y % height + 1), View { reverse_lanes, reverse_bits }),
         lanes_away: from_lane as isize - lane as isize,
         bits_away: (bit as u32).wrapping_sub(from_bit) % 32,
     }

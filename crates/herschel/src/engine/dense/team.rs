@@ -1,6 +1,6 @@
-//! How the bands' threads keep in step, and when they had better not try.
+//! When threads had better not share a board.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use crate::engine::Crew;
 use std::time::Duration;
 
 /// Says when to work alone. Threads that meet all the time are slower than one if other programs have their cores.
@@ -10,14 +10,20 @@ pub(super) struct Teamwork {
     alone: Option<f64>,
     /// The seconds for which to go on alone.
     respite: f64,
+    /// Tests keep their threads, however slow.
+    is_loyal: bool,
 }
 
 impl Teamwork {
     /// So a team that keeps losing costs a fifth of the time at most.
     const RESPITE_PER_LOSS: f64 = 4.0;
 
+    pub fn of(crew: &Crew) -> Self {
+        Self { is_loyal: crew.is_eager(), ..Self::default() }
+    }
+
     pub fn is_on(&self) -> bool {
-        self.alone.is_some() && self.respite <= 0.0
+        self.alone.is_some() && (self.respite <= 0.0 || self.is_loyal)
     }
 
     /// Takes note of work that was done as it said.
@@ -26,28 +32,6 @@ impl Teamwork {
         match self.alone.filter(|_| self.is_on()) {
             Some(alone) => self.respite = (seconds - alone * units) * Self::RESPITE_PER_LOSS,
             None => (self.alone, self.respite) = (Some(seconds / units), self.respite - seconds),
-        }
-    }
-}
-
-/// A barrier for threads that meet every few microseconds, which is too often to sleep.
-#[repr(align(128))]
-pub(super) struct Barrier {
-    threads: usize,
-    arrivals: AtomicUsize,
-}
-
-impl Barrier {
-    pub fn new(threads: usize) -> Self {
-        Self { threads, arrivals: AtomicUsize::new(0) }
-    }
-
-    pub fn wait(&self) {
-        let all_here = (self.arrivals.fetch_add(1, Ordering::AcqRel) / self.threads + 1) * self.threads;
-        let mut spins = 0u32;
-        while self.arrivals.load(Ordering::Acquire) < all_here {
-            spins = spins.saturating_add(1);
-            if spins < 500 { std::hint::spin_loop() } else { std::thread::yield_now() }
         }
     }
 }
