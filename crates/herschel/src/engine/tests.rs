@@ -217,6 +217,18 @@ proptest! {
     }
 
     #[test]
+    fn long_range_patches_part_and_meet(rule in long_range_rules(), on_torus: bool, seeds: [u64; 6], side in 1..12i64) {
+        let grid = rule.fit(if on_torus { Topology::with_sides(150, 90, true) } else { Topology::PLANE }).unwrap();
+        let start: Cells = seeds.iter().flat_map(|&seed| soup(seed, side, &rule, &grid)).collect();
+        let expected = (0..5).fold(start.clone(), |cells, at| oracle::step(&cells, &rule, &grid, at));
+        let mut engine = Patches::new(rule.long_range().unwrap(), grid, fearless_simd::Level::new());
+        engine.fill(&pattern_of(&start), false, usize::MAX).unwrap();
+        run(&mut engine, 5, usize::MAX, &Crew::new(1));
+        prop_assert_eq!(engine.pattern(), pattern_of(&expected));
+        prop_assert_eq!(engine.count(), expected.len());
+    }
+
+    #[test]
     fn waves_over_narrow_bands_match_the_oracle(rule in rules(), grid in grids(), seed: u64, widest in 1..4usize, threads in 1..4usize, generations in 1..30u64) {
         prop_assume!(grid.board().is_some());
         let (mut cells, crew) = (soup(seed, 50, &rule, &grid), Crew::eager(threads));

@@ -11,44 +11,16 @@ pub(super) struct Sum<B> {
 
 impl<B: Bits> Sum<B> {
     #[inline(always)]
-    pub fn of_two(a: B, b: B) -> Self {
-        Self { ones: a ^ b, twos: a & b }
-    }
-
-    /// Only for a sum that is at most 2.
-    #[inline(always)]
-    pub fn plus(self, c: B) -> Self {
-        Self { ones: self.ones ^ c, twos: self.twos | self.ones & c }
+    fn of(a: B, b: B, c: B) -> Self {
+        Self { ones: a ^ b ^ c, twos: a & b | (a ^ b) & c }
     }
 }
 
-/// A cell and its live neighbours, counted by row.
-#[derive(Clone, Copy)]
-pub(super) struct Neighbours<B> {
-    pub above: Sum<B>,
-    pub beside: Sum<B>,
-    pub below: Sum<B>,
-    pub centre: B,
-}
-
-impl<B: Bits> Neighbours<B> {
-    /// Of nine cells, row by row.
-    #[inline(always)]
-    pub fn of([nw, n, ne, w, centre, e, sw, s, se]: [B; 9]) -> Self {
-        Self {
-            above: Sum::of_two(nw, ne).plus(n),
-            beside: Sum::of_two(w, e),
-            below: Sum::of_two(sw, se).plus(s),
-            centre,
-        }
-    }
-
-    /// The bits of the count: ones, twos, fours and eights.
-    #[inline(always)]
-    pub fn count(self) -> [B; 4] {
-        let units = Sum::of_two(self.above.ones, self.below.ones).plus(self.beside.ones);
-        let pairs = Sum::of_two(self.above.twos, self.below.twos).plus(self.beside.twos);
-        let carry = pairs.ones & units.twos;
-        [units.ones, pairs.ones ^ units.twos, pairs.twos ^ carry, pairs.twos & carry]
-    }
+/// The bits of the number of live neighbours among nine cells, given row by row: ones, twos, fours and eights.
+#[inline(always)]
+pub(super) fn count<B: Bits>([nw, n, ne, w, _, e, sw, s, se]: [B; 9]) -> [B; 4] {
+    let (above, below) = (Sum::of(nw, ne, n), Sum::of(sw, se, s));
+    let (units, pairs) = (Sum::of(above.ones, below.ones, w ^ e), Sum::of(above.twos, below.twos, w & e));
+    let carry = pairs.ones & units.twos;
+    [units.ones, pairs.ones ^ units.twos, pairs.twos ^ carry, pairs.twos & carry]
 }

@@ -55,6 +55,10 @@ impl Area {
         Area { left, top, right: self.right.max(other.right), bottom: self.bottom.max(other.bottom) }
     }
 
+    pub fn overlaps(self, other: Area) -> bool {
+        !self.intersection(other).is_empty()
+    }
+
     pub fn intersection(self, other: Area) -> Area {
         let (left, top) = (self.left.max(other.left), self.top.max(other.top));
         let area =
@@ -63,8 +67,9 @@ impl Area {
     }
 
     /// The column and row of each square that it touches, in a grid that is laid as a pattern's leaves are.
+    /// The side is a power of two.
     pub fn squares(self, side: i64) -> impl Iterator<Item = ((i64, i64), Area)> {
-        let span = move |start: i64, end: i64| start.div_euclid(side)..=(end - 1).div_euclid(side);
+        let span = move |start: i64, end: i64| start >> side.ilog2()..=(end - 1) >> side.ilog2();
         span(self.top - 1, self.bottom - 1).flat_map(move |row| {
             let square = move |column| ((column, row), Area::square(column * side, row * side + 1, side));
             span(self.left, self.right).map(square)
@@ -81,6 +86,11 @@ pub(super) struct Sheet {
 impl Sheet {
     pub fn blank(area: Area) -> Sheet {
         Sheet { area, bytes: vec![0; area.cells()] }
+    }
+
+    /// Copies a part that both sheets have.
+    pub fn copy(&mut self, from: &Sheet, part: Area) {
+        part.rows().for_each(|y| self.row_mut(part, y).copy_from_slice(from.row(part, y)));
     }
 
     /// The bytes of row `y` that are in the columns of `part`.

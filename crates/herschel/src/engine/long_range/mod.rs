@@ -1,15 +1,16 @@
 //! The engine for rules of long range, on bytes and running sums.
 //!
 //! ```text
-//! ┌─────────┬─────────┐     The grid is cut into squares several times as wide as the range. A square with
-//! │      ┌──┼───┐     │     cells has a *patch*: a byte for each cell of a box around them. Each generation,
-//! │      │▒▒│▒▒ │     │     the box of every patch is grown by the range, and the squares that it touches are
-//! ├──────┼──┼───┼─────┤     visited there. A square that sees no patch which has just changed is left alone.
+//! ┌─────────┬─────────┐     The grid is cut into squares several times as wide as the range. Each group of
+//! │ ┌──┐ ┌──┼───┐     │     cells in a square is a *patch*: a byte for each cell of a box around them. Each
+//! │ │▒▒│ │▒▒│▒▒ │     │     generation, the box of every patch is grown by the range. In each square the
+//! ├─┴──┴─┼──┼───┼─────┤     boxes that overlap are merged, and visited if a patch of theirs has just changed.
 //! │      └──┼───┘     │
 //! └─────────┴─────────┘     On a torus each patch is also seen a board's width and height away.
 //! ```
 
 mod area;
+mod patch;
 mod spectrum;
 mod sums;
 mod taps;
@@ -26,6 +27,7 @@ use area::{Area, Sheet};
 use fearless_simd::Level;
 use foldhash::HashMap;
 use num_bigint::BigUint;
+use patch::Patch;
 use rayon::prelude::*;
 use visit::{Plan, Visit};
 
@@ -44,17 +46,10 @@ pub(crate) struct Patches {
     grid: Area,
     /// The distances at which a patch is seen.
     images: Vec<(i64, i64)>,
-    patches: HashMap<Place, Patch>,
+    patches: Vec<Patch>,
     /// The place of the patches' cell (0, 0).
     origin: Point,
     odd: bool,
-}
-
-struct Patch {
-    cells: Sheet,
-    /// It holds the cells of this generation and the last, so that whatever saw one of those is visited.
-    extent: Area,
-    changed: bool,
 }
 
 impl Patches {
@@ -80,7 +75,7 @@ impl Patches {
             side: (8 * rule.reach() as u32).next_power_of_two().clamp(128, 2048).into(),
             grid,
             images,
-            patches: HashMap::default(),
+            patches: Vec::new(),
             origin: Point::default(),
             odd: false,
         }
@@ -108,9 +103,10 @@ impl Patches {
             extent: area.intersection(self.grid),
             changed: true,
         };
-        self.patches = areas.into_iter().map(|(place, area)| (place, patch(area))).collect();
+        let mut patches: HashMap<Place, Patch> =
+            areas.into_iter().map(|(place, area)| (place, patch(area))).collect();
         for (place, leaf, planes) in leaves {
-            let cells = &mut self.patches.get_mut(&place).expect("each leaf has a patch").cells;
+            let cells = &mut patches.get_mut(&place).expect("each leaf has a patch").cells;
             for (plane, rows) in planes.iter().enumerate() {
                 for (y, row) in leaf.rows().zip(rows) {
                     let bytes = cells.row_mut(leaf, y).iter_mut().enumerate();
@@ -118,63 +114,64 @@ impl Patches {
                 }
             }
         }
-        (self.origin, self.odd) = (origin, odd);
+        (self.patches, self.origin, self.odd) = (patches.into_values().collect(), origin, odd);
         Ok(())
     }
 
     /// Whether no cell will ever change.
     pub fn is_asleep(&self) -> bool {
-        !self.patches.values().any(|patch| patch.changed || self.strobes)
+        !self.patches.iter().any(|patch| patch.changed || self.strobes)
     }
 
     /// One generation, unless it needs more than `memory`.
     pub fn step(&mut self, memory: usize, crew: &Crew) -> Result<(), Shortage> {
-        let visits = self.visits();
-        let cells: usize = visits.iter().map(|(_, visit)| visit.area.cells()).sum();
+        let (visits, is_visited) = self.visits();
+        let cells: usize = visits.iter().map(|visit| visit.area.cells()).sum();
         let hands = crew.hands_for(cells * self.plan.cost(), CELLS_PER_THREAD).min(visits.len());
-        let working = visits.iter().map(|(_, visit)| self.plan.working_bytes(visit.area)).max().unwrap_or(0);
+        let working = visits.iter().map(|visit| self.plan.working_bytes(visit.area)).max().unwrap_or(0);
         if self.bytes() + cells + hands * working > memory {
             return Err(Shortage::Memory);
         }
-        let run = |(place, visit): &(Place, Visit)| (*place, self.plan.run(visit, self.odd));
-        let fresh: Vec<(Place, Patch)> = if hands > 1 {
+        let run = |visit| self.plan.run(visit, self.odd);
+        let fresh: Vec<Vec<Patch>> = if hands > 1 {
             crew.within(|| visits.par_iter().map(run).collect())
         } else {
             visits.iter().map(run).collect()
         };
-        for (place, patch) in fresh {
-            _ = if patch.extent.is_empty() {
-                self.patches.remove(&place)
-            } else {
-                self.patches.insert(place, patch)
-            };
-        }
+        let mut is_visited = is_visited.into_iter();
+        self.patches.retain(|_| is_visited.next() == Some(false));
+        self.patches.extend(fresh.into_iter().flatten());
         self.odd = !self.odd;
         Ok(())
     }
 
-    fn visits(&self) -> Vec<(Place, Visit<'_>)> {
-        let mut visits = HashMap::default();
+    /// The next generation's visits, and for each patch whether it is in one.
+    fn visits(&self) -> (Vec<Visit<'_>>, Vec<bool>) {
+        let mut squares: HashMap<Place, Vec<Visit>> = HashMap::default();
         for (patch, &shift) in
-            self.patches.values().flat_map(|patch| self.images.iter().map(move |at| (patch, at)))
+            self.patches.iter().flat_map(|patch| self.images.iter().map(move |at| (patch, at)))
         {
             let reached =
                 patch.extent.moved(shift).grown(self.plan.reach, self.plan.reach).intersection(self.grid);
             for (place, square) in reached.squares(self.side) {
-                let new = || Visit { area: Area::EMPTY, old: self.patches.get(&place), seen: Vec::new() };
-                let visit = visits.entry(place).or_insert_with(new);
-                visit.area = visit.area.union(reached.intersection(square));
-                visit.seen.push((patch, shift));
+                let visit = Visit { area: reached.intersection(square), seen: vec![(patch, shift)] };
+                visit.merge_into(squares.entry(place).or_default());
             }
         }
         let is_stirred = |visit: &Visit| self.strobes || visit.seen.iter().any(|(patch, _)| patch.changed);
-        visits.into_iter().filter(|(_, visit)| is_stirred(visit)).collect()
+        squares.values_mut().for_each(|visits| visits.retain(is_stirred));
+        let is_visited = |patch: &Patch| {
+            let mut visits = patch.extent.squares(self.side).flat_map(|(place, _)| &squares[&place]);
+            visits.any(|visit| visit.area.overlaps(patch.extent))
+        };
+        let is_visited = self.patches.iter().map(is_visited).collect();
+        (squares.into_values().flatten().collect(), is_visited)
     }
 
     pub fn count(&self) -> usize {
         let in_row = |row: &[u8]| row.iter().map(|&state| u16::from(state != 0)).sum::<u16>();
         self.patches
-            .values()
+            .iter()
             .flat_map(|patch| patch.cells.bytes.chunks(1 << 15))
             .map(in_row)
             .map(usize::from)
@@ -183,7 +180,7 @@ impl Patches {
 
     pub fn cells(&self) -> Pattern {
         let mut canvas = Canvas::default();
-        for Patch { cells, extent, .. } in self.patches.values() {
+        for Patch { cells, extent, .. } in &self.patches {
             for ((_, leaf), plane) in
                 extent.squares(LEAF).flat_map(|leaf| (0..self.planes).map(move |at| (leaf, at)))
             {
@@ -234,7 +231,7 @@ impl Engine for Patches {
 
     /// The bytes, and three copies of their planes for taking a pattern.
     fn bytes(&self) -> usize {
-        let cells: usize = self.patches.values().map(|patch| patch.cells.bytes.len() + 1024).sum();
+        let cells: usize = self.patches.iter().map(|patch| patch.cells.bytes.len() + 1024).sum();
         cells + cells / 8 * 3 * self.planes
     }
 }

@@ -1,7 +1,7 @@
-//! One generation of one patch.
+//! One generation in one box.
 
-use super::Patch;
 use super::area::{Area, Sheet};
+use super::patch::{Cutter, Patch};
 use super::sums::{Stencil, Sums};
 use super::taps::{RUN, in_runs};
 use super::total::Total;
@@ -23,12 +23,23 @@ pub(super) struct Plan {
     is_narrow: bool,
 }
 
-/// A part of a patch's square that may hold cells next, and all that it can see.
+/// A part of a square that may hold cells next, and all that it can see.
 pub(super) struct Visit<'a> {
     pub area: Area,
-    pub old: Option<&'a Patch>,
     /// Each patch within reach, and how far it is moved by being seen round a torus.
     pub seen: Vec<(&'a Patch, (i64, i64))>,
+}
+
+impl Visit<'_> {
+    /// Adds it to some that do not overlap, and keeps them so.
+    pub fn merge_into(mut self, visits: &mut Vec<Self>) {
+        while let Some(at) = visits.iter().position(|other| other.area.overlaps(self.area)) {
+            let mut other = visits.swap_remove(at);
+            other.seen.append(&mut self.seen);
+            self = Self { area: self.area.union(other.area), seen: other.seen };
+        }
+        visits.push(self);
+    }
 }
 
 impl Plan {
@@ -58,7 +69,7 @@ impl Plan {
         self.stencils.iter().map(Stencil::cost).sum()
     }
 
-    /// The most that a visit to this area holds beside the patch that it makes.
+    /// The most that a visit to this area holds beside its sheet of cells.
     pub fn working_bytes(&self, area: Area) -> usize {
         let sums = self.stencils.iter().map(|stencil| stencil.working_bytes(in_runs(area)));
         area.grown(self.reach + self.margin(), self.reach).cells() + sums.sum::<usize>()
@@ -68,7 +79,7 @@ impl Plan {
         self.stencils.iter().map(Stencil::margin).max().unwrap_or(0)
     }
 
-    pub fn run(&self, visit: &Visit, odd: bool) -> Patch {
+    pub fn run(&self, visit: &Visit, odd: bool) -> Vec<Patch> {
         dispatch!(self.level, simd => if self.is_narrow {
             self.next::<_, i16>(simd, visit, odd)
         } else {
@@ -77,19 +88,19 @@ impl Plan {
     }
 
     #[inline(always)]
-    fn next<S: Simd, T: Total>(&self, simd: S, visit: &Visit, odd: bool) -> Patch {
+    fn next<S: Simd, T: Total>(&self, simd: S, visit: &Visit, odd: bool) -> Vec<Patch> {
         let (area, values) = (in_runs(visit.area), self.values_around(visit));
         let mut sums: Vec<Sums<T>> =
             self.stencils.iter().map(|stencil| stencil.sums(&values, area)).collect();
-        let mut patch = Patch { cells: Sheet::blank(area), extent: Area::EMPTY, changed: false };
-        let (mut mixed, mut used_columns) = (Vec::new(), vec![0u8; area.width()]);
+        let (mut sheet, mut cutter, mut mixed) =
+            (Sheet::blank(area), Cutter::new(area, self.reach), Vec::new());
         // Nothing is born in the columns that only fill the last run.
         let fertile: Vec<u8> = (area.left..area.right).map(|x| (x < visit.area.right).into()).collect();
         let ([birth, survival], last_state) = (&self.outcomes[usize::from(odd)], self.last_state);
-        if let Some(old) = visit.old {
-            for y in old.extent.rows() {
-                patch.cells.row_mut(old.extent, y).copy_from_slice(old.cells.row(old.extent, y));
-            }
+        for (old, _) in
+            visit.seen.iter().filter(|(old, shift)| *shift == (0, 0) && old.extent.overlaps(visit.area))
+        {
+            sheet.copy(&old.cells, old.extent);
         }
         for y in area.rows() {
             let (upright, others) = sums.split_first_mut().expect("there is a stencil");
@@ -101,9 +112,9 @@ impl Plan {
                 sums = &mixed;
             }
             let (mut changes, mut used) = ([0; RUN], [0; RUN]);
-            let runs =
-                patch.cells.row_mut(area, y).as_chunks_mut::<RUN>().0.iter_mut().zip(sums.as_chunks().0);
-            let columns = used_columns.as_chunks_mut::<RUN>().0.iter_mut().zip(fertile.as_chunks::<RUN>().0);
+            let runs = sheet.row_mut(area, y).as_chunks_mut::<RUN>().0.iter_mut().zip(sums.as_chunks().0);
+            let columns =
+                cutter.columns.as_chunks_mut::<RUN>().0.iter_mut().zip(fertile.as_chunks::<RUN>().0);
             for ((cells, sums), (used_columns, &fertile)) in runs.zip(columns) {
                 let (born, survives) = (judge(birth, sums), judge(survival, sums));
                 let (old, mut new, mut columns) = (*cells, [0; RUN], *used_columns);
@@ -117,18 +128,9 @@ impl Plan {
                 }
                 (*cells, *used_columns) = (new, columns);
             }
-            patch.changed |= changes != [0; RUN];
-            if used != [0; RUN] {
-                (patch.extent.top, patch.extent.bottom) = (patch.extent.top.min(y), y + 1);
-            }
+            cutter.row(y, used != [0; RUN], changes != [0; RUN]);
         }
-        let is_used = |&used: &u8| used != 0;
-        if let Some((first, last)) =
-            used_columns.iter().position(is_used).zip(used_columns.iter().rposition(is_used))
-        {
-            (patch.extent.left, patch.extent.right) = (area.left + first as i64, area.left + last as i64 + 1);
-        }
-        patch
+        cutter.patches(sheet)
     }
 
     /// What each cell that the visit can see adds to a sum, as a signed byte.

@@ -1,7 +1,7 @@
 //! What a circuit's gates start from. These are computed by plain code, which is several times cheaper than gates.
 
 use crate::kernel::Bits;
-use crate::kernel::sums::Neighbours;
+use crate::kernel::sums::count;
 
 pub(super) const INPUTS: usize = 13;
 
@@ -17,7 +17,7 @@ pub(super) enum Inputs {
 impl Inputs {
     #[inline(always)]
     pub fn of<B: Bits>(self, [[nw, n, ne], [w, centre, e], [sw, s, se]]: [[B; 3]; 3]) -> [B; INPUTS] {
-        let [ones, twos, fours, eights] = Neighbours::of([nw, n, ne, w, centre, e, sw, s, se]).count();
+        let [ones, twos, fours, eights] = count([nw, n, ne, w, centre, e, sw, s, se]);
         let [a, b, c, d, e, f, g, h] = match self {
             Self::Cells => [nw, n, ne, w, e, sw, s, se],
             Self::Shapes => {

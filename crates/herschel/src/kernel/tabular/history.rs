@@ -1,7 +1,7 @@
 //! LifeHistory, on bit planes.
 
 use super::{BLOCK, Rows};
-use crate::kernel::sums::Neighbours;
+use crate::kernel::sums::count;
 use crate::kernel::{Vector, load, store};
 use fearless_simd::{Simd, SimdBase};
 
@@ -16,7 +16,7 @@ pub(super) fn compute<S: Simd>(simd: S, rows: &mut Rows) {
             *live = load(simd, &old[place * BLOCK..], 0);
             by_wall |= load(simd, &old[place * BLOCK..], 1) & load(simd, &old[place * BLOCK..], 2);
         }
-        let [ones, twos, fours, _] = Neighbours::of(live).count();
+        let [ones, twos, fours, _] = count(live);
         let cell = &old[CENTRE * BLOCK..];
         let (alive, two, four) = (live[CENTRE], load(simd, cell, 1), load(simd, cell, 2));
         let lives = twos & !fours & (ones | alive) & !(alive & by_wall | two & four);
