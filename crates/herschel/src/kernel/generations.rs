@@ -68,9 +68,9 @@ impl<S: Simd, T: Strip<S>> Strip<S> for LiveCells<'_, S, T> {
             last &= bit | Vector::<S>::splat(self.simd, (self.last_state >> plane & 1).wrapping_sub(1));
         }
         let alive = next & !dying;
-        let ageing = (dying | low) & !alive;
-        self.states.put(0, row, (low ^ ageing) & !last | alive);
-        let mut carry = ageing & low;
+        // Any other state but 0 goes up by one.
+        self.states.put(0, row, dying & !low & !last | alive);
+        let mut carry = low & !alive;
         for plane in 1..self.planes {
             let bit = self.states.row(plane, row)[1];
             self.states.put(plane, row, (bit ^ carry) & !last);

@@ -3,7 +3,7 @@
 use super::BITS;
 use super::ghosts::Route;
 use super::lines::{Column, Lines};
-use crate::kernel::{Logic, Scratch, Strip, Vector, load, store};
+use crate::kernel::{Kernel, Logic, Scratch, Strip, Vector, load, store};
 use crate::pattern::bitmap::{self, BLANK};
 use crate::pattern::{Bitmap, Canvas, Pattern};
 use fearless_simd::{Simd, SimdBase};
@@ -13,6 +13,7 @@ use std::ops::Range;
 #[derive(Clone)]
 pub(super) struct Cut {
     pub lanes: usize,
+    pub planes: usize,
     /// The board's columns that it holds.
     pub columns: Range<usize>,
     pub height: usize,
@@ -22,10 +23,12 @@ pub(super) struct Cut {
 
 impl Cut {
     /// At most so many bands side by side, whose pieces are all of one size.
-    pub fn into_bands(bands: usize, lanes: usize, width: usize, height: usize) -> Vec<Cut> {
+    pub fn into_bands(bands: usize, kernel: &Kernel, width: usize, height: usize) -> Vec<Cut> {
+        let (lanes, planes) = (kernel.lanes(), kernel.planes());
         let (piece_width, piece_height) = (width.div_ceil(lanes * bands), height.div_ceil(BITS));
         let band = |left| Cut {
             lanes,
+            planes,
             columns: left..width.min(left + lanes * piece_width),
             height,
             piece_width,
@@ -34,14 +37,9 @@ impl Cut {
         (0..width).step_by(lanes * piece_width).map(band).collect()
     }
 
-    /// The lines of a column that belong to one plane.
-    pub fn plane_len(&self) -> usize {
-        self.piece_height + 2
-    }
-
     /// Where in a column one lane of a row of the pieces is.
     fn word(&self, plane: usize, row: usize, lane: usize) -> usize {
-        (plane * self.plane_len() + row + 1) * self.lanes + lane
+        ((row + 1) * self.planes + plane) * self.lanes + lane
     }
 }
 
@@ -53,7 +51,6 @@ pub(super) struct Band {
     inward: Vec<usize>,
     outward: Vec<usize>,
     cut: Cut,
-    planes: usize,
     /// The pieces' columns, between two of ghosts.
     columns: Vec<Column>,
     spare: [Column; 2],
@@ -93,18 +90,17 @@ impl<'a> Leaves<'a> {
 }
 
 impl Band {
-    pub fn new(number: usize, cut: Cut, planes: usize, routes: &[Route]) -> Self {
+    pub fn new(number: usize, cut: Cut, routes: &[Route]) -> Self {
         let those =
             |end: fn(&Route) -> usize| (0..routes.len()).filter(|&at| end(&routes[at]) == number).collect();
         let (inward, outward) = (those(|route| route.to), those(|route| route.from));
-        let column = Lines::blank(planes * cut.plane_len(), cut.lanes);
+        let column = Lines::blank(cut.planes * (cut.piece_height + 2), cut.lanes);
         let columns = vec![column.clone(); cut.piece_width + 2];
         Self {
             date: 0,
             inward,
             outward,
             cut,
-            planes,
             columns,
             spare: [column.clone(), column],
             scratch: Scratch::default(),
@@ -112,10 +108,10 @@ impl Band {
     }
 
     /// Up to 32 columns at a time: their lane, the pieces' columns, the first on the board, and the plane.
-    fn blocks(cut: &Cut, planes: usize) -> impl Iterator<Item = (usize, Range<usize>, usize, usize)> {
+    fn blocks(cut: &Cut) -> impl Iterator<Item = (usize, Range<usize>, usize, usize)> {
         (0..cut.piece_width).step_by(32).flat_map(move |first| {
-            (0..cut.lanes * planes).filter_map(move |at| {
-                let (lane, plane) = (at / planes, at % planes);
+            (0..cut.lanes * cut.planes).filter_map(move |at| {
+                let (lane, plane) = (at / cut.planes, at % cut.planes);
                 let x = cut.columns.start + lane * cut.piece_width + first;
                 let count = (cut.piece_width - first).min(32).min(cut.columns.end.saturating_sub(x));
                 (count > 0).then_some((lane, first + 1..first + 1 + count, x, plane))
@@ -127,7 +123,7 @@ impl Band {
     pub fn load(&mut self, leaves: &Leaves) {
         let cut = &self.cut;
         let mut runs = vec![0; BITS * cut.piece_height];
-        for (lane, columns, x, plane) in Self::blocks(cut, self.planes) {
+        for (lane, columns, x, plane) in Self::blocks(cut) {
             for (square, y) in runs.as_chunks_mut().0.iter_mut().zip((0..cut.height).step_by(32)) {
                 *square = leaves.square(plane, x, y);
             }
@@ -143,7 +139,7 @@ impl Band {
     pub fn draw(&self, canvas: &mut Canvas, (left, top): (i64, i64)) {
         let cut = &self.cut;
         let mut runs = vec![0; BITS * cut.piece_height];
-        for (lane, columns, x, plane) in Self::blocks(cut, self.planes) {
+        for (lane, columns, x, plane) in Self::blocks(cut) {
             for row in 0..cut.piece_height {
                 let mut words = BLANK;
                 for (word, column) in words.iter_mut().zip(&self.columns[columns.clone()]) {
@@ -175,7 +171,7 @@ impl Band {
     #[inline(always)]
     pub fn send<S: Simd>(&mut self, routes: &[Route]) {
         for &route in &self.outward {
-            routes[route].send::<S>(&mut self.columns, self.cut.plane_len(), self.date);
+            routes[route].send::<S>(&mut self.columns, self.date);
         }
     }
 
@@ -183,7 +179,7 @@ impl Band {
     #[inline(always)]
     pub fn step<S: Simd>(&mut self, simd: S, logic: &impl Logic, routes: &[Route]) {
         for &route in &self.inward {
-            routes[route].receive(simd, &mut self.columns, self.cut.plane_len(), self.date);
+            routes[route].receive(simd, &mut self.columns, self.date);
         }
         self.sweep(simd, logic, self.date % 2 == 1);
         self.date += 1;
@@ -194,7 +190,7 @@ impl Band {
     #[inline(always)]
     fn sweep<S: Simd>(&mut self, simd: S, logic: &impl Logic, odd: bool) {
         let [new, waiting] = &mut self.spare;
-        let len = self.cut.plane_len();
+        let len = self.cut.piece_height + 2;
         let size = len * logic.planes() * Vector::<S>::LEN;
         // Knowing this, the compiler checks no bounds in the kernel's loop.
         assert!(len > 2 && len <= size / Vector::<S>::LEN / logic.planes());
@@ -203,7 +199,12 @@ impl Band {
         for step in 1..=last {
             let x = column(step);
             let old = [&self.columns[x - 1][..size], &self.columns[x][..size], &self.columns[x + 1][..size]];
-            logic.step(simd, odd, &mut Columns { simd, old, new: &mut new[..size], len }, &mut self.scratch);
+            logic.step(
+                simd,
+                odd,
+                &mut Columns { simd, old, new: &mut new[..size], len, planes: logic.planes() },
+                &mut self.scratch,
+            );
             std::mem::swap(&mut self.columns[column(step - 1)], waiting);
             std::mem::swap(new, waiting);
         }
@@ -217,6 +218,7 @@ struct Columns<'a, S> {
     old: [&'a [u32]; 3],
     new: &'a mut [u32],
     len: usize,
+    planes: usize,
 }
 
 impl<S: Simd> Strip<S> for Columns<'_, S> {
@@ -229,12 +231,12 @@ impl<S: Simd> Strip<S> for Columns<'_, S> {
 
     #[inline(always)]
     fn row(&self, plane: usize, row: usize) -> [Vector<S>; 3] {
-        let (at, [west, centre, east]) = (plane * self.len + row, self.old);
+        let (at, [west, centre, east]) = (row * self.planes + plane, self.old);
         [load(self.simd, west, at), load(self.simd, centre, at), load(self.simd, east, at)]
     }
 
     #[inline(always)]
     fn put(&mut self, plane: usize, row: usize, cells: Vector<S>) {
-        store::<S>(self.new, plane * self.len + row, cells);
+        store::<S>(self.new, row * self.planes + plane, cells);
     }
 }

@@ -5,7 +5,7 @@
 //! is slow.
 
 use super::lines::{Column, Lines, MOST_LANES};
-use super::walks::Walk;
+use super::walks::{Plane, Walk};
 use crate::kernel::{Vector, load, store};
 use fearless_simd::{Simd, SimdBase};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -66,11 +66,12 @@ impl Route {
     }
 
     #[inline(always)]
-    pub fn send<S: Simd>(&self, columns: &mut [Column], plane_len: usize, date: u64) {
+    pub fn send<S: Simd>(&self, columns: &mut [Column], date: u64) {
         let (lanes, post_box) = (Vector::<S>::LEN, self.post_box(date));
         let mut post = post_box.post.write().unwrap_or_else(PoisonError::into_inner);
         for plane in 0..self.planes {
-            let (post, plane) = (&mut post[plane * self.words_per_plane..], (plane * plane_len, lanes));
+            let (post, plane) =
+                (&mut post[plane * self.words_per_plane..], Plane { number: plane, of: self.planes, lanes });
             for walk in &self.letters {
                 match walk.kind {
                     (View::PLAIN, Some(lane)) => {
@@ -96,11 +97,12 @@ impl Route {
     }
 
     #[inline(always)]
-    pub fn receive<S: Simd>(&self, simd: S, columns: &mut [Column], plane_len: usize, date: u64) {
+    pub fn receive<S: Simd>(&self, simd: S, columns: &mut [Column], date: u64) {
         let post = self.post_box(date).post.read().unwrap_or_else(PoisonError::into_inner);
         let lanes = Vector::<S>::LEN;
         for plane in 0..self.planes {
-            let (post, plane) = (&post[plane * self.words_per_plane..], (plane * plane_len, lanes));
+            let (post, plane) =
+                (&post[plane * self.words_per_plane..], Plane { number: plane, of: self.planes, lanes });
             for walk in &self.fills {
                 let (mask, rotate) = (load(simd, &self.masks[walk.kind.0 as usize], 0), walk.kind.1);
                 walk.each(

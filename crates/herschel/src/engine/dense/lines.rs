@@ -33,5 +33,5 @@ impl std::ops::DerefMut for Lines {
     }
 }
 
-/// A column of every piece with its two ghosts, from the top down, one plane after another.
+/// A column of every piece with its two ghosts, from the top down. A row's planes are side by side.
 pub(super) type Column = Lines;

@@ -103,13 +103,10 @@ impl Dense {
         let hands = budget.crew.hands_for(work, LINES_PER_THREAD);
         let lanes = self.kernel.lanes();
         let bands = hands * self.width.div_ceil(lanes * hands * self.widest_piece);
-        let cuts = Cut::into_bands(bands, lanes, self.width, self.height);
-        self.routes = routes::routes(&cuts, &self.topology, self.kernel.planes());
-        self.bands = cuts
-            .into_iter()
-            .enumerate()
-            .map(|(number, cut)| Band::new(number, cut, self.kernel.planes(), &self.routes))
-            .collect();
+        let cuts = Cut::into_bands(bands, &self.kernel, self.width, self.height);
+        self.routes = routes::routes(&cuts, &self.topology);
+        self.bands =
+            cuts.into_iter().enumerate().map(|(number, cut)| Band::new(number, cut, &self.routes)).collect();
         (self.share, self.teamwork) = (self.bands.len().div_ceil(hands), Teamwork::of(budget.crew));
     }
 }

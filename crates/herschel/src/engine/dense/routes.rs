@@ -25,7 +25,7 @@ struct Source {
 /// Some ghosts of a line, and their source unless they are dead.
 type Ghosts = (Spot, Option<Source>, Mask);
 
-pub(super) fn routes(cuts: &[Cut], topology: &Topology, planes: usize) -> Vec<Route> {
+pub(super) fn routes(cuts: &[Cut], topology: &Topology) -> Vec<Route> {
     let mut by_ends: BTreeMap<(usize, usize), Vec<Ghosts>> = BTreeMap::new();
     for (to, cut) in cuts.iter().enumerate() {
         for spot in lines_with_ghosts(cut) {
@@ -36,10 +36,10 @@ pub(super) fn routes(cuts: &[Cut], topology: &Topology, planes: usize) -> Vec<Ro
             }
         }
     }
-    by_ends.into_iter().map(|((from, to), ghosts)| route(from, to, &ghosts, planes, cuts[to].lanes)).collect()
+    by_ends.into_iter().map(|((from, to), ghosts)| route(from, to, &ghosts, &cuts[to])).collect()
 }
 
-fn route(from: usize, to: usize, ghosts: &[Ghosts], planes: usize, lanes: usize) -> Route {
+fn route(from: usize, to: usize, ghosts: &[Ghosts], &Cut { planes, lanes, .. }: &Cut) -> Route {
     // A bit for each lane of a line that some ghost copies.
     let mut used: HashMap<(Spot, View), u32> = HashMap::default();
     for (source, mask) in ghosts.iter().filter_map(|(_, source, mask)| Some(((*source)?, mask))) {

@@ -16,6 +16,14 @@ pub(super) struct Walk<K> {
     pub stride: i32,
 }
 
+/// Which of a column's lines are meant, and how wide they are.
+#[derive(Clone, Copy)]
+pub(super) struct Plane {
+    pub number: usize,
+    pub of: usize,
+    pub lanes: usize,
+}
+
 /// A line of some kind, and its place.
 pub(super) type Stop<K> = (K, Spot, u32);
 
@@ -59,20 +67,20 @@ impl<K: Copy> Walk<K> {
         (0..self.len).map(|at| self.stop(at))
     }
 
-    /// Calls `visit` with each line and its place, in the plane that starts at a row of the columns.
+    /// Calls `visit` with each line and its place, in one plane.
     #[inline(always)]
     pub fn each(
         &self,
         columns: &mut [Column],
-        (first_row, lanes): (usize, usize),
+        Plane { number, of: planes, lanes }: Plane,
         mut visit: impl FnMut(&mut [u32], usize),
     ) {
         let (column, len) = (self.first.0 as usize, self.len as usize);
-        let start = (first_row + self.first.1 as usize) * lanes;
+        let start = (self.first.1 as usize * planes + number) * lanes;
         let (mut word, stride) = (self.word as usize, self.stride as isize);
         if self.down {
-            for line in columns[column][start..][..len * lanes].chunks_exact_mut(lanes) {
-                visit(line, word);
+            for row in columns[column][start..].chunks_mut(planes * lanes).take(len) {
+                visit(&mut row[..lanes], word);
                 word = word.wrapping_add_signed(stride);
             }
         } else {
