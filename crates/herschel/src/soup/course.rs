@@ -3,6 +3,7 @@
 //! Tiles sleep once they have period 1 or 2, so most soups are over when their ships are lifted and no tile is
 //! awake. The few that never fall asleep go to the general proof, and from there to a full inquiry.
 
+use super::front::speed_limits;
 use super::sieve::Sieve;
 use crate::analysis::parts::{Cell, Part, Recogniser};
 use crate::analysis::parts::{cells_at, divide, last_meeting, pattern_of, read_tile};
@@ -42,6 +43,7 @@ pub(super) struct Tools {
     pub recogniser: Recogniser,
     pub cells: Vec<Cell>,
     pub sieve: Sieve,
+    pub speed_limits: [i32; 8],
     /// Once this is set every soup soon ends, and how it ends means nothing.
     pub cancelled: Arc<AtomicBool>,
 }
@@ -54,6 +56,7 @@ impl Tools {
             recogniser,
             cells: Vec::new(),
             sieve: Sieve::default(),
+            speed_limits: speed_limits(rule.life_like().expect("only such rules are searched")),
             cancelled: cancelled.clone(),
         }
     }

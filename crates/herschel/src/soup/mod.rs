@@ -4,6 +4,7 @@
 //! and a [`Haul`] adds up what they found.
 
 mod course;
+mod front;
 mod haul;
 mod json;
 mod lifting;
