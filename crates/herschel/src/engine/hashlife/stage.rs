@@ -100,12 +100,7 @@ impl Work<'_> {
             let [nw, ne, sw, se] = store.quad(square);
             *parts = [nw, north, ne, west, middle, east, sw, south, se];
         }
-        store.claim_missing(
-            parts.as_flattened(),
-            self.span(self.level - 1),
-            &mut hand.missing,
-            &mut hand.spare,
-        );
+        store.claim_missing(parts.as_flattened(), self.span(self.level - 1), &mut hand.missing, &hand.spare);
     }
 
     /// In place of the nine results, the middles of the nine squares as they are.
@@ -139,7 +134,7 @@ impl Work<'_> {
         for (parts, &[nw, ne, sw, se]) in parts.iter_mut().zip(ids.as_chunks().0) {
             *parts = [nw, ne, sw, se, EMPTY, EMPTY, EMPTY, EMPTY, EMPTY];
         }
-        store.claim_missing(ids, self.span(self.level - 1), &mut hand.missing, &mut hand.spare);
+        store.claim_missing(ids, self.span(self.level - 1), &mut hand.missing, &hand.spare);
     }
 
     #[inline(never)]

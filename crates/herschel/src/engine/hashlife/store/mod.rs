@@ -11,7 +11,7 @@ mod set;
 mod table;
 
 use crate::kernel::woven::Woven;
-use crate::pattern::{EMPTY, Id, Quad};
+use crate::pattern::{EMPTY, Id, Quad, bitmap};
 use std::sync::atomic::{AtomicU64, Ordering};
 use table::{Item, Pen, Table};
 
@@ -137,16 +137,10 @@ impl Item for Leaf {
 }
 
 /// What one thread needs to add squares. A collection makes it void.
+#[derive(Default)]
 pub(super) struct Spare {
     leaves: Pen,
     branches: Pen,
-    lacking: [Id; BLOCK],
-}
-
-impl Default for Spare {
-    fn default() -> Self {
-        Self { leaves: Pen::default(), branches: Pen::default(), lacking: [EMPTY; BLOCK] }
-    }
 }
 
 impl Spare {
@@ -210,14 +204,12 @@ impl Store {
 
     /// Claims those of the squares that have no result of this `span` and no claim yet, and adds them to `missing`.
     #[inline(never)]
-    pub fn claim_missing(&self, squares: &[Id], span: u32, missing: &mut Vec<Id>, spare: &mut Spare) {
-        let mut count = 0;
-        for &id in squares {
+    pub fn claim_missing(&self, squares: &[Id], span: u32, missing: &mut Vec<Id>, spare: &Spare) {
+        let is_lacking = |&id: &Id| {
             let known = self.future(id).span;
-            spare.lacking[count % BLOCK] = id;
-            count += usize::from((known != span) & (known != Future::CLAIMED.span) & (id != EMPTY));
-        }
-        for &id in &spare.lacking[..count] {
+            (known != span) & (known != Future::CLAIMED.span) & (id != EMPTY)
+        };
+        sift(squares, is_lacking, |&id| {
             let (branch, claimed) = (self.branches.items.get(id as usize), Future::CLAIMED.bits());
             let before = if spare.branches.shared {
                 branch.future.swap(claimed, Ordering::Relaxed)
@@ -229,7 +221,7 @@ impl Store {
             if before != claimed {
                 missing.push(id);
             }
-        }
+        });
     }
 
     #[inline(always)]
@@ -239,7 +231,8 @@ impl Store {
 
     #[inline(always)]
     pub fn prefetch_leaf(&self, leaf: Id) {
-        self.leaves.items.prefetch((leaf & !LEAF) as usize * self.planes());
+        (0..self.planes())
+            .for_each(|plane| self.leaves.items.prefetch((leaf & !LEAF) as usize * self.planes() + plane));
     }
 
     /// Gets the memory for the next new squares ready. This is work for a spare thread.
@@ -279,6 +272,15 @@ impl Store {
     #[inline(never)]
     pub fn branches(&self, quads: &[Quad], ids: &mut [Id], spare: &mut Spare) {
         self.branches.intern_block(quads, 1, ids, &mut spare.branches);
+    }
+}
+
+/// Calls `visit` with the items that are chosen. No processor can predict which, so they are gathered as bits.
+#[inline(always)]
+fn sift<T>(items: &[T], is_chosen: impl Fn(&T) -> bool, mut visit: impl FnMut(&T)) {
+    for items in items.chunks(64) {
+        let chosen = items.iter().rev().fold(0, |chosen, item| 2 * chosen + u64::from(is_chosen(item)));
+        bitmap::ones(chosen).for_each(|at| visit(&items[at]));
     }
 }
 

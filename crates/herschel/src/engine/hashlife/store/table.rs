@@ -7,7 +7,7 @@
 
 use super::pages::{Pages, Zeroed};
 use super::set::Set;
-use super::{BLOCK, SQUARES_PER_THREAD};
+use super::{BLOCK, SQUARES_PER_THREAD, sift};
 use crate::engine::Crew;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -124,18 +124,15 @@ impl<T: Item> Table<T> {
             let slots = self.slots.run(slot as usize, LIKELY_SLOTS).iter();
             let best = slots.fold(u32::MAX, |best, slot| best.min(slot.load(Ordering::Acquire) ^ tag));
             let number = std::hint::select_unpredictable(best <= self.number_mask, best, 0);
-            self.items.prefetch(number as usize * stride);
+            (0..stride).for_each(|item| self.items.prefetch(number as usize * stride + item));
             numbers[at as usize] = number;
         }
-        let mut unfound = 0;
-        for index in 0..count {
-            let (at, probe) = pending[index % BLOCK];
-            pending[unfound % BLOCK] = (at, probe);
-            unfound += usize::from(!self.holds(numbers[at as usize], square(at)));
-        }
-        for &(at, probe) in &pending[..unfound] {
-            numbers[at as usize] = self.find_or_add(square(at), probe, spare, *shared);
-        }
+        let numbers = std::cell::Cell::from_mut(numbers).as_slice_of_cells();
+        sift(
+            &pending[..count],
+            |&(at, _)| !self.holds(numbers[at as usize].get(), square(at)),
+            |&(at, probe)| numbers[at as usize].set(self.find_or_add(square(at), probe, spare, *shared)),
+        );
     }
 
     #[inline(always)]
