@@ -59,21 +59,23 @@ pub(super) fn explain(
     if now.time + 2 * span > inquiry.horizon {
         return Ok(None);
     }
-    let (mut run, mut moments, mut cells) = (inquiry.timeline.enter(now)?, Vec::new(), Vec::new());
+    let (mut run, mut cells, time) = (inquiry.timeline.enter(now)?, Vec::new(), now.time + span);
+    let mut between = now.clone();
     for spans in 0..3 {
         run.go_to(now.time + spans * span, inquiry.clock)?;
         let moment = run.moment();
         let Some(listed) = cells_of(&moment.pattern, inquiry.recogniser.most_cells()) else {
             return Ok(None);
         };
-        moments.push(moment);
         cells.push(listed);
+        if moment.time == time {
+            between = moment;
+        }
     }
     let gain = cells[1].len().saturating_sub(cells[0].len());
     if gain == 0 || cells[1].len() + gain != cells[2].len() {
         return Ok(None);
     }
-    let time = now.time + span;
     let old = peel(inquiry, &cells[0], &cells[1], now.time, span)?;
     let new = peel(inquiry, &cells[1], &cells[2], time, span)?;
     let Some(cores) = pair_up(old.core, new.core) else { return Ok(None) };
@@ -87,7 +89,7 @@ pub(super) fn explain(
         made.partition(|&cell| follows_a_core(cell, &cells[2], &cores, |shift| shift));
     fired.retain(|&cell| has(&cells[2], cell));
 
-    let periods = periods_in(span, inquiry, &moments[1], &cores, [&trailed, &fired])?;
+    let periods = periods_in(span, inquiry, &between, &cores, [&trailed, &fired])?;
 
     let fixtures = clusters(&old.fixed, inquiry.recogniser.reach()).into_iter().map(|cells| (cells, [0, 0]));
     let sway = (span / periods / 2).min(MOST_SWAY);
