@@ -59,13 +59,24 @@ impl<S: Simd, T: Strip<S>> Strip<S> for LiveCells<'_, S, T> {
     #[inline(always)]
     fn put(&mut self, _: usize, row: usize, next: Vector<S>) {
         let low = self.states.row(0, row)[1];
-        let mut dying = Vector::<S>::splat(self.simd, 0);
-        // No state is above the last, so a cell with all of its bits is in it.
-        let mut last = low | Vector::<S>::splat(self.simd, (self.last_state & 1).wrapping_sub(1));
-        for plane in 1..self.planes {
+        if self.planes == 2 {
+            let high = self.states.row(1, row)[1];
+            let alive = next & !high;
+            // With three states no dying cell stays, and with four the count wraps by itself.
+            let ageing = high & Vector::<S>::splat(self.simd, (self.last_state & 1).wrapping_neg());
+            self.states.put(0, row, ageing & !low | alive);
+            return self.states.put(1, row, ageing ^ low & !alive);
+        }
+        // No state is above the last, so a cell with all of its bits is in it. The highest of those is set.
+        let has_bit = |plane: usize, bit: Vector<S>| {
+            bit | Vector::<S>::splat(self.simd, (self.last_state >> plane & 1).wrapping_sub(1))
+        };
+        let mut dying = self.states.row(self.planes - 1, row)[1];
+        let mut last = dying & has_bit(0, low);
+        for plane in 1..self.planes - 1 {
             let bit = self.states.row(plane, row)[1];
             dying |= bit;
-            last &= bit | Vector::<S>::splat(self.simd, (self.last_state >> plane & 1).wrapping_sub(1));
+            last &= has_bit(plane, bit);
         }
         let alive = next & !dying;
         // Any other state but 0 goes up by one.
