@@ -186,7 +186,6 @@ impl Band {
     }
 
     /// Each new column takes the place of the old one as soon as the next has been computed from that.
-    /// Odd generations go from east to west, and so start with the columns that are still in the cache.
     #[inline(always)]
     fn sweep<S: Simd>(&mut self, simd: S, logic: &impl Logic, odd: bool) {
         let [new, waiting] = &mut self.spare;
@@ -195,9 +194,7 @@ impl Band {
         // Knowing this, the compiler checks no bounds in the kernel's loop.
         assert!(len > 2 && len <= size / Vector::<S>::LEN / logic.planes());
         let last = self.cut.piece_width;
-        let column = |step: usize| if odd { last + 1 - step } else { step };
-        for step in 1..=last {
-            let x = column(step);
+        for x in 1..=last {
             let old = [&self.columns[x - 1][..size], &self.columns[x][..size], &self.columns[x + 1][..size]];
             logic.step(
                 simd,
@@ -205,10 +202,10 @@ impl Band {
                 &mut Columns { simd, old, new: &mut new[..size], len, planes: logic.planes() },
                 &mut self.scratch,
             );
-            std::mem::swap(&mut self.columns[column(step - 1)], waiting);
+            std::mem::swap(&mut self.columns[x - 1], waiting);
             std::mem::swap(new, waiting);
         }
-        std::mem::swap(&mut self.columns[column(last)], waiting);
+        std::mem::swap(&mut self.columns[last], waiting);
     }
 }
 

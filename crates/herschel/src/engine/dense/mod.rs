@@ -35,6 +35,7 @@ use ghosts::Route;
 use num_bigint::BigUint;
 use std::time::Instant;
 use team::Teamwork;
+use wave::Wave;
 
 const BITS: usize = 32;
 
@@ -49,7 +50,7 @@ pub(super) struct Dense {
     topology: Topology,
     width: usize,
     height: usize,
-    widest_piece: usize,
+    wave: Wave,
     bands: Vec<Band>,
     routes: Vec<Route>,
     /// That of the next post. It is as odd as the generation.
@@ -68,7 +69,7 @@ impl Dense {
         let [width, height] =
             [topology.width(), topology.height()].map(|side| side.expect("a board") as usize);
         Self {
-            widest_piece: wave::widest_piece(kernel.lanes(), kernel.planes(), width, height),
+            wave: Wave::for_board(&kernel, width, height),
             kernel,
             topology,
             width,
@@ -86,7 +87,7 @@ impl Dense {
     /// Cuts a small board as if it were too large for the cache.
     #[cfg(test)]
     pub fn in_waves(self, widest_piece: usize) -> Self {
-        Self { widest_piece, ..self }
+        Self { wave: Wave { widest_piece, depth: 8 }, ..self }
     }
 
     /// The number of lines that a generation computes.
@@ -102,7 +103,7 @@ impl Dense {
         let work = self.lines().saturating_mul(self.kernel.cost());
         let hands = budget.crew.hands_for(work, LINES_PER_THREAD);
         let lanes = self.kernel.lanes();
-        let bands = hands * self.width.div_ceil(lanes * hands * self.widest_piece);
+        let bands = hands * self.width.div_ceil(lanes * hands * self.wave.widest_piece);
         let cuts = Cut::into_bands(bands, &self.kernel, self.width, self.height);
         self.routes = routes::routes(&cuts, &self.topology);
         self.bands =
@@ -125,13 +126,19 @@ impl Engine for Dense {
     }
 
     fn advance(&mut self, generations: &BigUint, budget: &Budget) -> Result<BigUint, Shortage> {
-        let fewest = if self.share > 1 { wave::DEPTH } else { 1 };
-        let (count, start) = (at_most(self.batch.max(fewest), generations), Instant::now());
+        let depth = self.wave.depth;
+        let (count, start) = (at_most(self.batch.max(depth), generations), Instant::now());
         let before = self.bands[0].sample().to_vec();
         let share = if self.teamwork.is_on() { self.share } else { self.bands.len() };
         let mut shares: Vec<&mut [Band]> = self.bands.chunks_mut(share).collect();
         budget.crew.each(&mut shares, |bands| {
-            self.kernel.run(wave::Run { bands, routes: &self.routes, start: self.date, generations: count });
+            self.kernel.run(wave::Run {
+                bands,
+                routes: &self.routes,
+                start: self.date,
+                generations: count,
+                depth,
+            });
         });
         // No later run can mistake this one's post for its own.
         self.date += count + 2;

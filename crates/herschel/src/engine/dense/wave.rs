@@ -6,23 +6,33 @@
 
 use super::band::Band;
 use super::ghosts::Route;
-use crate::kernel::{Job, Logic};
+use crate::kernel::{Job, Kernel, Logic};
 use fearless_simd::Simd;
 
-/// The generations in a wave.
-pub(super) const DEPTH: u64 = 8;
+/// The bytes that are likely to stay in the cache.
+const CACHE: usize = 6 << 20;
+const DEEPEST: usize = 16;
+/// Ghosts would cost too much in a narrower piece.
+const NARROWEST: usize = 32;
 
-/// A board of up to this many bytes is likely to stay in the cache.
-const CACHE: usize = 8 << 20;
+/// How a board is stepped.
+#[derive(Clone, Copy)]
+pub(super) struct Wave {
+    pub widest_piece: usize,
+    /// Its generations. It holds as many bands at once.
+    pub depth: u64,
+}
 
-/// The widest piece with which a wave's bands fit in the cache. Ghosts would cost too much in a narrower one than
-/// 32 columns.
-pub(super) fn widest_piece(lanes: usize, planes: usize, width: usize, height: usize) -> usize {
-    let column = height.div_ceil(8) * planes;
-    if column.saturating_mul(width) <= CACHE {
-        return width;
+impl Wave {
+    pub fn for_board(kernel: &Kernel, width: usize, height: usize) -> Wave {
+        let column = height.div_ceil(8) * kernel.planes();
+        if column.saturating_mul(width) <= CACHE {
+            return Wave { widest_piece: width, depth: 1 };
+        }
+        let columns_in_cache = CACHE / (column * kernel.lanes());
+        let widest_piece = (columns_in_cache / DEEPEST).max(1).next_multiple_of(NARROWEST);
+        Wave { widest_piece, depth: (columns_in_cache / widest_piece).max(4) as u64 }
     }
-    (CACHE / DEPTH as usize / (column * lanes) / 32).max(1) * 32
 }
 
 /// Some generations of some bands, while other threads run the same of the rest.
@@ -32,6 +42,7 @@ pub(super) struct Run<'a> {
     /// The date of the first generation's post, which is later than any before and as odd as the generation.
     pub start: u64,
     pub generations: u64,
+    pub depth: u64,
 }
 
 impl Job for Run<'_> {
@@ -39,14 +50,14 @@ impl Job for Run<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S, logic: &impl Logic) {
-        let Self { bands, routes, start, generations } = self;
+        let Self { bands, routes, start, generations, depth } = self;
         for band in &mut *bands {
             band.date = start;
             band.send::<S>(routes);
         }
         let end = start + generations;
-        for wave in (start..end).step_by(DEPTH as usize) {
-            let (goal, mut behind, mut spins) = (end.min(wave + DEPTH), &mut *bands, 0u32);
+        for wave in (start..end).step_by(depth as usize) {
+            let (goal, mut behind, mut spins) = (end.min(wave + depth), &mut *bands, 0u32);
             while !behind.is_empty() {
                 let Some(band) = behind.iter_mut().find(|band| band.date < goal && band.has_post(routes))
                 else {
