@@ -57,8 +57,13 @@ pub(crate) fn window(quad: [&Bitmap; 4], x: usize, y: usize) -> Bitmap {
 }
 
 /// What falls in one `corner` of four squares when a bitmap is laid `x` columns and `y` rows into them.
+/// Both are below 32.
 pub(crate) fn spill(bitmap: &Bitmap, x: usize, y: usize, corner: usize) -> Bitmap {
-    window(std::array::from_fn(|place| if place == 3 - corner { bitmap } else { &BLANK }), SIDE - x, SIDE - y)
+    let (mut tall, is_east) = ([0; 2 * SIDE], corner & 1 == 1);
+    for (moved, &row) in tall[y..].iter_mut().zip(bitmap) {
+        *moved = if is_east { row >> 1 >> (SIDE - 1 - x) } else { row << x };
+    }
+    tall.as_chunks().0[corner >> 1]
 }
 
 /// Swaps rows and columns, by swapping the off-diagonal quarters of ever smaller squares.

@@ -54,6 +54,14 @@ impl Builder {
         Self { leaves: Interner::new(BLANK, planes), branches: Vec::new() }
     }
 
+    /// Makes room for so many leaves, which is quicker than growing.
+    pub fn for_leaves(planes: usize, leaves: usize) -> Self {
+        let mut builder = Self::new(planes);
+        builder.leaves.items.reserve_exact(leaves * planes);
+        builder.leaves.ids = HashTable::with_capacity(leaves);
+        builder
+    }
+
     pub fn planes(&self) -> usize {
         self.leaves.stride
     }
@@ -99,12 +107,18 @@ impl Builder {
     pub fn finish(mut self, level: u32, root: Id) -> Pattern {
         let (level, root) =
             if level == LEAF_LEVEL { (level + 1, self.around_leaf(root)) } else { (level, root) };
-        Pattern::from_squares(
-            level,
-            self.quad(level, root),
-            |level, id| self.quad(level, id),
-            |id| self.bitmaps(id),
-        )
+        let (branches, leaf_ids) =
+            canonical_branches(level, self.quad(level, root), |level, id| self.quad(level, id));
+        let planes = planes_used(&leaf_ids, |id| self.bitmaps(id));
+        // Leaves that were made in tree order are in their places already.
+        let mut leaves = if planes == self.planes() && leaf_ids.iter().copied().eq(0..leaf_ids.len() as Id) {
+            self.leaves.items
+        } else {
+            gather(&leaf_ids, planes, |id| self.bitmaps(id))
+        };
+        leaves.truncate(planes * leaf_ids.len());
+        leaves.shrink_to_fit();
+        Pattern(Arc::new(Tree { planes, leaves, branches }))
     }
 }
 
@@ -135,41 +149,67 @@ impl Pattern {
     /// The canonical tree with a root of `level` that has these quarters. `quad` and `leaf` open squares from a
     /// pool in which equal squares have equal ids, and the empty one has id 0.
     pub(crate) fn from_squares<L: AsRef<[Bitmap]>>(
-        mut level: u32,
-        mut root: Quad,
+        level: u32,
+        root: Quad,
         quad: impl Fn(u32, Id) -> Quad,
         leaf: impl Fn(Id) -> L,
     ) -> Pattern {
-        (level, root) = trim_root(level, root, &quad);
-        let mut quads = if root == [EMPTY; 4] { vec![root] } else { vec![[EMPTY; 4], root] };
-        let mut branches = Vec::new();
-        let leaf_ids = loop {
-            let used = renumber(&mut quads);
-            branches.push(quads);
-            level -= 1;
-            if level == LEAF_LEVEL {
-                break used;
-            }
-            quads = used.into_iter().map(|id| quad(level, id)).collect();
-        };
-        branches.reverse();
-
-        let top_plane = |id: &Id| leaf(*id).as_ref().iter().rposition(|plane| !bitmap::is_blank(plane));
-        let planes = leaf_ids.iter().filter_map(top_plane).max().unwrap_or(0) + 1;
-        let mut leaves = Vec::with_capacity(planes * leaf_ids.len());
-        for id in leaf_ids {
-            leaves.extend_from_slice(&leaf(id).as_ref()[..planes]);
-        }
-        Pattern(Arc::new(Tree { planes, leaves, branches }))
+        let (branches, leaf_ids) = canonical_branches(level, root, quad);
+        let planes = planes_used(&leaf_ids, &leaf);
+        Pattern(Arc::new(Tree { planes, leaves: gather(&leaf_ids, planes, leaf), branches }))
     }
+}
+
+/// A finished tree's branches, and the id in the pool of each of its leaves.
+fn canonical_branches(level: u32, root: Quad, quad: impl Fn(u32, Id) -> Quad) -> (Vec<Vec<Quad>>, Vec<Id>) {
+    let (mut level, root) = trim_root(level, root, &quad);
+    let mut quads = if root == [EMPTY; 4] { vec![root] } else { vec![[EMPTY; 4], root] };
+    let mut branches = Vec::new();
+    loop {
+        let used = renumber(&mut quads);
+        branches.push(quads);
+        level -= 1;
+        if level == LEAF_LEVEL {
+            branches.reverse();
+            return (branches, used);
+        }
+        quads = used.into_iter().map(|id| quad(level, id)).collect();
+    }
+}
+
+fn planes_used<L: AsRef<[Bitmap]>>(ids: &[Id], leaf: impl Fn(Id) -> L) -> usize {
+    let (mut used, all) = (1, leaf(EMPTY).as_ref().len());
+    for &id in ids {
+        if used == all {
+            break;
+        }
+        used += leaf(id).as_ref()[used..]
+            .iter()
+            .rposition(|plane| !bitmap::is_blank(plane))
+            .map_or(0, |at| at + 1);
+    }
+    used
+}
+
+fn gather<L: AsRef<[Bitmap]>>(ids: &[Id], planes: usize, leaf: impl Fn(Id) -> L) -> Vec<Bitmap> {
+    let mut leaves = Vec::with_capacity(planes * ids.len());
+    ids.iter().for_each(|&id| leaves.extend_from_slice(&leaf(id).as_ref()[..planes]));
+    leaves
 }
 
 /// Numbers the quarters in order of first use, and returns their old ids in that order.
 fn renumber(quads: &mut [Quad]) -> Vec<Id> {
-    let mut old_ids = vec![EMPTY];
+    // As long as they are in that order already, they need no table.
+    let (mut in_order, ids) = (EMPTY, quads.as_flattened_mut());
+    let is_astray = |&id: &Id| {
+        in_order += Id::from(id == in_order + 1);
+        id > in_order
+    };
+    let first_astray = ids.iter().position(is_astray).unwrap_or(ids.len());
+    let (mut old_ids, rest) = (Vec::from_iter(0..=in_order), &mut ids[first_astray..]);
     let mut new_ids =
-        foldhash::HashMap::<Id, Id>::with_capacity_and_hasher(2 * quads.len(), Default::default());
-    for id in quads.as_flattened_mut().iter_mut().filter(|id| **id != EMPTY) {
+        foldhash::HashMap::<Id, Id>::with_capacity_and_hasher(rest.len() / 2, Default::default());
+    for id in rest.iter_mut().filter(|id| **id > in_order) {
         *id = *new_ids.entry(*id).or_insert_with(|| {
             old_ids.push(*id);
             old_ids.len() as Id - 1

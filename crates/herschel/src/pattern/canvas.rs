@@ -72,7 +72,8 @@ impl Canvas {
         }
         drawn.sort_unstable_by(|a, b| in_tree_order(a.0, b.0));
 
-        let (mut builder, mut squares) = (Builder::new(leaf.len()), Vec::new());
+        let (mut builder, mut squares) =
+            (Builder::for_leaves(leaf.len(), bitmaps.len() / leaf.len()), Vec::new());
         for blocks in drawn.chunk_by(|a, b| a.0 == b.0) {
             for at in (0..1 << (2 * BLOCK_BITS)).filter(|&at| blocks.iter().any(|block| block.2[at] != 0)) {
                 leaf.fill(BLANK);

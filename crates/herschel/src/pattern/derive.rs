@@ -33,7 +33,7 @@ pub(super) fn derive<const N: usize>(
         }
     }
 
-    let mut builder = Builder::new(planes);
+    let mut builder = Builder::for_leaves(planes, recipes.len());
     let mut leaf = vec![BLANK; planes];
     let mut ids = Vec::with_capacity(recipes.len());
     for recipe in recipes {
