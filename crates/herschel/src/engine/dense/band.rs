@@ -1,47 +1,14 @@
 //! Some of the board's columns, which one thread steps.
 
 use super::BITS;
+use super::cut::Cut;
 use super::ghosts::Route;
 use super::lines::{Column, Lines};
-use crate::kernel::{Kernel, Logic, Scratch, Strip, Vector, load, store};
+use crate::kernel::{Logic, Scratch, Strip, Vector, load, store};
 use crate::pattern::bitmap::{self, BLANK};
 use crate::pattern::{Bitmap, Canvas, Pattern};
 use fearless_simd::{Simd, SimdBase};
 use std::ops::Range;
-
-/// How a band is cut into pieces.
-#[derive(Clone)]
-pub(super) struct Cut {
-    pub lanes: usize,
-    pub planes: usize,
-    /// The board's columns that it holds.
-    pub columns: Range<usize>,
-    pub height: usize,
-    pub piece_width: usize,
-    pub piece_height: usize,
-}
-
-impl Cut {
-    /// At most so many bands side by side, whose pieces are all of one size.
-    pub fn into_bands(bands: usize, kernel: &Kernel, width: usize, height: usize) -> Vec<Cut> {
-        let (lanes, planes) = (kernel.lanes(), kernel.planes());
-        let (piece_width, piece_height) = (width.div_ceil(lanes * bands), height.div_ceil(BITS));
-        let band = |left| Cut {
-            lanes,
-            planes,
-            columns: left..width.min(left + lanes * piece_width),
-            height,
-            piece_width,
-            piece_height,
-        };
-        (0..width).step_by(lanes * piece_width).map(band).collect()
-    }
-
-    /// Where in a column one lane of a row of the pieces is.
-    fn word(&self, plane: usize, row: usize, lane: usize) -> usize {
-        ((row + 1) * self.planes + plane) * self.lanes + lane
-    }
-}
 
 #[repr(align(128))]
 pub(super) struct Band {
@@ -112,8 +79,8 @@ impl Band {
         (0..cut.piece_width).step_by(32).flat_map(move |first| {
             (0..cut.lanes * cut.planes).filter_map(move |at| {
                 let (lane, plane) = (at / cut.planes, at % cut.planes);
-                let x = cut.columns.start + lane * cut.piece_width + first;
-                let count = (cut.piece_width - first).min(32).min(cut.columns.end.saturating_sub(x));
+                let x = cut.left(lane) + first;
+                let count = (cut.piece_width - first).min(32).min(cut.region.end.saturating_sub(x));
                 (count > 0).then_some((lane, first + 1..first + 1 + count, x, plane))
             })
         })

@@ -12,13 +12,14 @@
 //!
 //! Before each generation a ring of ghost cells round every piece is copied from its neighbours, or across the
 //! board's edge as the topology says. The copies are worked out once: see [`routes`]. The board is first
-//! cut into upright bands, which trade ghost cells in the same way: one for each thread, or more if the board is
-//! too large for the cache (see [`wave`]). Cutting that way keeps the columns long, and a column's ends are where
-//! the time is lost.
+//! [`cut`] into upright bands, which trade ghost cells in the same way: one for each thread, or more if the board is
+//! too large for the cache, which are stepped in a [`wave`]. Cutting that way keeps the columns long, and a column's
+//! ends are where the time is lost.
 //!
 //! A cell takes one bit for each plane: columns are updated in place.
 
 mod band;
+mod cut;
 mod ghosts;
 mod lines;
 mod routes;
@@ -30,7 +31,8 @@ use super::{Budget, Engine, Shortage, at_most};
 use crate::geometry::Topology;
 use crate::kernel::Kernel;
 use crate::pattern::{Canvas, Pattern};
-use band::{Band, Cut};
+use band::Band;
+use cut::Cut;
 use ghosts::Route;
 use num_bigint::BigUint;
 use std::time::Instant;
@@ -102,13 +104,12 @@ impl Dense {
     fn lay_out(&mut self, budget: &Budget) {
         let work = self.lines().saturating_mul(self.kernel.cost());
         let hands = budget.crew.hands_for(work, LINES_PER_THREAD);
-        let lanes = self.kernel.lanes();
-        let bands = hands * self.width.div_ceil(lanes * hands * self.wave.widest_piece);
-        let cuts = Cut::into_bands(bands, &self.kernel, self.width, self.height);
+        let cuts = Cut::into_bands(hands, self.wave.widest_piece, &self.kernel, self.width, self.height);
+        self.share = cuts[0].bands_per_region();
         self.routes = routes::routes(&cuts, &self.topology);
         self.bands =
             cuts.into_iter().enumerate().map(|(number, cut)| Band::new(number, cut, &self.routes)).collect();
-        (self.share, self.teamwork) = (self.bands.len().div_ceil(hands), Teamwork::of(budget.crew));
+        self.teamwork = Teamwork::of(budget.crew);
     }
 }
 
@@ -121,7 +122,8 @@ impl Engine for Dense {
         self.date += u64::from(odd != (self.date % 2 == 1));
         let (left, top) = self.corner();
         let leaves = band::Leaves::new(pattern, left, top, self.width, self.height);
-        budget.crew.each(&mut self.bands, |band| band.load(&leaves));
+        let mut regions = Vec::from_iter(self.bands.chunks_mut(self.share));
+        budget.crew.each(&mut regions, |bands| bands.iter_mut().for_each(|band| band.load(&leaves)));
         Ok(())
     }
 

@@ -5,7 +5,7 @@
 //! needs code of its own.
 
 use super::BITS;
-use super::band::Cut;
+use super::cut::Cut;
 use super::ghosts::{Mask, PostBox, Route, View};
 use super::lines::Lines;
 use super::walks::{Spot, walks};
@@ -81,11 +81,11 @@ fn push<T>(items: &mut Vec<T>, item: T) -> usize {
     items.len() - 1
 }
 
-/// The ring round the pieces, and the column and row where the band ends inside its last pieces.
+/// The ring round the pieces, and the column and row where the board ends inside its last pieces.
 fn lines_with_ghosts(cut: &Cut) -> impl Iterator<Item = Spot> {
     let (width, height) = (cut.piece_width as u32, cut.piece_height as u32);
-    let (last_column, last_row) =
-        ((cut.columns.len() % cut.piece_width) as u32 + 1, (cut.height % cut.piece_height) as u32 + 1);
+    let last_column = (cut.region.len() % cut.pitch + 1).saturating_sub(cut.offset) as u32;
+    let last_row = (cut.height % cut.piece_height) as u32 + 1;
     (0..width + 2).flat_map(move |column| {
         let whole = column == 0 || column > width || column == last_column;
         let rows: Vec<u32> = if whole { (0..height + 2).collect() } else { vec![0, last_row, height + 1] };
@@ -95,16 +95,15 @@ fn lines_with_ghosts(cut: &Cut) -> impl Iterator<Item = Spot> {
 
 /// The ghosts of one line, grouped by their source.
 fn sources(cuts: &[Cut], cut: &Cut, (column, row): Spot, topology: &Topology) -> Vec<(Option<Source>, Mask)> {
-    let (left, right) = (cut.columns.start as i64, cut.columns.end as i64);
-    let (width, height) = (cuts[cuts.len() - 1].columns.end as i64, cut.height as i64);
+    let right = cut.region.end as i64;
+    let (width, height) = (cuts[cuts.len() - 1].region.end as i64, cut.height as i64);
     let is_own_row = (1..=cut.piece_height).contains(&(row as usize));
     let in_ring = !is_own_row || !(1..=cut.piece_width).contains(&(column as usize));
     let y_of = |bit: usize| (bit * cut.piece_height) as i64 + i64::from(row) - 1;
     let bits_above = |y: i64| (0..BITS).map(|bit| u32::from(y_of(bit) < y) << bit).sum::<u32>();
     let (on_board_bits, all_bits) = (bits_above(height), bits_above(height + 1));
     let mut groups: Vec<(Option<Source>, Mask)> = Vec::new();
-    let xs =
-        (0..cut.lanes).map(|lane| (lane, left + (lane * cut.piece_width) as i64 + i64::from(column) - 1));
+    let xs = (0..cut.lanes).map(|lane| (lane, cut.left(lane) as i64 + i64::from(column) - 1));
     for (lane, x) in xs.take_while(|&(_, x)| x <= right) {
         let mut ghosts = if in_ring || x == right { all_bits } else { all_bits & !on_board_bits };
         while ghosts != 0 {
@@ -118,7 +117,7 @@ fn sources(cuts: &[Cut], cut: &Cut, (column, row): Spot, topology: &Topology) ->
                         !on_board && x < width && topology.seen_at(x + 1, y) == Some((from_x - 1, from_y));
                     let reverse_bits =
                         !on_board && y < height && topology.seen_at(x, y + 1) == Some((from_x, from_y - 1));
-                    locate(cuts, (from_x as u32, from_y as u32), (lane, bit), reverse_lanes, reverse_bits)
+                    locate(cut, (from_x as usize, from_y as u32), (lane, bit), reverse_lanes, reverse_bits)
                 });
             // All bands have the same rows, so beside its pieces a lane's ghosts on the board are one word there.
             let alike = if on_board && is_own_row { on_board_bits } else { 1 << bit };
@@ -133,20 +132,18 @@ fn sources(cuts: &[Cut], cut: &Cut, (column, row): Spot, topology: &Topology) ->
 
 /// Where the board's cell (`x`, `y`) is, as seen from a ghost in this lane and bit.
 fn locate(
-    cuts: &[Cut],
-    (x, y): (u32, u32),
+    cut: &Cut,
+    (x, y): (usize, u32),
     (lane, bit): (usize, usize),
     reverse_lanes: bool,
     reverse_bits: bool,
 ) -> Source {
-    let band = cuts.partition_point(|cut| cut.columns.end <= x as usize);
-    let (x, width, height) =
-        (x - cuts[band].columns.start as u32, cuts[band].piece_width as u32, cuts[band].piece_height as u32);
-    let from_lane = if reverse_lanes { cuts[band].lanes as u32 - 1 - x / width } else { x / width };
+    let ((band, from_lane, column), height) = (cut.place_of(x), cut.piece_height as u32);
+    let from_lane = if reverse_lanes { cut.lanes - 1 - from_lane } else { from_lane };
     let from_bit = if reverse_bits { BITS as u32 - 1 - y / height } else { y / height };
     Source {
         band,
-        line: ((x % width + 1, y % height + 1), View { reverse_lanes, reverse_bits }),
+        line: ((column as u32 + 1, y % height + 1), View { reverse_lanes, reverse_bits }),
         lanes_away: from_lane as isize - lane as isize,
         bits_away: (bit as u32).wrapping_sub(from_bit) % 32,
     }

@@ -76,16 +76,16 @@ impl<K: Copy> Walk<K> {
         mut visit: impl FnMut(&mut [u32], usize),
     ) {
         let (column, len) = (self.first.0 as usize, self.len as usize);
-        let start = (self.first.1 as usize * planes + number) * lanes;
+        let (top, inset) = (self.first.1 as usize * planes * lanes, number * lanes);
         let (mut word, stride) = (self.word as usize, self.stride as isize);
         if self.down {
-            for row in columns[column][start..].chunks_mut(planes * lanes).take(len) {
-                visit(&mut row[..lanes], word);
+            for row in columns[column][top..][..len * planes * lanes].chunks_exact_mut(planes * lanes) {
+                visit(&mut row[inset..inset + lanes], word);
                 word = word.wrapping_add_signed(stride);
             }
         } else {
             for column in &mut columns[column..][..len] {
-                visit(&mut column[start..start + lanes], word);
+                visit(&mut column[top + inset..top + inset + lanes], word);
                 word = word.wrapping_add_signed(stride);
             }
         }
