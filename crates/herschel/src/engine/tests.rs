@@ -229,10 +229,10 @@ proptest! {
     }
 
     #[test]
-    fn waves_over_narrow_bands_match_the_oracle(rule in rules(), grid in grids(), seed: u64, widest in 1..4usize, threads in 1..4usize, generations in 1..30u64) {
+    fn waves_match_the_oracle(rule in rules(), grid in grids(), seed: u64, depth in 2..9u64, threads in 1..4usize, generations in 1..30u64) {
         prop_assume!(grid.board().is_some());
         let (mut cells, crew) = (soup(seed, 50, &rule, &grid), Crew::eager(threads));
-        let mut dense = Dense::new(Kernel::at_level(&rule, Kernel::levels()[0]), grid).in_waves(widest);
+        let mut dense = Dense::new(Kernel::at_level(&rule, Kernel::levels()[0]), grid).in_waves(depth);
         dense.load(&pattern_of(&cells), false, &Budget { deadline: Instant::now(), memory: usize::MAX, crew: &crew }).unwrap();
         run(&mut dense, generations, usize::MAX, &crew);
         cells = (0..generations).fold(cells, |cells, at| oracle::step(&cells, &rule, &grid, at));
@@ -263,6 +263,19 @@ proptest! {
         let start = Pattern::union_of(patches).cropped(&grid.board().unwrap());
         let [dense, tiles] = [Kind::Dense, Kind::Tiles].map(|kind| after(kind, &rule, grid, &start, 21, usize::MAX, &Crew::eager(3)));
         prop_assert_eq!(dense, tiles);
+    }
+
+    #[test]
+    fn deep_waves_agree_with_single_generations(rule in rules(), seed: u64, w in 300..900u32, h in 30..140u32, depth in 2..=16u64, threads in 1..4usize) {
+        for grid in [format!("P{w},{h}"), format!("T{w},{h}"), format!("T{w},{h}+7"), format!("K{w},{h}*"), format!("K{w}*,{h}")] {
+            let (grid, crew): (Topology, _) = (grid.parse().unwrap(), Crew::eager(threads));
+            let start = pattern_of(&(0..3).flat_map(|at| soup(seed ^ 2 << at, 120, &rule, &grid)).collect());
+            let start = Pattern::union_of((0..8).map(|at| start.shifted_on(&Topology::with_sides(w, h, true), (at * 111).into(), 0.into())));
+            let mut dense = Dense::new(Kernel::new(&rule), grid).in_waves(depth);
+            dense.load(&start, false, &Budget { deadline: Instant::now(), memory: usize::MAX, crew: &crew }).unwrap();
+            run(&mut dense, 37, usize::MAX, &crew);
+            prop_assert_eq!(dense.pattern(), after(Kind::Dense, &rule, grid, &start, 37, usize::MAX, &Crew::new(1)));
+        }
     }
 
     #[test]

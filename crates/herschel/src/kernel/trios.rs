@@ -1,7 +1,8 @@
 //! Counting a cell with its neighbours, as three rows of three.
 //!
 //! Each row is summed once and used three times. Rows are stepped in pairs, which share the sum of both.
-//! The formulas here and in the rules that use them were found by a search for the fewest instructions.
+//! The formulas here and in the rules that use them were found by a search for the fewest instructions. Their
+//! steps have no meaning of their own, so a test of the engines holds them to every neighbourhood.
 
 use super::{Bits, Strip, Vector};
 use fearless_simd::Simd;

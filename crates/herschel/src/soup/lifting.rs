@@ -38,7 +38,8 @@ impl Soup {
                     .fold(false, |any, (&lead, gap)| any | (lead > gap))
         };
         let mut is_calm = seen.iter().all(|tile| !tile.is_awake || is_remote(tile, light(STEP_REACH)));
-        // Only a tile where a ship of half the speed of light might be safe is searched.
+        // Only a tile where a ship of half the speed of light might be safe is searched. Every two generations it
+        // loses one cell less than the limit.
         let gaps = if is_calm {
             light(STEP_REACH)
         } else {

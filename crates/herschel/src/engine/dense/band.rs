@@ -1,27 +1,31 @@
-//! Some of the board's columns, which one thread steps.
+//! One thread's columns of the board, and how cells get in and out of them.
 
 use super::BITS;
 use super::cut::Cut;
-use super::ghosts::Route;
+use super::ghosts::{Hem, Route};
 use super::lines::{Column, Lines};
-use crate::kernel::{Logic, Scratch, Strip, Vector, load, store};
+use super::routes::Plan;
+use super::wave::{self, Stroke};
+use crate::kernel::Scratch;
 use crate::pattern::bitmap::{self, BLANK};
 use crate::pattern::{Bitmap, Canvas, Pattern};
-use fearless_simd::{Simd, SimdBase};
 use std::ops::Range;
 
 #[repr(align(128))]
 pub(super) struct Band {
-    /// The generation that it holds, as the post counts them.
-    pub date: u64,
+    pub cut: Cut,
     /// The numbers of the routes to it and from it.
-    inward: Vec<usize>,
-    outward: Vec<usize>,
-    cut: Cut,
-    /// The pieces' columns, between two of ghosts.
-    columns: Vec<Column>,
-    spare: [Column; 2],
-    scratch: Scratch,
+    pub inward: Vec<usize>,
+    pub outward: Vec<usize>,
+    pub hems: Vec<Hem>,
+    pub rounds: Vec<Vec<Stroke>>,
+    /// The pieces' columns, between two of ghosts, at even and at odd dates. A column has both only while a
+    /// neighbour is behind it. Between runs the first holds them all.
+    pub versions: [Vec<Column>; 2],
+    /// How far each column has come. The ghosts hold nothing up.
+    pub dates: Vec<u64>,
+    pub spare: Vec<Column>,
+    pub scratch: Scratch,
 }
 
 /// A pattern's leaves by their place on the board, for reading any square of 32×32 cells.
@@ -57,21 +61,17 @@ impl<'a> Leaves<'a> {
 }
 
 impl Band {
-    pub fn new(number: usize, cut: Cut, routes: &[Route]) -> Self {
+    pub fn new(number: usize, cut: Cut, Plan { hems, is_seam }: Plan, depth: u64, routes: &[Route]) -> Self {
         let those =
             |end: fn(&Route) -> usize| (0..routes.len()).filter(|&at| end(&routes[at]) == number).collect();
         let (inward, outward) = (those(|route| route.to), those(|route| route.from));
         let column = Lines::blank(cut.planes * (cut.piece_height + 2), cut.lanes);
-        let columns = vec![column.clone(); cut.piece_width + 2];
-        Self {
-            date: 0,
-            inward,
-            outward,
-            cut,
-            columns,
-            spare: [column.clone(), column],
-            scratch: Scratch::default(),
-        }
+        let count = cut.piece_width + 2;
+        let ghost = |x| if x == 0 || x + 1 == count { column.clone() } else { Column::default() };
+        let versions = [vec![column.clone(); count], (0..count).map(ghost).collect()];
+        let (dates, spare, scratch) = (vec![u64::MAX; count], Vec::new(), Scratch::default());
+        let rounds = wave::rounds(&is_seam, depth);
+        Self { cut, inward, outward, hems, rounds, versions, dates, spare, scratch }
     }
 
     /// Up to 32 columns at a time: their lane, the pieces' columns, the first on the board, and the plane.
@@ -80,7 +80,7 @@ impl Band {
             (0..cut.lanes * cut.planes).filter_map(move |at| {
                 let (lane, plane) = (at / cut.planes, at % cut.planes);
                 let x = cut.left(lane) + first;
-                let count = (cut.piece_width - first).min(32).min(cut.region.end.saturating_sub(x));
+                let count = (cut.piece_width - first).min(32).min(cut.columns.end.saturating_sub(x));
                 (count > 0).then_some((lane, first + 1..first + 1 + count, x, plane))
             })
         })
@@ -96,7 +96,7 @@ impl Band {
             }
             for row in 0..cut.piece_height {
                 let words = bitmap::transpose(std::array::from_fn(|bit| runs[bit * cut.piece_height + row]));
-                for (column, word) in self.columns[columns.clone()].iter_mut().zip(words) {
+                for (column, word) in self.versions[0][columns.clone()].iter_mut().zip(words) {
                     column[cut.word(plane, row, lane)] = word;
                 }
             }
@@ -109,7 +109,7 @@ impl Band {
         for (lane, columns, x, plane) in Self::blocks(cut) {
             for row in 0..cut.piece_height {
                 let mut words = BLANK;
-                for (word, column) in words.iter_mut().zip(&self.columns[columns.clone()]) {
+                for (word, column) in words.iter_mut().zip(&self.versions[0][columns.clone()]) {
                     *word = column[cut.word(plane, row, lane)];
                 }
                 for (bit, run) in bitmap::transpose(words).into_iter().enumerate() {
@@ -127,80 +127,6 @@ impl Band {
 
     /// One column of every piece: cells from all over the band.
     pub fn sample(&self) -> &[u32] {
-        &self.columns[1]
-    }
-
-    #[inline(always)]
-    pub fn has_post(&self, routes: &[Route]) -> bool {
-        self.inward.iter().all(|&route| routes[route].has_come(self.date))
-    }
-
-    #[inline(always)]
-    pub fn send<S: Simd>(&mut self, routes: &[Route]) {
-        for &route in &self.outward {
-            routes[route].send::<S>(&mut self.columns, self.date);
-        }
-    }
-
-    /// One generation, for which it has its post.
-    #[inline(always)]
-    pub fn step<S: Simd>(&mut self, simd: S, logic: &impl Logic, routes: &[Route]) {
-        for &route in &self.inward {
-            routes[route].receive(simd, &mut self.columns, self.date);
-        }
-        self.sweep(simd, logic, self.date % 2 == 1);
-        self.date += 1;
-    }
-
-    /// Each new column takes the place of the old one as soon as the next has been computed from that.
-    #[inline(always)]
-    fn sweep<S: Simd>(&mut self, simd: S, logic: &impl Logic, odd: bool) {
-        let [new, waiting] = &mut self.spare;
-        let len = self.cut.piece_height + 2;
-        let size = len * logic.planes() * Vector::<S>::LEN;
-        // Knowing this, the compiler checks no bounds in the kernel's loop.
-        assert!(len > 2 && len <= size / Vector::<S>::LEN / logic.planes());
-        let last = self.cut.piece_width;
-        for x in 1..=last {
-            let old = [&self.columns[x - 1][..size], &self.columns[x][..size], &self.columns[x + 1][..size]];
-            logic.step(
-                simd,
-                odd,
-                &mut Columns { simd, old, new: &mut new[..size], len, planes: logic.planes() },
-                &mut self.scratch,
-            );
-            std::mem::swap(&mut self.columns[x - 1], waiting);
-            std::mem::swap(new, waiting);
-        }
-        std::mem::swap(&mut self.columns[last], waiting);
-    }
-}
-
-/// A column with those on either side, and the place for its next generation.
-struct Columns<'a, S> {
-    simd: S,
-    old: [&'a [u32]; 3],
-    new: &'a mut [u32],
-    len: usize,
-    planes: usize,
-}
-
-impl<S: Simd> Strip<S> for Columns<'_, S> {
-    const LONGEST: usize = usize::MAX;
-
-    #[inline(always)]
-    fn len(&self) -> usize {
-        self.len - 2
-    }
-
-    #[inline(always)]
-    fn row(&self, plane: usize, row: usize) -> [Vector<S>; 3] {
-        let (at, [west, centre, east]) = (row * self.planes + plane, self.old);
-        [load(self.simd, west, at), load(self.simd, centre, at), load(self.simd, east, at)]
-    }
-
-    #[inline(always)]
-    fn put(&mut self, plane: usize, row: usize, cells: Vector<S>) {
-        store::<S>(self.new, row * self.planes + plane, cells);
+        &self.versions[0][1][self.cut.word(0, 0, 0)..self.cut.word(0, self.cut.piece_height, 0)]
     }
 }

@@ -1,6 +1,7 @@
 //! Filling the cells just outside each piece, before each generation.
 //!
-//! A band posts the lines that ghosts copy from, and fills its own ghosts from the post when all of that has come.
+//! Most ghosts copy from their own column, and are its *hem*. For the rest a band posts the lines that ghosts copy
+//! from, and fills its own ghosts when their post has come.
 //! Another band needs only one lane of a line, so it is sent just that word: memory that passes between cores
 //! is slow.
 
@@ -9,7 +10,7 @@ use super::walks::{Plane, Walk};
 use crate::kernel::{Vector, load, store};
 use fearless_simd::{Simd, SimdBase};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{PoisonError, RwLock};
+use std::sync::{Arc, PoisonError, RwLock};
 
 /// Some bits of each lane of a line.
 pub(super) type Mask = [u32; MOST_LANES];
@@ -26,6 +27,41 @@ pub(super) type Letter = (View, Option<usize>);
 
 /// Sets the bits of one of a route's masks in a line, from posted words that are rotated by so many bits.
 pub(super) type Fill = (u32, u32);
+
+/// It is empty if the column's ghosts come by post. Most columns share theirs.
+pub(super) type Hem = Arc<[Stitch]>;
+
+/// Some ghosts of a hem.
+#[derive(PartialEq)]
+pub(super) struct Stitch {
+    pub row: usize,
+    pub mask: Mask,
+    /// The row that they copy and the bits by which it is rotated, unless they are dead.
+    pub source: Option<(usize, u32)>,
+}
+
+impl Stitch {
+    #[inline(always)]
+    pub fn fill<S: Simd>(&self, simd: S, column: &mut [u32], planes: usize) {
+        let mask = load(simd, &self.mask, 0);
+        for plane in 0..planes {
+            let at = self.row * planes + plane;
+            let old = load(simd, column, at);
+            let new = match self.source {
+                Some((row, rotate)) => {
+                    patched::<S>(old, load(simd, column, row * planes + plane), rotate, mask)
+                }
+                None => old & !mask,
+            };
+            store::<S>(column, at, new);
+        }
+    }
+}
+
+#[inline(always)]
+fn patched<S: Simd>(old: Vector<S>, from: Vector<S>, rotate: u32, mask: Vector<S>) -> Vector<S> {
+    old ^ (old ^ (from << rotate | from >> (rotate.wrapping_neg() % 32))) & mask
+}
 
 /// All that passes from one band to one, perhaps the same. There is always a route back.
 pub(super) struct Route {
@@ -61,11 +97,6 @@ impl Route {
     }
 
     #[inline(always)]
-    pub fn has_come(&self, date: u64) -> bool {
-        self.post_box(date).date.load(Ordering::Acquire) == date
-    }
-
-    #[inline(always)]
     pub fn send<S: Simd>(&self, columns: &mut [Column], date: u64) {
         let (lanes, post_box) = (Vector::<S>::LEN, self.post_box(date));
         let mut post = post_box.post.write().unwrap_or_else(PoisonError::into_inner);
@@ -98,7 +129,13 @@ impl Route {
 
     #[inline(always)]
     pub fn receive<S: Simd>(&self, simd: S, columns: &mut [Column], date: u64) {
-        let post = self.post_box(date).post.read().unwrap_or_else(PoisonError::into_inner);
+        let (post_box, mut spins) = (self.post_box(date), 0u32);
+        // Threads meet every few microseconds, which is too often to sleep.
+        while post_box.date.load(Ordering::Acquire) != date {
+            spins = spins.saturating_add(1);
+            if spins < 500 { std::hint::spin_loop() } else { std::thread::yield_now() }
+        }
+        let post = post_box.post.read().unwrap_or_else(PoisonError::into_inner);
         let lanes = Vector::<S>::LEN;
         for plane in 0..self.planes {
             let (post, plane) =
@@ -110,9 +147,8 @@ impl Route {
                     plane,
                     #[inline(always)]
                     |line, word| {
-                        let (old, from) = (load(simd, line, 0), load(simd, &post[word..word + lanes], 0));
-                        let new = from << rotate | from >> (rotate.wrapping_neg() % 32);
-                        store::<S>(line, 0, old ^ (old ^ new) & mask);
+                        let from = load(simd, &post[word..word + lanes], 0);
+                        store::<S>(line, 0, patched::<S>(load(simd, line, 0), from, rotate, mask));
                     },
                 );
             }
@@ -121,7 +157,7 @@ impl Route {
 }
 
 impl View {
-    const PLAIN: View = View { reverse_lanes: false, reverse_bits: false };
+    pub const PLAIN: View = View { reverse_lanes: false, reverse_bits: false };
 
     fn word(self, line: &[u32], lane: usize) -> u32 {
         let word = line[if self.reverse_lanes { line.len() - 1 - lane } else { lane }];

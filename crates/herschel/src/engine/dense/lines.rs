@@ -8,7 +8,7 @@ pub(super) const MOST_LANES: usize = 16;
 struct CacheLine([u32; MOST_LANES]);
 
 /// Words that start on a cache line, so that no vector among them straddles two.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Lines(Vec<CacheLine>);
 
 impl Lines {

@@ -11,10 +11,10 @@
 //! ```
 //!
 //! Before each generation a ring of ghost cells round every piece is copied from its neighbours, or across the
-//! board's edge as the topology says. The copies are worked out once: see [`routes`]. The board is first
-//! [`cut`] into upright bands, which trade ghost cells in the same way: one for each thread, or more if the board is
-//! too large for the cache, which are stepped in a [`wave`]. Cutting that way keeps the columns long, and a column's
-//! ends are where the time is lost.
+//! board's edge as the topology says. The copies are worked out once: see [`routes`]. With threads the board is
+//! first [`cut`] into upright bands, one for each, which trade ghost cells in the same way. Cutting that way keeps the
+//! columns long, and a column's ends are where the time is lost. A large board is stepped several generations at a
+//! pass: see [`wave`].
 //!
 //! A cell takes one bit for each plane: columns are updated in place.
 
@@ -23,6 +23,7 @@ mod cut;
 mod ghosts;
 mod lines;
 mod routes;
+mod run;
 mod team;
 mod walks;
 mod wave;
@@ -37,12 +38,13 @@ use ghosts::Route;
 use num_bigint::BigUint;
 use std::time::Instant;
 use team::Teamwork;
-use wave::Wave;
 
 const BITS: usize = 32;
 
 /// A band with fewer lines of Conway's rule than this takes less time than a meeting of threads.
 const LINES_PER_THREAD: usize = 1024;
+/// In a narrower band, ghosts and their post would take more time and memory than the cells.
+const COLUMNS_PER_THREAD: usize = 8;
 
 /// A board is idle if it has this many live cells for each that changes.
 const IDLE: u32 = 32;
@@ -52,13 +54,12 @@ pub(super) struct Dense {
     topology: Topology,
     width: usize,
     height: usize,
-    wave: Wave,
+    /// The generations in a wave.
+    depth: u64,
     bands: Vec<Band>,
     routes: Vec<Route>,
     /// That of the next post. It is as odd as the generation.
     date: u64,
-    /// The bands that each thread has.
-    share: usize,
     /// How many generations to run between looks at the clock.
     batch: u64,
     is_idling: bool,
@@ -71,7 +72,7 @@ impl Dense {
         let [width, height] =
             [topology.width(), topology.height()].map(|side| side.expect("a board") as usize);
         Self {
-            wave: Wave::for_board(&kernel, width, height),
+            depth: wave::depth(&kernel, width, height),
             kernel,
             topology,
             width,
@@ -79,17 +80,16 @@ impl Dense {
             bands: Vec::new(),
             routes: Vec::new(),
             date: 2,
-            share: 1,
             batch: 1,
             is_idling: false,
             teamwork: Teamwork::default(),
         }
     }
 
-    /// Cuts a small board as if it were too large for the cache.
+    /// Steps a small board as if it were too large for the cache.
     #[cfg(test)]
-    pub fn in_waves(self, widest_piece: usize) -> Self {
-        Self { wave: Wave { widest_piece, depth: 8 }, ..self }
+    pub fn in_waves(self, depth: u64) -> Self {
+        Self { depth, ..self }
     }
 
     /// The number of lines that a generation computes.
@@ -103,12 +103,13 @@ impl Dense {
 
     fn lay_out(&mut self, budget: &Budget) {
         let work = self.lines().saturating_mul(self.kernel.cost());
-        let hands = budget.crew.hands_for(work, LINES_PER_THREAD);
-        let cuts = Cut::into_bands(hands, self.wave.widest_piece, &self.kernel, self.width, self.height);
-        self.share = cuts[0].bands_per_region();
-        self.routes = routes::routes(&cuts, &self.topology);
-        self.bands =
-            cuts.into_iter().enumerate().map(|(number, cut)| Band::new(number, cut, &self.routes)).collect();
+        let columns = self.width.div_ceil(self.kernel.lanes());
+        let hands = budget.crew.hands_for(work, LINES_PER_THREAD).min(budget.crew.hands_for(columns, COLUMNS_PER_THREAD));
+        let cuts = Cut::into_bands(hands, &self.kernel, self.width, self.height);
+        let (routes, plans) = routes::plan(&cuts, &self.topology);
+        let band = |(number, (cut, plan))| Band::new(number, cut, plan, self.depth, &routes);
+        self.bands = cuts.into_iter().zip(plans).enumerate().map(band).collect();
+        self.routes = routes;
         self.teamwork = Teamwork::of(budget.crew);
     }
 }
@@ -122,19 +123,18 @@ impl Engine for Dense {
         self.date += u64::from(odd != (self.date % 2 == 1));
         let (left, top) = self.corner();
         let leaves = band::Leaves::new(pattern, left, top, self.width, self.height);
-        let mut regions = Vec::from_iter(self.bands.chunks_mut(self.share));
-        budget.crew.each(&mut regions, |bands| bands.iter_mut().for_each(|band| band.load(&leaves)));
+        budget.crew.each(&mut self.bands, |band| band.load(&leaves));
         Ok(())
     }
 
     fn advance(&mut self, generations: &BigUint, budget: &Budget) -> Result<BigUint, Shortage> {
-        let depth = self.wave.depth;
+        let depth = self.depth;
         let (count, start) = (at_most(self.batch.max(depth), generations), Instant::now());
         let before = self.bands[0].sample().to_vec();
-        let share = if self.teamwork.is_on() { self.share } else { self.bands.len() };
+        let share = if self.teamwork.is_on() { 1 } else { self.bands.len() };
         let mut shares: Vec<&mut [Band]> = self.bands.chunks_mut(share).collect();
         budget.crew.each(&mut shares, |bands| {
-            self.kernel.run(wave::Run {
+            self.kernel.run(run::Run {
                 bands,
                 routes: &self.routes,
                 start: self.date,

@@ -6,7 +6,7 @@
 
 use super::BITS;
 use super::cut::Cut;
-use super::ghosts::{Mask, PostBox, Route, View};
+use super::ghosts::{Hem, Mask, PostBox, Route, Stitch, View};
 use super::lines::Lines;
 use super::walks::{Spot, walks};
 use crate::geometry::Topology;
@@ -25,18 +25,57 @@ struct Source {
 /// Some ghosts of a line, and their source unless they are dead.
 type Ghosts = (Spot, Option<Source>, Mask);
 
-pub(super) fn routes(cuts: &[Cut], topology: &Topology) -> Vec<Route> {
+/// How each column of a band gets its ghosts.
+pub(super) struct Plan {
+    pub hems: Vec<Hem>,
+    /// Whether it sends or gets post.
+    pub is_seam: Vec<bool>,
+}
+
+/// The routes, and a plan for each band.
+pub(super) fn plan(cuts: &[Cut], topology: &Topology) -> (Vec<Route>, Vec<Plan>) {
     let mut by_ends: BTreeMap<(usize, usize), Vec<Ghosts>> = BTreeMap::new();
+    let blank = |cut: &Cut| Plan { hems: Vec::new(), is_seam: vec![false; cut.piece_width + 2] };
+    let mut plans: Vec<Plan> = cuts.iter().map(blank).collect();
     for (to, cut) in cuts.iter().enumerate() {
-        for spot in lines_with_ghosts(cut) {
-            for (source, mask) in sources(cuts, cut, spot, topology) {
-                let from = source.map_or(to, |source| source.band);
-                by_ends.entry((to, from)).or_default();
-                by_ends.entry((from, to)).or_default().push((spot, source, mask));
-            }
+        for column in 0..cut.piece_width as u32 + 2 {
+            let ghosts: Vec<Ghosts> = rows_with_ghosts(cut, column)
+                .flat_map(|row| {
+                    let sources = sources(cuts, cut, (column, row), topology).into_iter();
+                    sources.map(move |(source, mask)| ((column, row), source, mask))
+                })
+                .collect();
+            let is_inner = (1..=cut.piece_width).contains(&(column as usize));
+            let hem = hem(to, &ghosts).filter(|_| is_inner).unwrap_or_else(|| {
+                plans[to].is_seam[column as usize] = true;
+                for ghosts @ (_, source, _) in ghosts {
+                    let from = source.map_or(to, |source| source.band);
+                    if let Some(Source { line: ((column, _), _), .. }) = source {
+                        plans[from].is_seam[column as usize] = true;
+                    }
+                    by_ends.entry((to, from)).or_default();
+                    by_ends.entry((from, to)).or_default().push(ghosts);
+                }
+                Vec::new()
+            });
+            let hems = &mut plans[to].hems;
+            hems.push(hems.last().filter(|last| last[..] == hem).cloned().unwrap_or_else(|| hem.into()));
         }
     }
-    by_ends.into_iter().map(|((from, to), ghosts)| route(from, to, &ghosts, &cuts[to])).collect()
+    let routes = by_ends.into_iter().map(|((from, to), ghosts)| route(from, to, &ghosts, &cuts[to]));
+    (routes.collect(), plans)
+}
+
+/// The ghosts of one of a band's columns as a hem, if they all copy from their own lane of it.
+fn hem(band: usize, ghosts: &[Ghosts]) -> Option<Vec<Stitch>> {
+    let stitch = |&((column, row), source, mask): &Ghosts| {
+        let is_own = |Source { band: its_band, line: ((its_column, _), view), lanes_away, .. }| {
+            (its_band, its_column, view, lanes_away) == (band, column, View::PLAIN, 0)
+        };
+        let copied = source.map(|source| (source.line.0.1 as usize, source.bits_away));
+        source.is_none_or(is_own).then_some(Stitch { row: row as usize, mask, source: copied })
+    };
+    ghosts.iter().map(stitch).collect()
 }
 
 fn route(from: usize, to: usize, ghosts: &[Ghosts], &Cut { planes, lanes, .. }: &Cut) -> Route {
@@ -81,22 +120,19 @@ fn push<T>(items: &mut Vec<T>, item: T) -> usize {
     items.len() - 1
 }
 
-/// The ring round the pieces, and the column and row where the board ends inside its last pieces.
-fn lines_with_ghosts(cut: &Cut) -> impl Iterator<Item = Spot> {
+/// They are in the ring round the pieces, and in the column and row where the board ends inside its last pieces.
+fn rows_with_ghosts(cut: &Cut, column: u32) -> impl Iterator<Item = u32> {
     let (width, height) = (cut.piece_width as u32, cut.piece_height as u32);
-    let last_column = (cut.region.len() % cut.pitch + 1).saturating_sub(cut.offset) as u32;
-    let last_row = (cut.height % cut.piece_height) as u32 + 1;
-    (0..width + 2).flat_map(move |column| {
-        let whole = column == 0 || column > width || column == last_column;
-        let rows: Vec<u32> = if whole { (0..height + 2).collect() } else { vec![0, last_row, height + 1] };
-        rows.into_iter().map(move |row| (column, row))
-    })
+    let (last_column, last_row) =
+        ((cut.columns.len() % cut.piece_width) as u32 + 1, (cut.height % cut.piece_height) as u32 + 1);
+    let whole = column == 0 || column > width || column == last_column;
+    if whole { (0..height + 2).collect() } else { vec![0, last_row, height + 1] }.into_iter()
 }
 
 /// The ghosts of one line, grouped by their source.
 fn sources(cuts: &[Cut], cut: &Cut, (column, row): Spot, topology: &Topology) -> Vec<(Option<Source>, Mask)> {
-    let right = cut.region.end as i64;
-    let (width, height) = (cuts[cuts.len() - 1].region.end as i64, cut.height as i64);
+    let right = cut.columns.end as i64;
+    let (width, height) = (cuts[cuts.len() - 1].columns.end as i64, cut.height as i64);
     let is_own_row = (1..=cut.piece_height).contains(&(row as usize));
     let in_ring = !is_own_row || !(1..=cut.piece_width).contains(&(column as usize));
     let y_of = |bit: usize| (bit * cut.piece_height) as i64 + i64::from(row) - 1;

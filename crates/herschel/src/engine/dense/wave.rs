@@ -1,80 +1,80 @@
-//! The order in which a thread steps its bands.
+//! The order in which a band's columns are stepped.
 //!
-//! A band can be stepped as soon as its neighbours have posted its generation, and nothing else holds it up.
-//! A thread always takes the first of its bands that can. So a wave of several generations passes over a board
-//! that is too large for the cache, and each band comes from memory once for all of them.
+//! ```text
+//!             ╱‾‾‾‾‾‾‾‾‾‾‾‾‾╲         Most columns fill their ghosts from themselves. Over those a *wave* passes,
+//! generation ╱  wave ───▶    ╲        with several generations each just behind the last, so that a board
+//!     ▲     ╱                 ╲       too large for the cache comes from memory once for all of them.
+//!     │  seam                 seam
+//! ```
+//!
+//! The columns that send or get post are *seams*. Near them the wave is lower, and the valleys that it leaves are
+//! filled afterwards, a generation at a time. If the top edge is twisted or shifted, every column is a seam.
 
-use super::band::Band;
-use super::ghosts::Route;
-use crate::kernel::{Job, Kernel, Logic};
-use fearless_simd::Simd;
+use crate::kernel::Kernel;
+use std::ops::Range;
 
-/// The bytes that are likely to stay in the cache.
-const CACHE: usize = 6 << 20;
-const DEEPEST: usize = 16;
-/// Ghosts would cost too much in a narrower piece.
-const NARROWEST: usize = 32;
+/// The columns that a generation of the wave takes before the next follows. They stay in a core's own cache.
+const STROKE: usize = 8;
 
-/// How a board is stepped.
-#[derive(Clone, Copy)]
-pub(super) struct Wave {
-    pub widest_piece: usize,
-    /// Its generations. It holds as many bands at once.
-    pub depth: u64,
+/// The generations in a wave over a board: a power of two.
+pub(super) fn depth(kernel: &Kernel, width: usize, height: usize) -> u64 {
+    const CACHE: usize = 4 << 20;
+    const DEEPEST: usize = 16;
+    let bytes = width.saturating_mul(height) / 8 * kernel.planes();
+    // A dearer rule leaves memory more time, and a deep wave of it would keep the caller waiting.
+    if bytes > CACHE { 1 << DEEPEST.div_ceil(kernel.cost()).ilog2() } else { 1 }
 }
 
-impl Wave {
-    pub fn for_board(kernel: &Kernel, width: usize, height: usize) -> Wave {
-        let column = height.div_ceil(8) * kernel.planes();
-        if column.saturating_mul(width) <= CACHE {
-            return Wave { widest_piece: width, depth: 1 };
-        }
-        let columns_in_cache = CACHE / (column * kernel.lanes());
-        let widest_piece = (columns_in_cache / DEEPEST).max(1).next_multiple_of(NARROWEST);
-        Wave { widest_piece, depth: (columns_in_cache / widest_piece).max(4) as u64 }
-    }
-}
+/// Some columns side by side, and the generation of the wave that they are taken on from.
+pub(super) type Stroke = (Range<usize>, u64);
 
-/// Some generations of some bands, while other threads run the same of the rest.
-pub(super) struct Run<'a> {
-    pub bands: &'a mut [Band],
-    pub routes: &'a [Route],
-    /// The date of the first generation's post, which is later than any before and as odd as the generation.
-    pub start: u64,
-    pub generations: u64,
-    pub depth: u64,
-}
-
-impl Job for Run<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<S: Simd>(self, simd: S, logic: &impl Logic) {
-        let Self { bands, routes, start, generations, depth } = self;
-        for band in &mut *bands {
-            band.date = start;
-            band.send::<S>(routes);
-        }
-        let end = start + generations;
-        for wave in (start..end).step_by(depth as usize) {
-            let (goal, mut behind, mut spins) = (end.min(wave + depth), &mut *bands, 0u32);
-            while !behind.is_empty() {
-                let Some(band) = behind.iter_mut().find(|band| band.date < goal && band.has_post(routes))
-                else {
-                    // Threads meet every few microseconds, which is too often to sleep.
-                    spins = spins.saturating_add(1);
-                    if spins < 500 {
-                        std::hint::spin_loop()
-                    } else {
-                        std::thread::yield_now()
-                    }
-                    continue;
-                };
-                band.step(simd, logic, routes);
-                band.send::<S>(routes);
-                let done = behind.iter().take_while(|band| band.date == goal).count();
-                (behind, spins) = (&mut behind[done..], 0);
+/// The strokes of the wave, and then those of each generation's valleys. The first and last columns are ghosts.
+pub(super) fn rounds(is_seam: &[bool], depth: u64) -> Vec<Vec<Stroke>> {
+    let seams: Vec<usize> = (0..is_seam.len()).filter(|&x| is_seam[x]).collect();
+    let stretches: Vec<_> = seams.windows(2).map(|pair| pair[0] + 1..pair[1]).collect();
+    // A column beside a seam reads that column's ghosts, and so must wait for the post too.
+    let crest = |stretch: &Range<usize>, level: u64| {
+        stretch.start + level as usize + 1..stretch.end.saturating_sub(level as usize + 1)
+    };
+    let mut rounds = vec![Vec::new()];
+    for stretch in &stretches {
+        for front in stretch.clone().step_by(STROKE) {
+            for level in 0..depth {
+                let [start, end] = [front, front + STROKE].map(|x| x.saturating_sub(level as usize));
+                let crest = crest(stretch, level);
+                let columns = start.max(crest.start)..end.min(crest.end);
+                rounds[0].extend((!columns.is_empty()).then_some((columns, level)));
             }
+        }
+    }
+    rounds.extend((0..depth).map(|level| {
+        let crests = stretches.iter().map(|stretch| crest(stretch, level)).filter(|crest| !crest.is_empty());
+        let (mut start, last) = (1, is_seam.len() - 1);
+        let valley = |crest: Range<usize>| (std::mem::replace(&mut start, crest.end)..crest.start, level);
+        crests.chain(std::iter::once(last..last)).map(valley).collect()
+    }));
+    rounds
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_column_is_stepped_once_a_generation_and_after_its_neighbours() {
+        for (inner_seams, depth) in [(&[1, 100][..], 16), (&[], 1), (&[1, 2, 5, 60, 99], 5)] {
+            let is_seam: Vec<_> = (0..102).map(|x| x % 101 == 0 || inner_seams.contains(&x)).collect();
+            let mut dates: Vec<_> = (0..102).map(|x| if x % 101 == 0 { depth } else { 0 }).collect();
+            for (round, strokes) in (0..).zip(rounds(&is_seam, depth)) {
+                for (x, level) in
+                    strokes.into_iter().flat_map(|(columns, level)| columns.map(move |x| (x, level)))
+                {
+                    assert!(dates[x] == level && dates[x - 1] >= level && dates[x + 1] >= level);
+                    assert!(round == level + 1 || !is_seam[x - 1..=x + 1].contains(&true));
+                    dates[x] += 1;
+                }
+            }
+            assert_eq!(dates, [depth; 102]);
         }
     }
 }

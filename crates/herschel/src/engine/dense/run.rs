@@ -1,0 +1,147 @@
+//! The inner loop: bands trade their post and step their columns.
+
+use super::band::Band;
+use super::ghosts::Route;
+use super::lines::Lines;
+use crate::kernel::{Job, Logic, Strip, Vector, load, store};
+use fearless_simd::{Simd, SimdBase};
+use std::ops::Range;
+
+/// Some generations of some bands, while other threads run the same of the rest.
+pub(super) struct Run<'a> {
+    pub bands: &'a mut [Band],
+    pub routes: &'a [Route],
+    /// The date of the first generation's post, which is later than any before and as odd as the generation.
+    pub start: u64,
+    pub generations: u64,
+    pub depth: u64,
+}
+
+impl Job for Run<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S, logic: &impl Logic) {
+        let Self { bands, routes, start, generations, depth } = self;
+        let end = start + generations;
+        for band in &mut *bands {
+            band.begin(simd, start);
+        }
+        for first in (start..end).step_by(depth as usize) {
+            let levels = depth.min(end - first);
+            for round in 0..=levels {
+                // The first generation's post is on its way while the wave passes.
+                let date = first + round.saturating_sub(1);
+                for band in bands.iter_mut().filter(|_| round != 1) {
+                    band.send::<S>(routes, date);
+                }
+                for band in &mut *bands {
+                    if round > 0 {
+                        band.receive(simd, routes, date);
+                    }
+                    for at in 0..band.rounds[round as usize].len() {
+                        let (columns, level) = band.rounds[round as usize][at].clone();
+                        if level < levels {
+                            band.step(simd, logic, columns, first + level);
+                        }
+                    }
+                }
+            }
+        }
+        bands.iter_mut().for_each(|band| band.turn_to(end));
+    }
+}
+
+impl Band {
+    /// Lays the current cells where those of a date belong, or back again.
+    fn turn_to(&mut self, date: u64) {
+        self.versions.swap(0, date as usize % 2);
+    }
+
+    #[inline(always)]
+    fn begin<S: Simd>(&mut self, simd: S, date: u64) {
+        self.dates[1..=self.cut.piece_width].fill(date);
+        for (column, hem) in self.versions[0].iter_mut().zip(&self.hems) {
+            for stitch in &**hem {
+                stitch.fill(simd, column, self.cut.planes);
+            }
+        }
+        self.turn_to(date);
+    }
+
+    #[inline(always)]
+    fn send<S: Simd>(&mut self, routes: &[Route], date: u64) {
+        for &route in &self.outward {
+            routes[route].send::<S>(&mut self.versions[date as usize % 2], date);
+        }
+    }
+
+    #[inline(always)]
+    fn receive<S: Simd>(&mut self, simd: S, routes: &[Route], date: u64) {
+        for &route in &self.inward {
+            routes[route].receive(simd, &mut self.versions[date as usize % 2], date);
+        }
+    }
+
+    /// Takes some columns on from a date.
+    #[inline(always)]
+    fn step<S: Simd>(&mut self, simd: S, logic: &impl Logic, columns: Range<usize>, date: u64) {
+        let (len, planes, odd) = (self.cut.piece_height + 2, logic.planes(), date % 2 == 1);
+        let size = len * planes * Vector::<S>::LEN;
+        // Knowing this, the compiler checks no bounds in the kernel's loop.
+        assert!(len > 2 && len <= size / Vector::<S>::LEN / planes);
+        let [now, next] = self.versions.get_disjoint_mut([odd, !odd].map(usize::from)).expect("they differ");
+        for x in columns.clone() {
+            // A column's old cells are given up when it and both its neighbours have been computed from them.
+            let mut new = if x >= columns.start + 3 {
+                std::mem::take(&mut now[x - 2])
+            } else {
+                self.spare.pop().unwrap_or_else(|| Lines::blank(len * planes, Vector::<S>::LEN))
+            };
+            let (old, cells) =
+                ([&now[x - 1][..size], &now[x][..size], &now[x + 1][..size]], &mut new[..size]);
+            logic.step(simd, odd, &mut Columns { simd, old, new: cells, len, planes }, &mut self.scratch);
+            for stitch in &*self.hems[x] {
+                stitch.fill(simd, cells, planes);
+            }
+            next[x] = new;
+        }
+        self.dates[columns.clone()].fill(date + 1);
+        let (start, end) = (columns.start, columns.end);
+        for x in [start - 1, start, end.saturating_sub(2).max(start), end - 1, end] {
+            let is_passed = |x: usize| self.dates[x - 1..x + 2].iter().all(|&its| its > date);
+            if (1..=self.cut.piece_width).contains(&x) && !now[x].is_empty() && is_passed(x) {
+                self.spare.push(std::mem::take(&mut now[x]));
+            }
+        }
+    }
+}
+
+/// A column with those on either side, and the place for its next generation.
+struct Columns<'a, S> {
+    simd: S,
+    old: [&'a [u32]; 3],
+    new: &'a mut [u32],
+    len: usize,
+    planes: usize,
+}
+
+impl<S: Simd> Strip<S> for Columns<'_, S> {
+    const LONGEST: usize = usize::MAX;
+
+    #[inline(always)]
+    fn len(&self) -> usize {
+        self.len - 2
+    }
+
+    #[inline(always)]
+    fn row(&self, plane: usize, row: usize) -> [Vector<S>; 3] {
+        let (at, [west, centre, east]) = (row * self.planes + plane, self.old);
+        [load(self.simd, west, at), load(self.simd, centre, at), load(self.simd, east, at)]
+    }
+
+    #[inline(always)]
+    fn put(&mut self, plane: usize, row: usize, cells: Vector<S>) {
+        store::<S>(self.new, row * self.planes + plane, cells);
+    }
+}
