@@ -62,7 +62,7 @@ pub mod internal;
 #[cfg(test)]
 mod oracle;
 
-pub use analysis::{Budget, Cutoff, Fate, Object, Observation, Portrait, Speed, Trend, Verdict};
+pub use analysis::{Budget, Cutoff, Fate, FateKind, Object, Observation, Portrait, Speed, Trend};
 pub use catalogue::{Builtin, BuiltinKind};
 pub use format::{Cause, Diagnostic, Document, Format, Location, ReadOptions, Reading, WriteError};
 pub use geometry::{Point, Rect, Topology, TopologyError, Transform};

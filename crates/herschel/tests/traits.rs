@@ -21,7 +21,7 @@ fn public_types_have_the_usual_traits() {
     each!(value: PictureOptions, Portrait, ReadOptions, Reading, Tally);
     each!(key: Builtin, BuiltinKind, Cause, Coord, Cutoff, EngineChoice, Format, Generation, Grower, Pattern);
     each!(key: PictureFormat, PictureSize, Point, Population, Rect, Rule, Rulestring, SeedRange, Speed);
-    each!(key: Symmetry, Theme, Topology, Transform, Trend, Verdict);
+    each!(key: Symmetry, Theme, Topology, Transform, Trend, FateKind);
     each!(error: Diagnostic, HaulError, NumberError, PictureError, RuleError, RunError, SymmetryError);
     each!(error: ThemeError, TopologyError, WriteError);
 }

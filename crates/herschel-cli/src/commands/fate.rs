@@ -4,7 +4,7 @@ use crate::args::{Machine, Setting};
 use crate::report::{Failure, Outcome, fate, json_line, note};
 use crate::runner::explain;
 use crate::terminal::{Screen, interrupt, progress::Progress};
-use herschel::{Budget, Cutoff, Document, Fate, Generation, Verdict};
+use herschel::{Budget, Cutoff, Document, Fate, FateKind, Generation};
 use std::ffi::OsString;
 use std::io::{self, BufWriter, Write};
 use std::time::Duration;
@@ -89,9 +89,9 @@ impl Args {
 
 /// Whether a census is due and missing. On a bounded grid, objects that lean on an edge have none.
 fn lacks_census(document: &Document, fate: &Fate) -> bool {
-    use Verdict::{Oscillator, Settles, Spaceship, StillLife};
+    use FateKind::{Oscillator, Settles, Spaceship, StillLife};
     let is_due =
-        document.topology.is_plane() && matches!(fate.verdict, StillLife | Oscillator | Spaceship | Settles);
+        document.topology.is_plane() && matches!(fate.fate, StillLife | Oscillator | Spaceship | Settles);
     is_due && fate.census.is_none()
 }
 

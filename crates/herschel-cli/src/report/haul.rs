@@ -146,7 +146,7 @@ fn shortened(apgcode: &str) -> String {
 fn grower(kind: Grower) -> String {
     let speed = internal::speed(kind.dx.cast_signed(), kind.dy.cast_signed(), kind.period);
     let flight = if kind.dx == 0 { String::new() } else { format!(", {speed}") };
-    format!("{} of period {}{flight}", kind.verdict().name(), kind.period)
+    format!("{} of period {}{flight}", kind.fate().name(), kind.period)
 }
 
 /// The command that opens a soup, ready to paste into a shell.

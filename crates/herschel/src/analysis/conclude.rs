@@ -5,7 +5,7 @@ use super::census::{Census, Frame};
 use super::growth::Growth;
 use super::lifespan::first_moment;
 use super::parts::{Part, cells_at, cells_of, divide, kept_apart, pattern_of};
-use super::{Cutoff, Fate, Finding, Inquiry, Moment, Object, Verdict, grid, portrait, settling_time};
+use super::{Cutoff, Fate, FateKind, Finding, Inquiry, Moment, Object, grid, portrait, settling_time};
 use crate::num::{Coord, Generation};
 
 impl Inquiry<'_, '_> {
@@ -21,7 +21,7 @@ impl Inquiry<'_, '_> {
                 };
                 let fate = self.ends(&end, Some(&parts), frame);
                 let Some(velocity) = parts.first().map(Part::velocity) else {
-                    return Ok(Fate { verdict: Verdict::Dies, ..fate });
+                    return Ok(Fate { fate: FateKind::Dies, ..fate });
                 };
                 if end.time > frame.start || !parts.iter().all(|part| part.velocity().equals(velocity)) {
                     let period = period_of(&mut parts.iter().filter(|part| !part.velocity().moves()));
@@ -93,7 +93,7 @@ impl Inquiry<'_, '_> {
     fn ends(&mut self, end: &Moment, parts: Option<&[Part]>, frame: &Frame) -> Fate {
         let mut census = Census { recogniser: self.recogniser, frame };
         Fate {
-            verdict: Verdict::Settles,
+            fate: FateKind::Settles,
             proved: true,
             lifespan: Some((end.time - frame.start).unsigned_abs().into()),
             final_population: Some(self.timeline.rule.counted(&end.pattern).population()),
@@ -103,15 +103,15 @@ impl Inquiry<'_, '_> {
     }
 
     fn repeats(&mut self, fate: Fate, period: Generation, shift: (Coord, Coord), has_code: bool) -> Fate {
-        let verdict = match (shift == Default::default(), period == 1u32.into()) {
-            (false, _) => Verdict::Spaceship,
-            (true, true) => Verdict::StillLife,
-            (true, false) => Verdict::Oscillator,
+        let kind = match (shift == Default::default(), period == 1u32.into()) {
+            (false, _) => FateKind::Spaceship,
+            (true, true) => FateKind::StillLife,
+            (true, false) => FateKind::Oscillator,
         };
         let (portrait, apgcode) =
-            portrait::draw(self, &period, verdict == Verdict::Spaceship, has_code).unzip();
+            portrait::draw(self, &period, kind == FateKind::Spaceship, has_code).unzip();
         Fate {
-            verdict,
+            fate: kind,
             period: Some(period),
             shift: Some(shift),
             portrait,
@@ -125,7 +125,7 @@ impl Inquiry<'_, '_> {
         let output: Option<Vec<Object>> =
             census.of_gain(&growth.parts, growth.periods.unsigned_abs(), self.clock).ok().flatten();
         Fate {
-            verdict: growth.verdict(),
+            fate: growth.fate(),
             period: Some(growth.period.unsigned_abs().into()),
             shift: Some(growth.shift.map(Coord::from).into()),
             cells_per_period: Some(growth.cells_per_period),

@@ -21,7 +21,7 @@ const BYTES_PER_LISTED_CELL: usize = 256;
 /// The kinds of [`Fate`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
-pub enum Verdict {
+pub enum FateKind {
     /// No cell is left.
     Dies,
     /// The pattern as given never changes.
@@ -41,18 +41,18 @@ pub enum Verdict {
     Undecided,
 }
 
-impl Verdict {
+impl FateKind {
     /// Its name in JSON, such as `still-life`.
     pub fn name(self) -> &'static str {
         match self {
-            Verdict::Dies => "dies",
-            Verdict::StillLife => "still-life",
-            Verdict::Oscillator => "oscillator",
-            Verdict::Spaceship => "spaceship",
-            Verdict::Settles => "settles",
-            Verdict::Gun => "gun",
-            Verdict::Puffer => "puffer",
-            Verdict::Undecided => "undecided",
+            FateKind::Dies => "dies",
+            FateKind::StillLife => "still-life",
+            FateKind::Oscillator => "oscillator",
+            FateKind::Spaceship => "spaceship",
+            FateKind::Settles => "settles",
+            FateKind::Gun => "gun",
+            FateKind::Puffer => "puffer",
+            FateKind::Undecided => "undecided",
         }
     }
 }
@@ -65,10 +65,10 @@ impl Verdict {
 /// Super rule it is the fate of the live cells, whose trails would never repeat.
 ///
 /// ```
-/// use herschel::{Builtin, Fate, Verdict};
+/// use herschel::{Builtin, Fate, FateKind};
 ///
 /// let fate = Fate::of(&Builtin::named("R-pentomino").unwrap().document())?;
-/// assert_eq!((fate.verdict, fate.proved), (Verdict::Settles, true));
+/// assert_eq!((fate.fate, fate.proved), (FateKind::Settles, true));
 /// assert_eq!(fate.lifespan, Some(1103u32.into()));
 /// let commonest = &fate.census.unwrap()[0];
 /// assert_eq!((commonest.count, commonest.name), (8, Some("block")));
@@ -78,8 +78,8 @@ impl Verdict {
 #[non_exhaustive]
 pub struct Fate {
     /// The kind of fate.
-    pub verdict: Verdict,
-    /// Whether the verdict is certain. Guns and puffers are only watched.
+    pub fate: FateKind,
+    /// Whether that is certain. Guns and puffers are only watched.
     pub proved: bool,
     /// The name of the pattern as given, if it is a known one of Conway's rule.
     pub name: Option<&'static str>,

@@ -7,7 +7,7 @@
 use super::arithmetic::divisors;
 use super::parts::{Cell, Extent, Part, REACH, Velocity};
 use super::parts::{cells_at, cells_of, clusters, last_meeting, near_times};
-use super::{Cutoff, Inquiry, Moment, Verdict};
+use super::{Cutoff, FateKind, Inquiry, Moment};
 use foldhash::HashSet;
 
 /// The core's period divides this many times the population's, which a symmetric core shortens.
@@ -34,8 +34,8 @@ pub(crate) struct Growth {
 }
 
 impl Growth {
-    pub fn verdict(&self) -> Verdict {
-        if self.shift == [0, 0] { Verdict::Gun } else { Verdict::Puffer }
+    pub fn fate(&self) -> FateKind {
+        if self.shift == [0, 0] { FateKind::Gun } else { FateKind::Puffer }
     }
 }
 

@@ -26,7 +26,7 @@ impl Fate {
         });
         let facts = [
             ("name", value(self.name)),
-            ("fate", value(self.verdict.name())),
+            ("fate", value(self.fate.name())),
             ("proved", value(self.proved)),
             ("lifespan", bare(self.lifespan.as_ref())),
             ("final_population", bare(self.final_population.as_ref())),

@@ -1,7 +1,7 @@
 //! The live cells of History and Super.
 
 use super::parts::{Part, cells_at};
-use super::{Canonical, Fate, Object, Verdict};
+use super::{Canonical, Fate, FateKind, Object};
 use crate::format::Document;
 use crate::pattern::{Pattern, State};
 use crate::rule::{Marks, Rule, Tabular};
@@ -46,7 +46,7 @@ pub(super) fn without_walls(mut fate: Fate, rule: &Rule) -> Fate {
         census.retain(|object| !rule.counted(&object.pattern).is_empty());
     }
     if fate.final_population.as_ref().is_some_and(|cells| cells.is_zero()) {
-        return Fate { verdict: Verdict::Dies, period: None, shift: None, portrait: None, ..fate };
+        return Fate { fate: FateKind::Dies, period: None, shift: None, portrait: None, ..fate };
     }
     fate
 }

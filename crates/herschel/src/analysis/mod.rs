@@ -30,7 +30,7 @@ mod words;
 
 pub use budget::{Budget, Cutoff};
 pub use census::Object;
-pub use fate::{Fate, Verdict};
+pub use fate::{Fate, FateKind};
 pub use portrait::Portrait;
 pub use speed::Speed;
 pub use trend::{Observation, Trend};

@@ -43,7 +43,7 @@ fn gives_the_fates_that_other_programs_computed() {
         let shift =
             found.shift.as_ref().map(|(dx, dy)| [dx, dy].map(|shift| i64::try_from(shift).unwrap().abs()));
         let facts = [
-            found.verdict.name().into(),
+            found.fate.name().into(),
             text(found.lifespan.as_ref().map(ToString::to_string)),
             text(found.final_population.as_ref().map(ToString::to_string)),
             text(found.period.as_ref().map(ToString::to_string)),
@@ -116,18 +116,18 @@ fn a_far_meeting_is_waited_for() {
     let (glider, block) = (document("glider", "Life"), document("block", "Life").pattern);
     let beside = |near: &Document, x: i64, y: i64| near.pattern.union(&block.shifted(x, y)).into();
     let far = 1_000_000_000;
-    assert_eq!(fate_within(&beside(&glider, far + 1, far), 1 << 20).verdict, Verdict::Undecided);
+    assert_eq!(fate_within(&beside(&glider, far + 1, far), 1 << 20).fate, FateKind::Undecided);
     let hit = fate_within(&beside(&glider, far + 1, far), 1 << 40);
-    assert_eq!((hit.verdict, small(&hit.lifespan)), (Verdict::Dies, 4 * far as u64 - 7));
+    assert_eq!((hit.fate, small(&hit.lifespan)), (FateKind::Dies, 4 * far as u64 - 7));
     let missed = fate_within(&beside(&glider, far + 20, far), 1000);
-    assert_eq!((missed.verdict, small(&missed.lifespan), missed.escaping()), (Verdict::Settles, 0, Some(1)));
+    assert_eq!((missed.fate, small(&missed.lifespan), missed.escaping()), (FateKind::Settles, 0, Some(1)));
 
     // A gun whose gliders are bound to hit something is not yet known to be a gun.
     let gun = document("gosper glider gun", "Life");
     let lane = after(&gun, 4000).bounds().unwrap();
     let [x, y] = [lane.right(), lane.bottom()].map(|end| i64::try_from(&end).unwrap() + 100_000);
-    assert_eq!(fate_within(&beside(&gun, x, y), 10_000).verdict, Verdict::Undecided);
-    assert_eq!(fate_within(&beside(&gun, x + 50, y), 10_000).verdict, Verdict::Gun);
+    assert_eq!(fate_within(&beside(&gun, x, y), 10_000).fate, FateKind::Undecided);
+    assert_eq!(fate_within(&beside(&gun, x + 50, y), 10_000).fate, FateKind::Gun);
 }
 
 #[test]
@@ -148,7 +148,7 @@ fn a_glider_on_a_torus_is_a_cycle() {
         [("T10,10", 40), ("T12,18", 144), ("T1000000000,999999999", 3_999_999_996_000_000_000)]
     {
         let found = fate("glider", &format!("Life:{grid}"));
-        assert_eq!((found.verdict, small(&found.period), found.apgcode), (Verdict::Oscillator, period, None));
+        assert_eq!((found.fate, small(&found.period), found.apgcode), (FateKind::Oscillator, period, None));
     }
     let mut pair = document("glider", "Life:T20,20");
     pair.pattern = pair.pattern.union(&pair.pattern.shifted(-10, -10));
@@ -180,7 +180,7 @@ fn in_a_rule_of_pulses(cells: &str) -> Fate {
 fn a_gun_s_period_is_the_least_in_which_it_and_its_output_repeat() {
     for (cells, period, cells_per_period) in [("A!", 5, 1.5), ("A$12.I!", 10, 1.0), ("A9$I!", 5, 1.5)] {
         let found = in_a_rule_of_pulses(cells);
-        assert_eq!((found.verdict, small(&found.period)), (Verdict::Gun, period), "{cells}");
+        assert_eq!((found.fate, small(&found.period)), (FateKind::Gun, period), "{cells}");
         assert_eq!(found.cells_per_period, Some(cells_per_period), "{cells}");
         assert_eq!(found.output.unwrap().iter().map(|ship| ship.count).collect::<Vec<_>>(), [1], "{cells}");
     }
@@ -198,20 +198,20 @@ fn a_gun_beside_a_puffer_counts_in_its_period_and_its_fate() {
         fate_within(&both, generations)
     };
     let found = with_gun(&[("space rake", Transform::Rot180, -200, -200)], 1 << 20);
-    assert_eq!((found.verdict, small(&found.period)), (Verdict::Puffer, 60));
+    assert_eq!((found.fate, small(&found.period)), (FateKind::Puffer, 60));
     assert_eq!(counts(&found.output), ["xq4_153:5"]);
 
     let (aimed, aside) =
         (("pufferfish", Transform::Identity, 10, 100_000), ("pufferfish", Transform::Identity, -200, -200));
-    assert_eq!(with_gun(&[aside], 10_000).verdict, Verdict::Puffer);
-    assert_eq!(with_gun(&[aimed], 10_000).verdict, Verdict::Undecided);
+    assert_eq!(with_gun(&[aside], 10_000).fate, FateKind::Puffer);
+    assert_eq!(with_gun(&[aimed], 10_000).fate, FateKind::Undecided);
     assert_eq!(
-        with_gun(&[aside, ("lwss", Transform::Rot270, 17, -100_000)], 10_000).verdict,
-        Verdict::Undecided
+        with_gun(&[aside, ("lwss", Transform::Rot270, 17, -100_000)], 10_000).fate,
+        FateKind::Undecided
     );
     let head_on =
         [("pufferfish", Transform::Identity, -200, 100_000), ("pufferfish", Transform::Rot180, -200, 300)];
-    assert_eq!(with_gun(&head_on, 10_000).verdict, Verdict::Undecided);
+    assert_eq!(with_gun(&head_on, 10_000).fate, FateKind::Undecided);
 }
 
 #[test]
@@ -247,11 +247,11 @@ const GRIDS: [&str; 10] = ["", "", "", "", ":P13,12", ":T12,14", ":K12*,13", ":S
 fn check(document: &Document, found: &Fate) {
     let (lifespan, is_plane) = (small(&found.lifespan), document.topology.is_plane());
     assert_eq!(Some(after(document, lifespan).population()), found.final_population);
-    if found.verdict == Verdict::Dies {
+    if found.fate == FateKind::Dies {
         return assert!(lifespan == 0 || !after(document, lifespan - 1).is_empty());
     }
     let (period, (dx, dy)) = (small(&found.period), found.shift.clone().unwrap());
-    if found.verdict != Verdict::Settles || !is_plane {
+    if found.fate != FateKind::Settles || !is_plane {
         let repeats =
             |from, period| after(document, from).shifted(&dx, &dy) == after(document, from + period);
         assert!(repeats(lifespan, period) && (lifespan == 0 || !repeats(lifespan - 1, period)));
@@ -260,7 +260,7 @@ fn check(document: &Document, found: &Fate) {
             !(1..period.min(200))
                 .any(|less| period % less == 0 && less % stride == 0 && repeats(lifespan, less))
         );
-        assert_eq!(lifespan == 0, found.verdict != Verdict::Settles);
+        assert_eq!(lifespan == 0, found.fate != FateKind::Settles);
     }
     if !is_plane {
         return;
@@ -333,12 +333,12 @@ fn a_marked_pattern_has_the_fate_of_its_live_cells() {
         fate_within(&format!("x = 0, y = 0, rule = {rule}\n{body}!").parse().unwrap(), 1 << 20)
     };
     let glider = marked("LifeHistory", "DC$2BA$3E");
-    assert_eq!((glider.verdict, glider.name), (Verdict::Spaceship, Some("glider")));
+    assert_eq!((glider.fate, glider.name), (FateKind::Spaceship, Some("glider")));
     let walled_in = marked("LifeHistory", ".A$2.A$3A3$9F");
-    assert_eq!((walled_in.verdict, walled_in.census.unwrap().len()), (Verdict::Dies, 0));
+    assert_eq!((walled_in.fate, walled_in.census.unwrap().len()), (FateKind::Dies, 0));
     let flying_off = marked("LifeSuper", "9F3$.I$2.I$3I");
     assert_eq!((flying_off.escaping(), flying_off.final_population), (Some(1), Some(5u32.into())));
-    assert_eq!((flying_off.verdict, flying_off.name), (Verdict::Spaceship, Some("glider")));
+    assert_eq!((flying_off.fate, flying_off.name), (FateKind::Spaceship, Some("glider")));
 
     let block = marked("LifeHistory", "2A$2A40.F");
     assert_eq!((block.name, block.apgcode.as_deref()), (Some("block"), Some("xs4_33")));
@@ -354,7 +354,7 @@ fn a_marked_pattern_has_the_fate_of_its_live_cells() {
 #[test]
 fn tables_and_long_range_have_fates() {
     let clock = fate("x = 4, y = 3, rule = WireWorld\n.BA$C2.C$.2C!", "WireWorld");
-    assert_eq!((clock.verdict, small(&clock.period)), (Verdict::Oscillator, 6));
+    assert_eq!((clock.fate, small(&clock.period)), (FateKind::Oscillator, 6));
     let far_life = fate("b2o$2o$bo!", "R1,C2,S2-3,B3");
     assert_eq!((small(&far_life.lifespan), far_life.escaping()), (1103, Some(6)));
     // Neighbours two apart make four games of Life that never meet, and one is played here.
@@ -390,10 +390,7 @@ fn a_glider_loop_is_one_object_on_a_grid_too() {
 fn a_ship_escapes_from_a_long_glider_loop() {
     let document = document(&format!("{LONG_LOOP}94$101bo$102bo$100b3o!"), "Life");
     let found = fate_within(&document, 1 << 16);
-    assert_eq!(
-        (found.verdict, periods(&found), found.escaping()),
-        (Verdict::Settles, vec![4, 2460], Some(1))
-    );
+    assert_eq!((found.fate, periods(&found), found.escaping()), (FateKind::Settles, vec![4, 2460], Some(1)));
     check(&document, &found);
 }
 

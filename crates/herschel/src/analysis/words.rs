@@ -1,7 +1,7 @@
 //! A fate in plain words.
 
 use super::inquiry::LAST_TIME;
-use super::{Cutoff, Fate, Object, Observation, Speed, Trend, Verdict};
+use super::{Cutoff, Fate, FateKind, Object, Observation, Speed, Trend};
 use crate::num::Generation;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -73,19 +73,19 @@ impl Fate {
             (self.lifespan.clone().unwrap_or_default(), self.period.clone().unwrap_or_default());
         let flight = self.speed().map(|speed| format!(" that moves at {speed}")).unwrap_or_default();
         let (end, listed) = (start + &lifespan, self.census.as_deref().filter(|_| lists_census));
-        match self.verdict {
-            Verdict::Dies if lifespan.is_zero() => write!(f, "It has no cells."),
-            Verdict::Dies => write!(f, "It dies out at generation {end}."),
-            Verdict::StillLife => write!(f, "It is a still life: it never changes."),
-            Verdict::Oscillator if self.on_plane => write!(f, "It is an oscillator of period {period}."),
-            Verdict::Oscillator => write!(f, "It is a cycle: the board repeats with period {period}."),
-            Verdict::Spaceship => write!(f, "It is a spaceship of period {period}{flight}."),
-            Verdict::Settles => return self.write_settling(f, listed, &end, &period),
-            Verdict::Gun | Verdict::Puffer => {
-                write!(f, "It is a {} of period {period}{flight}.", self.verdict.name())?;
+        match self.fate {
+            FateKind::Dies if lifespan.is_zero() => write!(f, "It has no cells."),
+            FateKind::Dies => write!(f, "It dies out at generation {end}."),
+            FateKind::StillLife => write!(f, "It is a still life: it never changes."),
+            FateKind::Oscillator if self.on_plane => write!(f, "It is an oscillator of period {period}."),
+            FateKind::Oscillator => write!(f, "It is a cycle: the board repeats with period {period}."),
+            FateKind::Spaceship => write!(f, "It is a spaceship of period {period}{flight}."),
+            FateKind::Settles => return self.write_settling(f, listed, &end, &period),
+            FateKind::Gun | FateKind::Puffer => {
+                write!(f, "It is a {} of period {period}{flight}.", self.fate.name())?;
                 return self.write_growth(f);
             }
-            Verdict::Undecided => return self.observation.iter().try_for_each(|seen| seen.write(f, start)),
+            FateKind::Undecided => return self.observation.iter().try_for_each(|seen| seen.write(f, start)),
         }?;
         match listed {
             Some(census) if census.iter().map(|object| object.count).sum::<u64>() > 1 => {

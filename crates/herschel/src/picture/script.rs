@@ -1,7 +1,7 @@
 //! Which generations a picture shows, and how its camera moves.
 
 use super::{PictureError, PictureOptions};
-use crate::analysis::{Fate, Verdict};
+use crate::analysis::{Fate, FateKind};
 use crate::geometry::Point;
 use crate::num::Generation;
 use crate::render::{Travel, stride};
@@ -84,10 +84,10 @@ impl Script {
 
 impl Cycle {
     fn of(fate: &Fate, options: &PictureOptions) -> Option<Cycle> {
-        let grows = match fate.verdict {
-            Verdict::StillLife | Verdict::Oscillator | Verdict::Spaceship => false,
+        let grows = match fate.fate {
+            FateKind::StillLife | FateKind::Oscillator | FateKind::Spaceship => false,
             // Whoever gives a gun a length wants to see all that it makes in that time.
-            Verdict::Gun | Verdict::Puffer if options.generations.is_none() => true,
+            FateKind::Gun | FateKind::Puffer if options.generations.is_none() => true,
             _ => return None,
         };
         let shift = Point::from(fate.shift.clone().unwrap_or_default());
@@ -110,10 +110,10 @@ fn natural_span(options: &PictureOptions, cycle: Option<&Cycle>, fate: Option<&F
     }
     let longest = if options.is_animated() { usual.clone() } else { &step * LONGEST_NATURAL_STRIP };
     // What escapes or oscillates gets a moment to show it.
-    let ending = fate.and_then(|fate| match fate.verdict {
-        Verdict::Dies => fate.lifespan.clone(),
-        Verdict::Settles if options.is_animated() => Some(fate.lifespan.as_ref()? + 12u32),
-        Verdict::Settles => Some(fate.lifespan.as_ref()? + fate.period.as_ref()?),
+    let ending = fate.and_then(|fate| match fate.fate {
+        FateKind::Dies => fate.lifespan.clone(),
+        FateKind::Settles if options.is_animated() => Some(fate.lifespan.as_ref()? + 12u32),
+        FateKind::Settles => Some(fate.lifespan.as_ref()? + fate.period.as_ref()?),
         _ => None,
     });
     let whole_steps = ending.map(|end| Generation(end.0.next_multiple_of(&step.0)));

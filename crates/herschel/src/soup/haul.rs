@@ -2,7 +2,7 @@
 
 use super::Symmetry;
 use super::seeds::{RootError, SeedRange, by_number, coalesced};
-use crate::analysis::{Canonical, Verdict, name_of};
+use crate::analysis::{Canonical, FateKind, name_of};
 use crate::rule::Rule;
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
@@ -72,8 +72,8 @@ pub struct Grower {
 
 impl Grower {
     /// Whether it is a gun or a puffer.
-    pub fn verdict(&self) -> Verdict {
-        if self.dx == 0 { Verdict::Gun } else { Verdict::Puffer }
+    pub fn fate(&self) -> FateKind {
+        if self.dx == 0 { FateKind::Gun } else { FateKind::Puffer }
     }
 }
 

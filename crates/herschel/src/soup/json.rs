@@ -80,7 +80,7 @@ impl Haul {
         };
         let grower = |(grower, tally): (Grower, &Tally)| {
             let (Grower { period, dx, dy }, Tally { count, samples }) = (grower, tally.clone());
-            GrowerRow { fate: grower.verdict().name().into(), period, dx, dy, count, samples }
+            GrowerRow { fate: grower.fate().name().into(), period, dx, dy, count, samples }
         };
         let range = |SeedRange { seed, first, soups }| RangeRow { seed, first, soups };
         let lifespan = |LongLived { seed, lifespan }| LifespanRow { seed, lifespan };

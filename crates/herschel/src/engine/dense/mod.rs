@@ -104,7 +104,10 @@ impl Dense {
     fn lay_out(&mut self, budget: &Budget) {
         let work = self.lines().saturating_mul(self.kernel.cost());
         let columns = self.width.div_ceil(self.kernel.lanes());
-        let hands = budget.crew.hands_for(work, LINES_PER_THREAD).min(budget.crew.hands_for(columns, COLUMNS_PER_THREAD));
+        let hands = budget
+            .crew
+            .hands_for(work, LINES_PER_THREAD)
+            .min(budget.crew.hands_for(columns, COLUMNS_PER_THREAD));
         let cuts = Cut::into_bands(hands, &self.kernel, self.width, self.height);
         let (routes, plans) = routes::plan(&cuts, &self.topology);
         let band = |(number, (cut, plan))| Band::new(number, cut, plan, self.depth, &routes);
