@@ -229,13 +229,16 @@ proptest! {
     }
 
     #[test]
-    fn waves_match_the_oracle(rule in rules(), grid in grids(), seed: u64, depth in 2..9u64, threads in 1..4usize, generations in 1..30u64) {
+    fn waves_match_the_oracle(rule in rules(), grid in grids(), seed: u64, depth in 2..9u64, threads in 1..4usize, first in 0..2u64, generations in 1..30u64) {
         prop_assume!(grid.board().is_some());
         let (mut cells, crew) = (soup(seed, 50, &rule, &grid), Crew::eager(threads));
         let mut dense = Dense::new(Kernel::at_level(&rule, Kernel::levels()[0]), grid).in_waves(depth);
-        dense.load(&pattern_of(&cells), false, &Budget { deadline: Instant::now(), memory: usize::MAX, crew: &crew }).unwrap();
-        run(&mut dense, generations, usize::MAX, &crew);
-        cells = (0..generations).fold(cells, |cells, at| oracle::step(&cells, &rule, &grid, at));
+        // The second load must leave nothing of the first run.
+        for (odd, generations) in [(false, 5), (first == 1, generations)] {
+            dense.load(&pattern_of(&cells), odd, &Budget { deadline: Instant::now(), memory: usize::MAX, crew: &crew }).unwrap();
+            run(&mut dense, generations, usize::MAX, &crew);
+        }
+        cells = (first..first + generations).fold(cells, |cells, at| oracle::step(&cells, &rule, &grid, at));
         prop_assert_eq!(dense.pattern(), pattern_of(&cells));
     }
 

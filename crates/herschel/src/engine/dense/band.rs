@@ -22,7 +22,7 @@ pub(super) struct Band {
     /// The pieces' columns, between two of ghosts, at even and at odd dates. A column has both only while a
     /// neighbour is behind it. Between runs the first holds them all.
     pub versions: [Vec<Column>; 2],
-    /// How far each column has come. The ghosts hold nothing up.
+    /// How far each column has come. The two of ghosts have the last date, so that they hold nothing up.
     pub dates: Vec<u64>,
     pub spare: Vec<Column>,
     pub scratch: Scratch,

@@ -1,7 +1,7 @@
-//! Filling the cells just outside each piece, before each generation.
+//! Filling the cells just outside each piece.
 //!
-//! Most ghosts copy from their own column, and are its *hem*. For the rest a band posts the lines that ghosts copy
-//! from, and fills its own ghosts when their post has come.
+//! Most ghosts copy from their own column, and are its *hem*, which is filled as soon as the column is computed.
+//! For the rest a band posts the lines that ghosts copy from, and fills its own when their post has come.
 //! Another band needs only one lane of a line, so it is sent just that word: memory that passes between cores
 //! is slow.
 
@@ -73,7 +73,7 @@ pub(super) struct Route {
     pub masks: Vec<Mask>,
     pub words_per_plane: usize,
     pub planes: usize,
-    /// One for each parity of the date. A band is never two days ahead of one that it posts to, so the next
+    /// One for each parity of the date. A band is never two dates ahead of one that it posts to, so the next
     /// generation can be posted while the last is being read.
     pub boxes: [PostBox; 2],
 }

@@ -10,13 +10,12 @@
 //! │   ⋮   │       │   │      ││      never seen, because the cells just outside the board are rewritten.
 //! ```
 //!
-//! Before each generation a ring of ghost cells round every piece is copied from its neighbours, or across the
-//! board's edge as the topology says. The copies are worked out once: see [`routes`]. With threads the board is
-//! first [`cut`] into upright bands, one for each, which trade ghost cells in the same way. Cutting that way keeps the
-//! columns long, and a column's ends are where the time is lost. A large board is stepped several generations at a
-//! pass: see [`wave`].
+//! A ring of [`ghosts`] round every piece copies the cells of its neighbours, or those across the board's edge as the
+//! topology says. The copies are worked out once: see [`routes`]. With threads the board is first [`cut`] into upright
+//! bands, one for each, which trade ghosts by post. Cutting that way keeps the columns long, and a column's ends are
+//! where the time is lost. A large board is stepped several generations at a pass: see [`wave`].
 //!
-//! A cell takes one bit for each plane: columns are updated in place.
+//! A cell takes one bit for each plane, since a new column takes the memory of an old one that is done with.
 
 mod band;
 mod cut;
@@ -47,7 +46,7 @@ const LINES_PER_THREAD: usize = 1024;
 const COLUMNS_PER_THREAD: usize = 8;
 
 /// A board is idle if it has this many live cells for each that changes.
-const IDLE: u32 = 32;
+const IDLE: u64 = 32;
 
 pub(super) struct Dense {
     kernel: Kernel,
@@ -58,7 +57,7 @@ pub(super) struct Dense {
     depth: u64,
     bands: Vec<Band>,
     routes: Vec<Route>,
-    /// That of the next post. It is as odd as the generation.
+    /// The post is dated by a count of generations, which skips two between runs and so is as odd as the real one.
     date: u64,
     /// How many generations to run between looks at the clock.
     batch: u64,
@@ -131,7 +130,8 @@ impl Engine for Dense {
     }
 
     fn advance(&mut self, generations: &BigUint, budget: &Budget) -> Result<BigUint, Shortage> {
-        let depth = self.depth;
+        // Where all columns are seams, a long run gains nothing.
+        let depth = if self.bands[0].rounds[0].is_empty() { 1 } else { self.depth };
         let (count, start) = (at_most(self.batch.max(depth), generations), Instant::now());
         let before = self.bands[0].sample().to_vec();
         let share = if self.teamwork.is_on() { 1 } else { self.bands.len() };
@@ -150,7 +150,7 @@ impl Engine for Dense {
         self.teamwork.record(count, start.elapsed());
         let words = before.iter().zip(self.bands[0].sample());
         let (live, changed) = words.fold((0, 0), |(live, changed), (old, new)| {
-            (live + new.count_ones(), changed + (old ^ new).count_ones())
+            (live + u64::from(new.count_ones()), changed + u64::from((old ^ new).count_ones()))
         });
         self.is_idling = changed * IDLE < live;
         let fits =

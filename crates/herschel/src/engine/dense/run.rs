@@ -30,10 +30,13 @@ impl Job for Run<'_> {
         for first in (start..end).step_by(depth as usize) {
             let levels = depth.min(end - first);
             for round in 0..=levels {
-                // The first generation's post is on its way while the wave passes.
+                // Round 0 is the wave, and each later one fills a generation's valleys. The post for the first of
+                // those is on its way while the wave passes.
                 let date = first + round.saturating_sub(1);
-                for band in bands.iter_mut().filter(|_| round != 1) {
-                    band.send::<S>(routes, date);
+                if round != 1 {
+                    for band in &mut *bands {
+                        band.send::<S>(routes, date);
+                    }
                 }
                 for band in &mut *bands {
                     if round > 0 {
@@ -107,6 +110,7 @@ impl Band {
             next[x] = new;
         }
         self.dates[columns.clone()].fill(date + 1);
+        // That leaves the first column and the last two. They, and the two outside, wait for other strokes.
         let (start, end) = (columns.start, columns.end);
         for x in [start - 1, start, end.saturating_sub(2).max(start), end - 1, end] {
             let is_passed = |x: usize| self.dates[x - 1..x + 2].iter().all(|&its| its > date);

@@ -8,12 +8,12 @@
 //! ```
 //!
 //! The columns that send or get post are *seams*. Near them the wave is lower, and the valleys that it leaves are
-//! filled afterwards, a generation at a time. If the top edge is twisted or shifted, every column is a seam.
+//! filled afterwards, a generation at a time. On a sphere, or if the top edge is twisted or shifted, all are seams.
 
 use crate::kernel::Kernel;
 use std::ops::Range;
 
-/// The columns that a generation of the wave takes before the next follows. They stay in a core's own cache.
+/// The columns that a generation of the wave takes before the next follows. They are still in the cache then.
 const STROKE: usize = 8;
 
 /// The generations in a wave over a board: a power of two.
