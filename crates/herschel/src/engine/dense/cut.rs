@@ -4,8 +4,16 @@ use super::BITS;
 use crate::kernel::Kernel;
 use std::ops::Range;
 
+/// What a band is part of: see [`rim`](super::rim).
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Sheet {
+    Board,
+    Rim,
+}
+
 #[derive(Clone)]
 pub(super) struct Cut {
+    pub sheet: Sheet,
     pub lanes: usize,
     pub planes: usize,
     /// The board's columns that it holds.
@@ -22,9 +30,14 @@ impl Cut {
         let (piece_width, piece_height) = (width.div_ceil(lanes * bands), height.div_ceil(BITS));
         let band = |left| {
             let columns = left..width.min(left + lanes * piece_width);
-            Cut { lanes, planes, columns, height, piece_width, piece_height }
+            Cut { sheet: Sheet::Board, lanes, planes, columns, height, piece_width, piece_height }
         };
         (0..width).step_by(lanes * piece_width).map(band).collect()
+    }
+
+    /// The same columns of a rim.
+    pub fn of_rim(&self, height: usize) -> Cut {
+        Cut { sheet: Sheet::Rim, height, piece_height: height.div_ceil(BITS), ..self.clone() }
     }
 
     /// The board's column at which a lane's pieces start.
@@ -32,7 +45,7 @@ impl Cut {
         self.columns.start + lane * self.piece_width
     }
 
-    /// The band and the lane that have one of the board's columns, and how far into their pieces it is.
+    /// The band of its sheet and the lane that have one of the board's columns, and how far into their pieces it is.
     pub fn place_of(&self, x: usize) -> (usize, usize, usize) {
         let lane = x / self.piece_width;
         (lane / self.lanes, lane % self.lanes, x % self.piece_width)

@@ -28,7 +28,7 @@ pub(super) type Letter = (View, Option<usize>);
 /// Sets the bits of one of a route's masks in a line, from posted words that are rotated by so many bits.
 pub(super) type Fill = (u32, u32);
 
-/// It is empty if the column's ghosts come by post. Most columns share theirs.
+/// Most columns share theirs.
 pub(super) type Hem = Arc<[Stitch]>;
 
 /// Some ghosts of a hem.
@@ -59,7 +59,7 @@ impl Stitch {
 }
 
 #[inline(always)]
-fn patched<S: Simd>(old: Vector<S>, from: Vector<S>, rotate: u32, mask: Vector<S>) -> Vector<S> {
+pub(super) fn patched<S: Simd>(old: Vector<S>, from: Vector<S>, rotate: u32, mask: Vector<S>) -> Vector<S> {
     old ^ (old ^ (from << rotate | from >> (rotate.wrapping_neg() % 32))) & mask
 }
 
@@ -108,18 +108,15 @@ impl Route {
                     (View::PLAIN, Some(lane)) => {
                         walk.each(columns, plane, |line, word| post[word] = line[lane % lanes]);
                     }
-                    (View::PLAIN, None) => {
-                        walk.each(columns, plane, |line, word| {
-                            post[word..word + lanes].copy_from_slice(line)
-                        });
+                    (view, Some(lane)) => {
+                        walk.each(columns, plane, |line, word| post[word] = view.word(line, lane));
                     }
-                    (view, lane) => walk.each(columns, plane, |line, word| {
-                        let posted = lane.map_or(0..lanes, |lane| lane..lane + 1);
-                        post[word..]
-                            .iter_mut()
-                            .zip(posted)
-                            .for_each(|(word, lane)| *word = view.word(line, lane));
-                    }),
+                    (view, None) => walk.each(
+                        columns,
+                        plane,
+                        #[inline(always)]
+                        |line, word| view.copy(line, &mut post[word..word + lanes]),
+                    ),
                 }
             }
         }
@@ -162,5 +159,18 @@ impl View {
     fn word(self, line: &[u32], lane: usize) -> u32 {
         let word = line[if self.reverse_lanes { line.len() - 1 - lane } else { lane }];
         if self.reverse_bits { word.reverse_bits() } else { word }
+    }
+
+    /// All the words, in loops that the compiler turns into shuffles.
+    #[inline(always)]
+    fn copy(self, line: &[u32], post: &mut [u32]) {
+        if self.reverse_lanes {
+            post.iter_mut().zip(line.iter().rev()).for_each(|(word, from)| *word = *from);
+        } else {
+            post.copy_from_slice(line);
+        }
+        if self.reverse_bits {
+            post.iter_mut().for_each(|word| *word = word.reverse_bits());
+        }
     }
 }

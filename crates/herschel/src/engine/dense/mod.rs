@@ -13,7 +13,8 @@
 //! A ring of [`ghosts`] round every piece copies the cells of its neighbours, or those across the board's edge as the
 //! topology says. The copies are worked out once: see [`routes`]. With threads the board is first [`cut`] into upright
 //! bands, one for each, which trade ghosts by post. Cutting that way keeps the columns long, and a column's ends are
-//! where the time is lost. A large board is stepped several generations at a pass: see [`wave`].
+//! where the time is lost. A large board is stepped several generations at a pass: see [`wave`]
+//! and [`rim`].
 //!
 //! A cell takes one bit for each plane, since a new column takes the memory of an old one that is done with.
 
@@ -21,6 +22,7 @@ mod band;
 mod cut;
 mod ghosts;
 mod lines;
+mod rim;
 mod routes;
 mod run;
 mod team;
@@ -35,6 +37,8 @@ use band::Band;
 use cut::Cut;
 use ghosts::Route;
 use num_bigint::BigUint;
+use rim::Rim;
+use routes::Layout;
 use std::time::Instant;
 use team::Teamwork;
 
@@ -56,6 +60,9 @@ pub(super) struct Dense {
     /// The generations in a wave.
     depth: u64,
     bands: Vec<Band>,
+    rim: Option<Rim>,
+    /// The rim's part of each band, if there is one.
+    rims: Vec<Band>,
     routes: Vec<Route>,
     /// The post is dated by a count of generations, which skips two between runs and so is as odd as the real one.
     date: u64,
@@ -77,6 +84,8 @@ impl Dense {
             width,
             height,
             bands: Vec::new(),
+            rim: None,
+            rims: Vec::new(),
             routes: Vec::new(),
             date: 2,
             batch: 1,
@@ -107,10 +116,17 @@ impl Dense {
             .crew
             .hands_for(work, LINES_PER_THREAD)
             .min(budget.crew.hands_for(columns, COLUMNS_PER_THREAD));
-        let cuts = Cut::into_bands(hands, &self.kernel, self.width, self.height);
-        let (routes, plans) = routes::plan(&cuts, &self.topology);
+        let mut cuts = Cut::into_bands(hands, &self.kernel, self.width, self.height);
+        let count = cuts.len();
+        self.rim = Rim::of(&self.topology, self.height, self.depth);
+        if let Some(rim) = self.rim {
+            cuts.extend(cuts.clone().iter().map(|cut| cut.of_rim(rim.height())));
+        }
+        let layout = Layout { cuts, rim: self.rim, topology: self.topology };
+        let (routes, plans) = routes::plan(&layout);
         let band = |(number, (cut, plan))| Band::new(number, cut, plan, self.depth, &routes);
-        self.bands = cuts.into_iter().zip(plans).enumerate().map(band).collect();
+        self.bands = layout.cuts.into_iter().zip(plans).enumerate().map(band).collect();
+        self.rims = self.bands.split_off(count);
         self.routes = routes;
         self.teamwork = Teamwork::of(budget.crew);
     }
@@ -135,10 +151,14 @@ impl Engine for Dense {
         let (count, start) = (at_most(self.batch.max(depth), generations), Instant::now());
         let before = self.bands[0].sample().to_vec();
         let share = if self.teamwork.is_on() { 1 } else { self.bands.len() };
-        let mut shares: Vec<&mut [Band]> = self.bands.chunks_mut(share).collect();
-        budget.crew.each(&mut shares, |bands| {
+        let mut rims = self.rims.chunks_mut(share);
+        let mut shares: Vec<_> =
+            self.bands.chunks_mut(share).map(|bands| (bands, rims.next().unwrap_or_default())).collect();
+        budget.crew.each(&mut shares, |(bands, rims)| {
             self.kernel.run(run::Run {
                 bands,
+                rims,
+                rim: self.rim,
                 routes: &self.routes,
                 start: self.date,
                 generations: count,

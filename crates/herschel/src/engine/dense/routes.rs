@@ -5,9 +5,10 @@
 //! needs code of its own.
 
 use super::BITS;
-use super::cut::Cut;
+use super::cut::{Cut, Sheet};
 use super::ghosts::{Hem, Mask, PostBox, Route, Stitch, View};
 use super::lines::Lines;
+use super::rim::Rim;
 use super::walks::{Spot, walks};
 use crate::geometry::Topology;
 use foldhash::HashMap;
@@ -32,50 +33,48 @@ pub(super) struct Plan {
     pub is_seam: Vec<bool>,
 }
 
+/// All the bands, and how their edges are joined.
+pub(super) struct Layout {
+    /// The board's, and then as many of the rim's if it has one.
+    pub cuts: Vec<Cut>,
+    pub rim: Option<Rim>,
+    pub topology: Topology,
+}
+
 /// The routes, and a plan for each band.
-pub(super) fn plan(cuts: &[Cut], topology: &Topology) -> (Vec<Route>, Vec<Plan>) {
+pub(super) fn plan(layout: &Layout) -> (Vec<Route>, Vec<Plan>) {
     let mut by_ends: BTreeMap<(usize, usize), Vec<Ghosts>> = BTreeMap::new();
     let blank = |cut: &Cut| Plan { hems: Vec::new(), is_seam: vec![false; cut.piece_width + 2] };
-    let mut plans: Vec<Plan> = cuts.iter().map(blank).collect();
-    for (to, cut) in cuts.iter().enumerate() {
-        for column in 0..cut.piece_width as u32 + 2 {
-            let ghosts: Vec<Ghosts> = rows_with_ghosts(cut, column)
-                .flat_map(|row| {
-                    let sources = sources(cuts, cut, (column, row), topology).into_iter();
-                    sources.map(move |(source, mask)| ((column, row), source, mask))
-                })
-                .collect();
-            let is_inner = (1..=cut.piece_width).contains(&(column as usize));
-            let hem = hem(to, &ghosts).filter(|_| is_inner).unwrap_or_else(|| {
-                plans[to].is_seam[column as usize] = true;
-                for ghosts @ (_, source, _) in ghosts {
-                    let from = source.map_or(to, |source| source.band);
-                    if let Some(Source { line: ((column, _), _), .. }) = source {
-                        plans[from].is_seam[column as usize] = true;
-                    }
-                    by_ends.entry((to, from)).or_default();
-                    by_ends.entry((from, to)).or_default().push(ghosts);
+    let mut plans: Vec<Plan> = layout.cuts.iter().map(blank).collect();
+    for (to, cut) in layout.cuts.iter().enumerate() {
+        let last = cut.piece_width + 1;
+        for column in 0..=last {
+            let mut hem = Vec::new();
+            for ghosts @ (_, source, _) in ghosts_of(layout, cut, column as u32) {
+                if let Some(stitch) = stitch(to, ghosts).filter(|_| (1..last).contains(&column)) {
+                    hem.push(stitch);
+                    continue;
                 }
-                Vec::new()
-            });
+                let (from, from_column) = source.map_or((to, column), |it| (it.band, it.line.0.0 as usize));
+                (plans[to].is_seam[column], plans[from].is_seam[from_column]) = (true, true);
+                by_ends.entry((to, from)).or_default();
+                by_ends.entry((from, to)).or_default().push(ghosts);
+            }
             let hems = &mut plans[to].hems;
             hems.push(hems.last().filter(|last| last[..] == hem).cloned().unwrap_or_else(|| hem.into()));
         }
     }
-    let routes = by_ends.into_iter().map(|((from, to), ghosts)| route(from, to, &ghosts, &cuts[to]));
+    let routes = by_ends.into_iter().map(|((from, to), ghosts)| route(from, to, &ghosts, &layout.cuts[to]));
     (routes.collect(), plans)
 }
 
-/// The ghosts of one of a band's columns as a hem, if they all copy from their own lane of it.
-fn hem(band: usize, ghosts: &[Ghosts]) -> Option<Vec<Stitch>> {
-    let stitch = |&((column, row), source, mask): &Ghosts| {
-        let is_own = |Source { band: its_band, line: ((its_column, _), view), lanes_away, .. }| {
-            (its_band, its_column, view, lanes_away) == (band, column, View::PLAIN, 0)
-        };
-        let copied = source.map(|source| (source.line.0.1 as usize, source.bits_away));
-        source.is_none_or(is_own).then_some(Stitch { row: row as usize, mask, source: copied })
+/// Some ghosts of a band as part of a hem, if they are dead or copy from their own lane of their own column.
+fn stitch(band: usize, ((column, row), source, mask): Ghosts) -> Option<Stitch> {
+    let is_own = |Source { band: its_band, line: ((its_column, _), view), lanes_away, .. }| {
+        (its_band, its_column, view, lanes_away) == (band, column, View::PLAIN, 0)
     };
-    ghosts.iter().map(stitch).collect()
+    let copied = source.map(|source| (source.line.0.1 as usize, source.bits_away));
+    source.is_none_or(is_own).then_some(Stitch { row: row as usize, mask, source: copied })
 }
 
 fn route(from: usize, to: usize, ghosts: &[Ghosts], &Cut { planes, lanes, .. }: &Cut) -> Route {
@@ -120,24 +119,29 @@ fn push<T>(items: &mut Vec<T>, item: T) -> usize {
     items.len() - 1
 }
 
-/// They are in the ring round the pieces, and in the column and row where the board ends inside its last pieces.
-fn rows_with_ghosts(cut: &Cut, column: u32) -> impl Iterator<Item = u32> {
+/// They are in the ring round the pieces, and in the column and row where the sheet ends inside its last pieces.
+fn ghosts_of(layout: &Layout, cut: &Cut, column: u32) -> impl Iterator<Item = Ghosts> {
     let (width, height) = (cut.piece_width as u32, cut.piece_height as u32);
     let (last_column, last_row) =
         ((cut.columns.len() % cut.piece_width) as u32 + 1, (cut.height % cut.piece_height) as u32 + 1);
     let whole = column == 0 || column > width || column == last_column;
-    if whole { (0..height + 2).collect() } else { vec![0, last_row, height + 1] }.into_iter()
+    let rows = if whole { (0..height + 2).collect() } else { vec![0, last_row, height + 1] };
+    rows.into_iter().flat_map(move |row| {
+        sources(layout, cut, (column, row))
+            .into_iter()
+            .map(move |(source, mask)| ((column, row), source, mask))
+    })
 }
 
 /// The ghosts of one line, grouped by their source.
-fn sources(cuts: &[Cut], cut: &Cut, (column, row): Spot, topology: &Topology) -> Vec<(Option<Source>, Mask)> {
+fn sources(layout: &Layout, cut: &Cut, (column, row): Spot) -> Vec<(Option<Source>, Mask)> {
     let right = cut.columns.end as i64;
-    let (width, height) = (cuts[cuts.len() - 1].columns.end as i64, cut.height as i64);
-    let is_own_row = (1..=cut.piece_height).contains(&(row as usize));
-    let in_ring = !is_own_row || !(1..=cut.piece_width).contains(&(column as usize));
+    let (width, height) = (layout.cuts[layout.cuts.len() - 1].columns.end as i64, cut.height as i64);
+    let in_ring = !(1..=cut.piece_height).contains(&(row as usize))
+        || !(1..=cut.piece_width).contains(&(column as usize));
     let y_of = |bit: usize| (bit * cut.piece_height) as i64 + i64::from(row) - 1;
     let bits_above = |y: i64| (0..BITS).map(|bit| u32::from(y_of(bit) < y) << bit).sum::<u32>();
-    let (on_board_bits, all_bits) = (bits_above(height), bits_above(height + 1));
+    let (on_board_bits, all_bits) = (bits_above(height) & !bits_above(0), bits_above(height + 1));
     let mut groups: Vec<(Option<Source>, Mask)> = Vec::new();
     let xs = (0..cut.lanes).map(|lane| (lane, cut.left(lane) as i64 + i64::from(column) - 1));
     for (lane, x) in xs.take_while(|&(_, x)| x <= right) {
@@ -146,17 +150,18 @@ fn sources(cuts: &[Cut], cut: &Cut, (column, row): Spot, topology: &Topology) ->
             let bit = ghosts.trailing_zeros() as usize;
             let y = y_of(bit);
             let on_board = (0..width).contains(&x) && (0..height).contains(&y);
-            let source =
-                if on_board { Some((x, y)) } else { topology.seen_at(x, y) }.map(|(from_x, from_y)| {
-                    // An edge is twisted if the next ghost along it sees the cell before.
-                    let reverse_lanes =
-                        !on_board && x < width && topology.seen_at(x + 1, y) == Some((from_x - 1, from_y));
-                    let reverse_bits =
-                        !on_board && y < height && topology.seen_at(x, y + 1) == Some((from_x, from_y - 1));
-                    locate(cut, (from_x as usize, from_y as u32), (lane, bit), reverse_lanes, reverse_bits)
-                });
-            // All bands have the same rows, so beside its pieces a lane's ghosts on the board are one word there.
-            let alike = if on_board && is_own_row { on_board_bits } else { 1 << bit };
+            let seen_at = |x, y| layout.seen_at(cut.sheet, x, y);
+            let seen = if on_board { Some((cut.sheet, x, y)) } else { seen_at(x, y) };
+            let source = seen.map(|seen @ (sheet, from_x, from_y)| {
+                // An edge is twisted if the next ghost along it sees the cell before.
+                let reverse_lanes =
+                    !on_board && x < width && seen_at(x + 1, y) == Some((sheet, from_x - 1, from_y));
+                let reverse_bits =
+                    !on_board && y < height && seen_at(x, y + 1) == Some((sheet, from_x, from_y - 1));
+                layout.locate(seen, (lane, bit), View { reverse_lanes, reverse_bits })
+            });
+            // A sheet's bands have the same rows, so a lane's ghosts on it all copy from one word.
+            let alike = if on_board { on_board_bits } else { 1 << bit };
             let group = groups.iter().rposition(|group| group.0 == source);
             let group = group.unwrap_or_else(|| push(&mut groups, (source, Mask::default())));
             groups[group].1[lane] |= alike;
@@ -166,21 +171,27 @@ fn sources(cuts: &[Cut], cut: &Cut, (column, row): Spot, topology: &Topology) ->
     groups
 }
 
-/// Where the board's cell (`x`, `y`) is, as seen from a ghost in this lane and bit.
-fn locate(
-    cut: &Cut,
-    (x, y): (usize, u32),
-    (lane, bit): (usize, usize),
-    reverse_lanes: bool,
-    reverse_bits: bool,
-) -> Source {
-    let ((band, from_lane, column), height) = (cut.place_of(x), cut.piece_height as u32);
-    let from_lane = if reverse_lanes { cut.lanes - 1 - from_lane } else { from_lane };
-    let from_bit = if reverse_bits { BITS as u32 - 1 - y / height } else { y / height };
-    Source {
-        band,
-        line: ((column as u32 + 1, y % height + 1), View { reverse_lanes, reverse_bits }),
-        lanes_away: from_lane as isize - lane as isize,
-        bits_away: (bit as u32).wrapping_sub(from_bit) % 32,
+impl Layout {
+    /// The cell that is seen from a place just outside a sheet.
+    fn seen_at(&self, sheet: Sheet, x: i64, y: i64) -> Option<(Sheet, i64, i64)> {
+        match self.rim {
+            Some(rim) => rim.seen_at(&self.topology, sheet, x, y),
+            None => self.topology.seen_at(x, y).map(|(x, y)| (sheet, x, y)),
+        }
+    }
+
+    /// Where a cell is, as seen from a ghost in this lane and bit.
+    fn locate(&self, (sheet, x, y): (Sheet, i64, i64), (lane, bit): (usize, usize), view: View) -> Source {
+        let first = if sheet == Sheet::Rim { self.cuts.len() / 2 } else { 0 };
+        let (cut, y) = (&self.cuts[first], y as u32);
+        let ((band, from_lane, column), height) = (cut.place_of(x as usize), cut.piece_height as u32);
+        let from_lane = if view.reverse_lanes { cut.lanes - 1 - from_lane } else { from_lane };
+        let from_bit = if view.reverse_bits { BITS as u32 - 1 - y / height } else { y / height };
+        Source {
+            band: first + band,
+            line: ((column as u32 + 1, y % height + 1), view),
+            lanes_away: from_lane as isize - lane as isize,
+            bits_away: (bit as u32).wrapping_sub(from_bit) % 32,
+        }
     }
 }

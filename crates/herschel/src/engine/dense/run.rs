@@ -3,6 +3,7 @@
 use super::band::Band;
 use super::ghosts::Route;
 use super::lines::Lines;
+use super::rim::Rim;
 use crate::kernel::{Job, Logic, Strip, Vector, load, store};
 use fearless_simd::{Simd, SimdBase};
 use std::ops::Range;
@@ -10,6 +11,8 @@ use std::ops::Range;
 /// Some generations of some bands, while other threads run the same of the rest.
 pub(super) struct Run<'a> {
     pub bands: &'a mut [Band],
+    pub rims: &'a mut [Band],
+    pub rim: Option<Rim>,
     pub routes: &'a [Route],
     /// The date of the first generation's post, which is later than any before and as odd as the generation.
     pub start: u64,
@@ -22,23 +25,28 @@ impl Job for Run<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S, logic: &impl Logic) {
-        let Self { bands, routes, start, generations, depth } = self;
+        let Self { bands, rims, rim, routes, start, generations, depth } = self;
         let end = start + generations;
-        for band in &mut *bands {
+        for band in bands.iter_mut().chain(&mut *rims) {
             band.begin(simd, start);
         }
         for first in (start..end).step_by(depth as usize) {
             let levels = depth.min(end - first);
+            if let Some(rim) = rim {
+                for (band, its_rim) in bands.iter().zip(&mut *rims) {
+                    rim.take(simd, band, its_rim, first);
+                }
+            }
             for round in 0..=levels {
                 // Round 0 is the wave, and each later one fills a generation's valleys. The post for the first of
                 // those is on its way while the wave passes.
                 let date = first + round.saturating_sub(1);
                 if round != 1 {
-                    for band in &mut *bands {
+                    for band in bands.iter_mut().chain(&mut *rims) {
                         band.send::<S>(routes, date);
                     }
                 }
-                for band in &mut *bands {
+                for band in bands.iter_mut().chain(&mut *rims) {
                     if round > 0 {
                         band.receive(simd, routes, date);
                     }
@@ -50,8 +58,13 @@ impl Job for Run<'_> {
                     }
                 }
             }
+            if let Some(rim) = rim {
+                for (band, its_rim) in bands.iter_mut().zip(&*rims) {
+                    rim.mend(simd, band, its_rim, first + levels);
+                }
+            }
         }
-        bands.iter_mut().for_each(|band| band.turn_to(end));
+        bands.iter_mut().chain(rims).for_each(|band| band.turn_to(end));
     }
 }
 

@@ -1,0 +1,103 @@
+//! What lets a wave pass over a board whose top edge is twisted, shifted or joined to a side.
+//!
+//! ```text
+//!   the board        its rim
+//! ┌───────────┐   ┌───────────┐    Such an edge makes every column wait for others, far away. So the board takes
+//! │░░░░░░░░░░░│◀──│           │    its top and bottom edges for dead, and each generation spoils one more row
+//! │           │──▶│░░░░░░░░░░░│    there. Before a wave, twice as many rows as it will spoil are copied to a low
+//! │           │   ├───────────┤    board, the *rim*, which has the true edges and is stepped a generation at a
+//! ┆           ┆ ┌▶│░░░░░░░░░░░│    time. The rim spoils from its middle. Afterwards its outer rows replace the
+//! │           │─┘ │           │    board's, and meanwhile ghosts copy from whichever of the two is sound.
+//! │░░░░░░░░░░░│◀──└───────────┘
+//! └───────────┘
+//! ```
+
+use super::band::Band;
+use super::cut::{Cut, Sheet};
+use super::ghosts::patched;
+use crate::geometry::Topology;
+use crate::kernel::{Vector, load, store};
+use fearless_simd::{Simd, SimdBase};
+
+#[derive(Clone, Copy)]
+pub(super) struct Rim {
+    /// The generations in a wave.
+    depth: i64,
+    board_height: i64,
+}
+
+impl Rim {
+    /// The rim for waves of this depth, if the board needs one and is high enough.
+    pub fn of(topology: &Topology, height: usize, depth: u64) -> Option<Self> {
+        let is_crooked = [0, 1].iter().any(|&x| topology.seen_at(x, -1).is_some_and(|seen| seen.0 != x));
+        let rim = Self { depth: depth as i64, board_height: height as i64 };
+        (depth > 1 && is_crooked && rim.height() <= height).then_some(rim)
+    }
+
+    pub fn height(self) -> usize {
+        4 * self.depth as usize
+    }
+
+    /// The board's row that one of the rim's, or one just outside it, stands for.
+    fn board_row(self, y: i64) -> i64 {
+        if y < 2 * self.depth { y } else { y + self.board_height - 4 * self.depth }
+    }
+
+    /// The rim's row for one of the board's that a wave spoils.
+    fn sound_row(self, y: i64) -> Option<i64> {
+        let from_bottom = self.board_height - y;
+        (y < self.depth).then_some(y).or((from_bottom <= self.depth).then_some(4 * self.depth - from_bottom))
+    }
+
+    /// As [`Topology::seen_at`], for a place just outside one sheet and a cell that is sound in either.
+    pub fn seen_at(self, topology: &Topology, sheet: Sheet, x: i64, y: i64) -> Option<(Sheet, i64, i64)> {
+        let y = match sheet {
+            Sheet::Board => (0..self.board_height).contains(&y).then_some(y)?,
+            Sheet::Rim => self.board_row(y),
+        };
+        let (x, y) = topology.seen_at(x, y)?;
+        Some(self.sound_row(y).map_or((Sheet::Board, x, y), |y| (Sheet::Rim, x, y)))
+    }
+
+    /// Copies a band's first and last rows to its part of the rim.
+    #[inline(always)]
+    pub fn take<S: Simd>(self, simd: S, band: &Band, rim: &mut Band, date: u64) {
+        let rows = (0..4 * self.depth).map(|y| (self.board_row(y), y));
+        copy_rows(simd, band, rim, rows, date);
+    }
+
+    /// Replaces the rows that a wave has spoilt.
+    #[inline(always)]
+    pub fn mend<S: Simd>(self, simd: S, band: &mut Band, rim: &Band, date: u64) {
+        let rows = (0..self.depth).chain(3 * self.depth..4 * self.depth).map(|y| (y, self.board_row(y)));
+        copy_rows(simd, rim, band, rows, date);
+    }
+}
+
+/// Both bands have the same columns in the same lanes, so a row is one bit of a line in each column.
+#[inline(always)]
+fn copy_rows<S: Simd>(
+    simd: S,
+    from: &Band,
+    to: &mut Band,
+    rows: impl Iterator<Item = (i64, i64)>,
+    date: u64,
+) {
+    let (planes, parity) = (to.cut.planes, date as usize % 2);
+    let place =
+        |cut: &Cut, y: i64| (y as usize % cut.piece_height + 1, (y as usize / cut.piece_height) as u32);
+    let rows: Vec<_> = rows.map(|(source, row)| (place(&from.cut, source), place(&to.cut, row))).collect();
+    for x in 1..=to.cut.piece_width {
+        let (sources, column) = (&from.versions[parity][x][..], &mut to.versions[parity][x][..]);
+        for plane in 0..planes {
+            for &((source, source_bit), (row, bit)) in &rows {
+                let (at, rotate) = (row * planes + plane, bit.wrapping_sub(source_bit) % 32);
+                let (old, line) = (load(simd, column, at), load(simd, sources, source * planes + plane));
+                store::<S>(column, at, patched::<S>(old, line, rotate, Vector::<S>::splat(simd, 1 << bit)));
+            }
+        }
+        for stitch in &*to.hems[x] {
+            stitch.fill(simd, column, planes);
+        }
+    }
+}
