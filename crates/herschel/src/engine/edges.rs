@@ -8,7 +8,6 @@ use super::{Budget, Engine, Shortage};
 use crate::geometry::{Rect, Topology};
 use crate::num::Population;
 use crate::pattern::{Canvas, Pattern};
-use foldhash::HashSet;
 use num_bigint::BigUint;
 
 pub(super) struct Edges<E> {
@@ -120,17 +119,16 @@ fn ghosts(pattern: &Pattern, topology: &Topology, board: &Rect) -> Pattern {
         let around = (0..9).map(move |at| (x + at % 3 - 1, y + at / 3 - 1));
         around.filter(move |(x, y)| !(0..width).contains(x) || !(0..height).contains(y))
     };
-    // A ghost of a cell lies beside some cell that it sees across the edge.
-    let mut places = HashSet::from_iter([(-1, -1), (width, -1), (-1, height), (width, height)]);
-    for (point, _) in pattern.difference(&Pattern::filled(&board.grown(-1), 1)).cells() {
+    let corners = [(-1, -1), (width, -1), (-1, height), (width, height)];
+    let mut canvas = Canvas::default();
+    for (point, state) in pattern.difference(&Pattern::filled(&board.grown(-1), 1)).cells() {
         let [x, y] =
             [point.x - left, point.y - top].map(|at| i64::try_from(&at).expect("the cell is on the board"));
-        places.extend(outside((x, y)).filter_map(|(x, y)| topology.seen_at(x, y)).flat_map(outside));
-    }
-    let mut canvas = Canvas::default();
-    for (x, y) in places {
-        let state = topology.seen_at(x, y).map_or(0, |(x, y)| pattern.get((left + x, top + y)));
-        canvas.set(left + x, top + y, state);
+        // A ghost of a cell lies beside some cell that it sees across the edge.
+        let places = outside((x, y)).filter_map(|(x, y)| topology.seen_at(x, y)).flat_map(outside);
+        for ghost in places.chain(corners).filter(|ghost| topology.seen_at(ghost.0, ghost.1) == Some((x, y))) {
+            canvas.set(left + ghost.0, top + ghost.1, state);
+        }
     }
     canvas.into_pattern()
 }
