@@ -126,7 +126,8 @@ fn ghosts(pattern: &Pattern, topology: &Topology, board: &Rect) -> Pattern {
             [point.x - left, point.y - top].map(|at| i64::try_from(&at).expect("the cell is on the board"));
         // A ghost of a cell lies beside some cell that it sees across the edge.
         let places = outside((x, y)).filter_map(|(x, y)| topology.seen_at(x, y)).flat_map(outside);
-        for ghost in places.chain(corners).filter(|ghost| topology.seen_at(ghost.0, ghost.1) == Some((x, y))) {
+        for ghost in places.chain(corners).filter(|ghost| topology.seen_at(ghost.0, ghost.1) == Some((x, y)))
+        {
             canvas.set(left + ghost.0, top + ghost.1, state);
         }
     }

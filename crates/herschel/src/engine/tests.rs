@@ -282,6 +282,24 @@ proptest! {
     }
 
     #[test]
+    fn rims_agree_with_single_generations(rule in rules(), seed: u64, w in 1..300u32, depth in 2..=16u64, more in 0..40u32, threads in 1..4usize) {
+        let (h, crew) = (16 * depth as u32 + more, Crew::eager(threads));
+        for grid in [format!("T{w}-7,{h}"), format!("K{w}*,{h}"), format!("K{}*+1,{h}", w + w % 2), format!("C{w},{h}"), format!("S{h}")] {
+            let grid: Topology = grid.parse().unwrap();
+            let start = pattern_of(&soup(seed, w.max(h).into(), &rule, &grid));
+            let mut dense = Dense::new(Kernel::new(&rule), grid).in_waves(depth);
+            // With time to spare, a run takes in several waves.
+            let budget = Budget { deadline: Instant::now() + Duration::from_secs(3600), memory: usize::MAX, crew: &crew };
+            dense.load(&start, false, &budget).unwrap();
+            let mut left = BigUint::from(53u32);
+            while left != BigUint::ZERO {
+                left -= dense.advance(&left, &budget).unwrap();
+            }
+            prop_assert_eq!(dense.pattern(), after(Kind::Dense, &rule, grid, &start, 53, usize::MAX, &Crew::new(1)), "{}", grid);
+        }
+    }
+
+    #[test]
     fn a_tiny_memory_changes_nothing(seed: u64, threads in 1..=2usize) {
         let start = pattern_of(&soup(seed, 90, &Rule::LIFE, &Topology::PLANE));
         let [tiles, hashlife] = [(Kind::Tiles, usize::MAX), (Kind::HashLife, 200_000)]

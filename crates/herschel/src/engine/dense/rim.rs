@@ -27,11 +27,11 @@ pub(super) struct Rim {
 }
 
 impl Rim {
-    /// The rim for waves of this depth, if the board needs one and is high enough.
+    /// The rim for waves of this depth, if the board needs one. On a low board it would cost more than it saves.
     pub fn of(topology: &Topology, height: usize, depth: u64) -> Option<Self> {
         let is_crooked = [0, 1].iter().any(|&x| topology.seen_at(x, -1).is_some_and(|seen| seen.0 != x));
         let rim = Self { depth: depth as i64, board_height: height as i64 };
-        (depth > 1 && is_crooked && rim.height() <= height).then_some(rim)
+        (depth > 1 && is_crooked && 4 * rim.height() <= height).then_some(rim)
     }
 
     pub fn height(self) -> usize {
@@ -98,6 +98,25 @@ fn copy_rows<S: Simd>(
         }
         for stitch in &*to.hems[x] {
             stitch.fill(simd, column, planes);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_board_has_a_rim_if_its_top_edge_is_crooked_and_it_is_high_enough() {
+        let has_rim = |grid: &str| {
+            let grid: Topology = grid.parse().unwrap();
+            Rim::of(&grid, grid.height().unwrap() as usize, 4).is_some()
+        };
+        for grid in ["K9*,64", "K10*+1,64", "T9+1,64", "C9,64", "S64"] {
+            assert!(has_rim(grid), "{grid}");
+        }
+        for grid in ["P9,64", "T9,64", "T9,64+1", "K9,64*", "K9*,63"] {
+            assert!(!has_rim(grid), "{grid}");
         }
     }
 }
