@@ -7,8 +7,8 @@ use fearless_simd::{Simd, SimdBase};
 
 /// The rule as a polynomial over GF(2), so that one piece of code with no branches serves every such rule.
 /// Term i is the product of those bits of the total, the cell included, that are set in i. Its coefficient is one
-/// of the four functions of the cell: bit 0 is its value for a dead cell, and bit 1 for a live one. There is one polynomial
-/// for each parity.
+/// of the four functions of the cell: bit 0 is its value for a dead cell, and bit 1 for a live one. There is one
+/// polynomial for each parity.
 pub(super) struct Totalistic([[u8; TERMS]; 2]);
 
 const TERMS: usize = 9;

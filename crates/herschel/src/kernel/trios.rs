@@ -19,11 +19,7 @@ pub(super) struct Trio<B> {
 impl<B: Bits> Trio<B> {
     #[inline(always)]
     pub fn of([west, centre, east]: [B; 3]) -> Self {
-        Self::new(west ^ centre ^ east, (west ^ centre) | (centre ^ east))
-    }
-
-    #[inline(always)]
-    fn new(ones: B, mixed: B) -> Self {
+        let (ones, mixed) = (west ^ centre ^ east, (west ^ centre) | (centre ^ east));
         Self { ones, twos: ones ^ mixed, mixed }
     }
 }
@@ -62,25 +58,20 @@ pub(super) fn step_by_trios<S: Simd, T: Strip<S>>(
     mut next: impl FnMut(Nine<Vector<S>>) -> Vector<S>,
 ) {
     let len = strip.len();
-    let (mut above, mut upper) = (trio(strip, 0), trio(strip, 1));
+    let (mut above, mut upper) = (Trio::of(strip.row(0, 0)), Trio::of(strip.row(0, 1)));
     let (mut centre, mut uneven) = (strip.row(0, 1)[1], above.ones ^ upper.ones);
     for row in (0..len / 2).map(|pair| 2 * pair + 1) {
-        let (lower, between) = (trio(strip, row + 1), strip.row(0, row + 1)[1]);
+        let (lower, between) = (Trio::of(strip.row(0, row + 1)), strip.row(0, row + 1)[1]);
         let pair = [upper, lower];
         let first = next(Nine { centre, own: upper, pair, outer: above, uneven });
-        let below = trio(strip, row + 2);
+        let below = Trio::of(strip.row(0, row + 2));
         (centre, uneven) = (strip.row(0, row + 2)[1], lower.ones ^ below.ones);
         strip.put(0, row, first);
         strip.put(0, row + 1, next(Nine { centre: between, own: lower, pair, outer: below, uneven }));
         (above, upper) = (lower, below);
     }
     if len % 2 == 1 {
-        let pair = [upper, trio(strip, len + 1)];
+        let pair = [upper, Trio::of(strip.row(0, len + 1))];
         strip.put(0, len, next(Nine { centre, own: upper, pair, outer: above, uneven }));
     }
-}
-
-#[inline(always)]
-fn trio<S: Simd, T: Strip<S>>(strip: &T, row: usize) -> Trio<Vector<S>> {
-    Trio::of(strip.row(0, row))
 }

@@ -42,15 +42,12 @@ pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-/// The square that starts `x` columns and `y` rows into four squares laid NW, NE, SW, SE. Both are 32 at most.
+/// The square that starts `x` columns and `y` rows into four squares laid NW, NE, SW, SE. Both are below 32.
 pub(crate) fn window(quad: [&Bitmap; 4], x: usize, y: usize) -> Bitmap {
     let mut tall = [0; 2 * SIDE];
-    // A shift by a whole word is refused, so that side is masked.
-    let (west_bits, east_bits) = (u32::from(x < SIDE).wrapping_neg(), u32::from(x > 0).wrapping_neg());
-    let (right, left) = (x % SIDE, (SIDE - x) % SIDE);
     for (half, pair) in tall.chunks_exact_mut(SIDE).zip(quad.chunks_exact(2)) {
         for (row, (&west, &east)) in half.iter_mut().zip(pair[0].iter().zip(pair[1])) {
-            *row = (west & west_bits) >> right | (east & east_bits) << left;
+            *row = west >> x | east << 1 << (SIDE - 1 - x);
         }
     }
     *tall[y..].first_chunk().expect("it starts in the upper squares")

@@ -41,7 +41,8 @@ struct Netlist {
     gates: Vec<(Operation, [usize; 3])>,
 }
 
-/// The cheapest circuit from either kind of inputs, with the cell and the low bits of its count tried as the first split.
+/// The cheapest circuit from either kind of inputs, with the cell and the low bits of its count tried as the
+/// first split.
 pub(super) fn compile(table: &Table) -> Program {
     let alive = Signal::from_fn(|cells| table.get(cells));
     let cells = std::array::from_fn(|y| {

@@ -226,13 +226,12 @@ impl Store {
 
     #[inline(always)]
     pub fn prefetch_branch(&self, branch: Id) {
-        self.branches.items.prefetch(branch as usize);
+        self.branches.prefetch(branch, 1);
     }
 
     #[inline(always)]
     pub fn prefetch_leaf(&self, leaf: Id) {
-        (0..self.planes())
-            .for_each(|plane| self.leaves.items.prefetch((leaf & !LEAF) as usize * self.planes() + plane));
+        self.leaves.prefetch(leaf & !LEAF, self.planes());
     }
 
     /// Gets the memory for the next new squares ready. This is work for a spare thread.

@@ -103,6 +103,12 @@ impl<T: Item> Table<T> {
         }
     }
 
+    /// Asks for a square of `stride` keys to be fetched into the cache.
+    #[inline(always)]
+    pub fn prefetch(&self, number: u32, stride: usize) {
+        (0..stride).for_each(|item| self.items.prefetch(number as usize * stride + item));
+    }
+
     /// Fills `numbers` with those of a block of squares of `stride` keys.
     ///
     /// All their slots are fetched at once, and then all the squares that those most likely name, so that the block
@@ -124,7 +130,7 @@ impl<T: Item> Table<T> {
             let slots = self.slots.run(slot as usize, LIKELY_SLOTS).iter();
             let best = slots.fold(u32::MAX, |best, slot| best.min(slot.load(Ordering::Acquire) ^ tag));
             let number = std::hint::select_unpredictable(best <= self.number_mask, best, 0);
-            (0..stride).for_each(|item| self.items.prefetch(number as usize * stride + item));
+            self.prefetch(number, stride);
             numbers[at as usize] = number;
         }
         let numbers = std::cell::Cell::from_mut(numbers).as_slice_of_cells();
