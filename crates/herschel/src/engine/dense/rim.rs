@@ -59,18 +59,21 @@ impl Rim {
         Some(self.sound_row(y).map_or((Sheet::Board, x, y), |y| (Sheet::Rim, x, y)))
     }
 
-    /// Copies a band's first and last rows to its part of the rim.
+    /// Copies some bands' first and last rows to their parts of the rim.
     #[inline(always)]
-    pub fn take<S: Simd>(self, simd: S, band: &Band, rim: &mut Band, date: u64) {
-        let rows = (0..4 * self.depth).map(|y| (self.board_row(y), y));
-        copy_rows(simd, band, rim, rows, date);
+    pub fn take<S: Simd>(self, simd: S, bands: &[Band], rims: &mut [Band], date: u64) {
+        for (band, rim) in bands.iter().zip(rims) {
+            copy_rows(simd, band, rim, (0..4 * self.depth).map(|y| (self.board_row(y), y)), date);
+        }
     }
 
     /// Replaces the rows that a wave has spoilt.
     #[inline(always)]
-    pub fn mend<S: Simd>(self, simd: S, band: &mut Band, rim: &Band, date: u64) {
-        let rows = (0..self.depth).chain(3 * self.depth..4 * self.depth).map(|y| (y, self.board_row(y)));
-        copy_rows(simd, rim, band, rows, date);
+    pub fn mend<S: Simd>(self, simd: S, bands: &mut [Band], rims: &[Band], date: u64) {
+        for (band, rim) in bands.iter_mut().zip(rims) {
+            let outer = (0..self.depth).chain(3 * self.depth..4 * self.depth);
+            copy_rows(simd, rim, band, outer.map(|y| (y, self.board_row(y))), date);
+        }
     }
 }
 

@@ -11,6 +11,7 @@ use std::ops::Range;
 /// Some generations of some bands, while other threads run the same of the rest.
 pub(super) struct Run<'a> {
     pub bands: &'a mut [Band],
+    /// Their parts of the rim, if there is one.
     pub rims: &'a mut [Band],
     pub rim: Option<Rim>,
     pub routes: &'a [Route],
@@ -24,47 +25,56 @@ impl Job for Run<'_> {
     type Output = ();
 
     #[inline(always)]
-    fn run<S: Simd>(self, simd: S, logic: &impl Logic) {
-        let Self { bands, rims, rim, routes, start, generations, depth } = self;
-        let end = start + generations;
-        for band in bands.iter_mut().chain(&mut *rims) {
+    fn run<S: Simd>(mut self, simd: S, logic: &impl Logic) {
+        let (start, end) = (self.start, self.start + self.generations);
+        for band in self.all() {
             band.begin(simd, start);
         }
-        for first in (start..end).step_by(depth as usize) {
-            let levels = depth.min(end - first);
-            if let Some(rim) = rim {
-                for (band, its_rim) in bands.iter().zip(&mut *rims) {
-                    rim.take(simd, band, its_rim, first);
+        for first in (start..end).step_by(self.depth as usize) {
+            let levels = self.depth.min(end - first);
+            if let Some(rim) = self.rim {
+                rim.take(simd, self.bands, self.rims, first);
+            }
+            self.wave(simd, logic, first, levels);
+            if let Some(rim) = self.rim {
+                rim.mend(simd, self.bands, self.rims, first + levels);
+            }
+        }
+        self.all().for_each(|band| band.turn_to(end));
+    }
+}
+
+impl Run<'_> {
+    #[inline(always)]
+    fn all(&mut self) -> impl Iterator<Item = &mut Band> {
+        self.bands.iter_mut().chain(self.rims.iter_mut())
+    }
+
+    /// Takes every band on by so many generations from the `first` date.
+    #[inline(always)]
+    fn wave<S: Simd>(&mut self, simd: S, logic: &impl Logic, first: u64, levels: u64) {
+        let routes = self.routes;
+        for round in 0..=levels {
+            // Round 0 is the wave, and each later one fills a generation's valleys. The post for the first of
+            // those is on its way while the wave passes.
+            let date = first + round.saturating_sub(1);
+            if round != 1 {
+                for band in self.all() {
+                    band.send::<S>(routes, date);
                 }
             }
-            for round in 0..=levels {
-                // Round 0 is the wave, and each later one fills a generation's valleys. The post for the first of
-                // those is on its way while the wave passes.
-                let date = first + round.saturating_sub(1);
-                if round != 1 {
-                    for band in bands.iter_mut().chain(&mut *rims) {
-                        band.send::<S>(routes, date);
-                    }
+            for band in self.all() {
+                if round > 0 {
+                    band.receive(simd, routes, date);
                 }
-                for band in bands.iter_mut().chain(&mut *rims) {
-                    if round > 0 {
-                        band.receive(simd, routes, date);
+                for at in 0..band.rounds[round as usize].len() {
+                    let (columns, level) = band.rounds[round as usize][at].clone();
+                    if level < levels {
+                        band.step(simd, logic, columns, first + level);
                     }
-                    for at in 0..band.rounds[round as usize].len() {
-                        let (columns, level) = band.rounds[round as usize][at].clone();
-                        if level < levels {
-                            band.step(simd, logic, columns, first + level);
-                        }
-                    }
-                }
-            }
-            if let Some(rim) = rim {
-                for (band, its_rim) in bands.iter_mut().zip(&*rims) {
-                    rim.mend(simd, band, its_rim, first + levels);
                 }
             }
         }
-        bands.iter_mut().chain(rims).for_each(|band| band.turn_to(end));
     }
 }
 

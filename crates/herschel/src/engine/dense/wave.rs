@@ -8,7 +8,7 @@
 //! ```
 //!
 //! The columns that send or get post are *seams*. Near them the wave is lower, and the valleys that it leaves are
-//! filled afterwards, a generation at a time. On a sphere, or if the top edge is twisted or shifted, all are seams.
+//! filled afterwards, a generation at a time. Where all would be seams, a [`rim`](super::rim) takes the post.
 
 use crate::kernel::Kernel;
 use std::ops::Range;
