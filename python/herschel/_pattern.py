@@ -392,7 +392,7 @@ class Pattern:
         cell: int | None = None,
         pixels: int | tuple[int, int] | None = None,
         region: Region | None = None,
-        grid: bool | None = None,
+        grid_lines: bool | None = None,
         marks: bool = False,
     ) -> Picture:
         """A still picture, or with `every` a labelled strip. Whatever is left as None is chosen to suit the pattern.
@@ -407,10 +407,10 @@ class Pattern:
             pixels: The picture's longest side, or its width and height.
             region: The left, top, width and height of the cells to show, in the plane's coordinates as `bounds` is,
                 even on a board. The default is the board, or else a frame around every cell.
-            grid: Whether there are lines between cells.
+            grid_lines: Whether there are lines between cells.
             marks: Marks the cells that were just born or have just died.
         """
-        look = {"theme": theme, "cell": cell, "pixels": pixels, "region": region, "grid": grid, "marks": marks}
+        look = dict(theme=theme, cell=cell, pixels=pixels, region=region, grid_lines=grid_lines, marks=marks)
         return draw(self._document, format, generations, every, columns=columns, **look)
 
     def animate(
@@ -424,7 +424,7 @@ class Pattern:
         cell: int | None = None,
         pixels: int | tuple[int, int] | None = None,
         region: Region | None = None,
-        grid: bool | None = None,
+        grid_lines: bool | None = None,
         marks: bool = False,
     ) -> Picture:
         """An animated GIF. By default an oscillator or a gun loops, and the camera follows a spaceship.
@@ -437,7 +437,7 @@ class Pattern:
 
         The other keywords are those of `picture`.
         """
-        look = {"theme": theme, "cell": cell, "pixels": pixels, "region": region, "grid": grid, "marks": marks}
+        look = dict(theme=theme, cell=cell, pixels=pixels, region=region, grid_lines=grid_lines, marks=marks)
         return draw(self._document, "gif", generations, every, speed=speed, follow=follow, **look)
 
     def _repr_png_(self) -> bytes:

@@ -38,7 +38,7 @@ impl Document {
         work: impl FnOnce(&herschel::Document) -> Result<herschel::Document, Diagnostic> + Send + 'static,
     ) -> PyResult<Self> {
         let document = self.0.clone();
-        let made = match document.pattern.bytes() + other.map_or(0, Pattern::bytes) {
+        let made = match internal::bytes(&document.pattern) + other.map_or(0, internal::bytes) {
             ..QUICK_BYTES => py.detach(|| work(&document)),
             _ => abandonable(py, move || work(&document))?,
         };

@@ -25,7 +25,7 @@ pub struct Look {
     #[pyo3(default)]
     region: Option<Bounds>,
     #[pyo3(default)]
-    grid: Option<bool>,
+    grid_lines: Option<bool>,
     #[pyo3(default)]
     marks: bool,
     #[pyo3(default)]
@@ -55,7 +55,8 @@ impl Look {
             (None, Some(Pixels::Both([width, height]))) => PictureSize::Pixels(width, height),
             (Some(_), Some(_)) => return Err(invalid("only one of cell and pixels can give the size")),
         };
-        (options.region, options.grid, options.marks) = (self.region.map(rect), self.grid, self.marks);
+        (options.region, options.grid_lines, options.marks) =
+            (self.region.map(rect), self.grid_lines, self.marks);
         (options.columns, options.speed, options.follow) = (self.columns, self.speed, self.follow);
         Ok(options)
     }

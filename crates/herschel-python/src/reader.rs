@@ -113,7 +113,7 @@ impl Reader {
 /// Applies the options to a document that has a position, and checks that its cells suit its rule and grid.
 fn in_place(options: &ReadOptions, document: herschel::Document) -> Result<Reading, Diagnostic> {
     let mut options = options.clone();
-    let corner = options.topology.unwrap_or(document.topology).corner_cell();
+    let corner = internal::corner_cell(&options.topology.unwrap_or(document.topology));
     let own =
         || document.pattern.bounds().map(|bounds| Point::new(bounds.left - corner.x, bounds.top - corner.y));
     options.at = options.at.or_else(own);

@@ -63,6 +63,14 @@ pub fn extent_along(topology: &Topology, rect: &Rect) -> Rect {
     topology.extent_along(rect)
 }
 
+pub fn corner_cell(topology: &Topology) -> Point {
+    topology.corner().into()
+}
+
+pub fn bytes(pattern: &Pattern) -> usize {
+    pattern.bytes()
+}
+
 pub fn typed_board(reading: &Reading) -> Option<(u64, u64)> {
     reading.typed_board
 }

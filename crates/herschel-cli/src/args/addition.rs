@@ -11,7 +11,7 @@ const TRANSFORMS: [(Transform, &[&str]); 8] = [
     (Transform::FlipY, &["flip-y"]),
     (Transform::Transpose, &["transpose", "swap-xy"]),
     (Transform::AntiTranspose, &["anti-transpose", "swap-xy-flip"]),
-    (Transform::Identity, &["identity", "rot0"]),
+    (Transform::Identity, &["identity"]),
 ];
 
 /// A value of `--add`: `PATTERN@X,Y[:TRANSFORM]`.

@@ -7,15 +7,14 @@ use std::io;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-/// The formats that `--to` can name.
+/// The formats that `--to` can name, by their extensions.
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum FormatName {
     Rle,
-    #[value(alias = "macrocell")]
     Mc,
-    #[value(aliases = ["plaintext", "txt"])]
+    #[value(alias = "txt")]
     Cells,
-    #[value(aliases = ["life", "life106"])]
+    #[value(alias = "life")]
     Lif,
 }
 

@@ -57,10 +57,10 @@ struct Look {
     whole: bool,
     /// Draw lines between cells from 3 pixels a cell, and not only from 6
     #[arg(long)]
-    grid: bool,
+    grid_lines: bool,
     /// Draw no lines between cells
-    #[arg(long, conflicts_with = "grid")]
-    no_grid: bool,
+    #[arg(long, conflicts_with = "grid_lines")]
+    no_grid_lines: bool,
     /// Mark births and deaths
     #[arg(long)]
     marks: bool,
@@ -91,7 +91,7 @@ impl Args {
                 .hint("name a file with -o, or try life view"));
         }
         let document = self.input.open(self.machine.limit())?;
-        let corner = document.topology.corner_cell();
+        let corner = herschel::internal::corner_cell(&document.topology);
         options.region = options.region.map(|region| Rect {
             left: region.left + corner.x,
             top: region.top + corner.y,
@@ -142,7 +142,7 @@ impl Args {
         (options.theme, options.region, options.marks) = (look.theme, look.region.clone(), look.marks);
         options.size = look.cell.map(PictureSize::Cell).or(look.pixels).unwrap_or_default();
         options.whole = look.whole;
-        options.grid = (look.grid || look.no_grid).then_some(look.grid);
+        options.grid_lines = (look.grid_lines || look.no_grid_lines).then_some(look.grid_lines);
         (options.columns, options.speed, options.follow) = (look.columns, look.speed, !look.no_follow);
         Ok(options)
     }

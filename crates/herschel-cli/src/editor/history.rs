@@ -1,7 +1,7 @@
 //! Undo and redo.
 
 use super::player::Moment;
-use herschel::{Document, Generation, Rect};
+use herschel::{Document, Generation, Rect, internal};
 use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -41,7 +41,7 @@ impl Version {
 
     /// Earlier origins are shared with earlier versions.
     fn bytes(&self) -> usize {
-        self.now.document.pattern.bytes() + self.drawing().pattern.bytes()
+        internal::bytes(&self.now.document.pattern) + internal::bytes(&self.drawing().pattern)
     }
 }
 

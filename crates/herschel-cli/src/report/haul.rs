@@ -144,8 +144,9 @@ fn shortened(apgcode: &str) -> String {
 }
 
 fn grower(kind: Grower) -> String {
-    let speed = internal::speed(kind.dx.cast_signed(), kind.dy.cast_signed(), kind.period);
-    let flight = if kind.dx == 0 { String::new() } else { format!(", {speed}") };
+    let (dx, dy) = kind.shift;
+    let speed = internal::speed(dx.cast_signed(), dy.cast_signed(), kind.period);
+    let flight = if dx == 0 { String::new() } else { format!(", {speed}") };
     format!("{} of period {}{flight}", kind.fate().name(), kind.period)
 }
 

@@ -21,7 +21,7 @@ fn options_choose_the_moment_the_place_and_the_size() {
         [5206, 633, 300, 200]
     );
     let facts =
-        life("render glider --board 10x10 --region 1,2,4x3 --cell 10 --no-grid -o a.png --json").json();
+        life("render glider --board 10x10 --region 1,2,4x3 --cell 10 --no-grid-lines -o a.png --json").json();
     assert_eq!(facts["region"], json!({"left": -4, "top": -3, "width": 4, "height": 3}));
     assert_eq!(["width", "height"].map(|key| facts[key].clone()), [40, 30]);
     let facts = life("render breeder -g 1e12 --pixels 500 -o a.png --json").json();

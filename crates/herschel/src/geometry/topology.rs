@@ -18,6 +18,7 @@ use super::Rect;
 /// # Ok::<(), herschel::TopologyError>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[doc(alias = "grid")]
 pub struct Topology {
     /// A side of 0 is infinite.
     width: u32,
@@ -108,11 +109,6 @@ impl Topology {
     }
 
     /// The board's top-left cell, from which people count places on it. Along an infinite side it is 0.
-    pub fn corner_cell(&self) -> super::Point {
-        self.corner().into()
-    }
-
-    /// The same cell in machine integers.
     pub(crate) fn corner(&self) -> (i64, i64) {
         (-i64::from(self.width / 2), -i64::from(self.height / 2))
     }

@@ -122,7 +122,7 @@ impl Pattern {
     }
 
     /// The memory that it takes, which its clones share.
-    pub fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         size_of_val(&self.0.leaves[..])
             + self.0.branches.iter().map(|level| size_of_val(&level[..])).sum::<usize>()
     }

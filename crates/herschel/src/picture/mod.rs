@@ -23,7 +23,7 @@ use std::ops::ControlFlow;
 
 /// A PNG, SVG or GIF file of a pattern, and facts about it.
 ///
-/// With the default options it is fit to publish: it has a sensible size, margin and grid, an oscillator or a gun
+/// With the default options it is fit to publish: it has a sensible size and margin, an oscillator or a gun
 /// loops seamlessly, and the camera follows a spaceship.
 ///
 /// ```

@@ -52,7 +52,7 @@ pub struct PictureOptions {
     /// [`Picture::left_out`](super::Picture::left_out) counts them, and the user should be told.
     pub whole: bool,
     /// Whether there are lines between cells that are large enough for them.
-    pub grid: Option<bool>,
+    pub grid_lines: Option<bool>,
     /// Marks the cells that were born or died since the frame before, or for the first, the generation before.
     pub marks: bool,
     /// The panels in each row of a strip.
@@ -74,7 +74,7 @@ impl Default for PictureOptions {
             every: None,
             region: None,
             whole: true,
-            grid: None,
+            grid_lines: None,
             marks: false,
             columns: None,
             speed: None,

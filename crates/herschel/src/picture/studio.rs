@@ -189,7 +189,7 @@ impl<'a> Studio<'a> {
     }
 
     fn request(&self, frames: usize, caption: usize) -> Request {
-        let PictureOptions { size, grid, columns, marks, format, .. } = *self.options;
+        let PictureOptions { size, grid_lines, columns, marks, format, .. } = *self.options;
         let strip =
             self.options.is_strip().then_some(Strip { panels: frames, columns, caption, has_legend: marks });
         let by_memory =
@@ -198,7 +198,7 @@ impl<'a> Studio<'a> {
         let (has_stones, is_animated) = (self.palette.has_stones, self.options.is_animated());
         Request {
             size,
-            grid,
+            grid_lines,
             has_stones,
             is_animated,
             strip,

@@ -36,7 +36,7 @@ pub enum PictureSize {
 #[derive(Clone, Copy)]
 pub(crate) struct Request {
     pub size: PictureSize,
-    pub grid: Option<bool>,
+    pub grid_lines: Option<bool>,
     pub has_stones: bool,
     pub is_animated: bool,
     pub strip: Option<Strip>,
@@ -151,8 +151,8 @@ impl Request {
     }
 
     fn panel(&self, subject: Viewport, pitch: i64) -> Panel {
-        let from = if self.grid.is_some() { GRID_FROM.1 } else { GRID_FROM.0 };
-        let lines = match self.grid != Some(false) && pitch >= from && subject.scale_log2() == 0 {
+        let from = if self.grid_lines.is_some() { GRID_FROM.1 } else { GRID_FROM.0 };
+        let lines = match self.grid_lines != Some(false) && pitch >= from && subject.scale_log2() == 0 {
             false => Lines::None,
             true if self.has_stones => Lines::ThroughCells,
             true => Lines::BetweenCells,

@@ -58,22 +58,20 @@ pub struct LongLived {
     pub lifespan: u64,
 }
 
-/// A way in which a soup grows for ever. Directions are not told apart, so `dx` ≥ `dy`.
+/// A way in which a soup grows for ever. Directions are not told apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub struct Grower {
     /// The period of its core.
     pub period: u64,
-    /// How far the core moves in that time along one axis.
-    pub dx: u64,
-    /// How far it moves along the other.
-    pub dy: u64,
+    /// How far the core moves in that time along each axis, the greater distance first.
+    pub shift: (u64, u64),
 }
 
 impl Grower {
     /// Whether it is a gun or a puffer.
     pub fn fate(&self) -> FateKind {
-        if self.dx == 0 { FateKind::Gun } else { FateKind::Puffer }
+        if self.shift == (0, 0) { FateKind::Gun } else { FateKind::Puffer }
     }
 }
 

@@ -79,7 +79,7 @@ impl Haul {
             ObjectRow { apgcode: apgcode.into(), name: self.name_of(apgcode).map(Into::into), count, samples }
         };
         let grower = |(grower, tally): (Grower, &Tally)| {
-            let (Grower { period, dx, dy }, Tally { count, samples }) = (grower, tally.clone());
+            let (Grower { period, shift: (dx, dy) }, Tally { count, samples }) = (grower, tally.clone());
             GrowerRow { fate: grower.fate().name().into(), period, dx, dy, count, samples }
         };
         let range = |SeedRange { seed, first, soups }| RangeRow { seed, first, soups };
@@ -127,7 +127,7 @@ impl Haul {
             haul.census.entry(apgcode).or_default().add(&Tally { count, samples }, SAMPLES)?;
         }
         for GrowerRow { period, dx, dy, count, samples, .. } in file.growing {
-            let grower = Grower { period, dx: dx.max(dy), dy: dx.min(dy) };
+            let grower = Grower { period, shift: (dx.max(dy), dx.min(dy)) };
             haul.growing.entry(grower).or_default().add(&Tally { count, samples }, SAMPLES)?;
         }
         let TallyRow { count, samples } = file.undecided;

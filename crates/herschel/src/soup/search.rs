@@ -213,8 +213,7 @@ impl Share {
                 let [across, down] = growth.shift.map(i64::unsigned_abs);
                 let grower = Grower {
                     period: growth.period.unsigned_abs(),
-                    dx: across.max(down),
-                    dy: across.min(down),
+                    shift: (across.max(down), across.min(down)),
                 };
                 self.growing.entry(grower).or_default().note(number, SAMPLES);
             }

@@ -155,7 +155,7 @@ fn ranges_share_a_soup_exactly_when_their_seeds_do() {
 fn soups_that_grow_or_explode_add_no_objects() {
     let haul = life("race_", 5612..5613);
     let [(grower, tally)] = haul.growing()[..] else { panic!("{haul:?}") };
-    assert_eq!((grower.fate(), grower.period, grower.dx, grower.dy), (FateKind::Puffer, 384, 32, 32));
+    assert_eq!((grower.fate(), grower.period, grower.shift), (FateKind::Puffer, 384, (32, 32)));
     assert_eq!((&tally.samples[..], haul.census().len()), (&["race_5612".to_string()][..], 0));
     for rule in ["B2/S", "B1/S1"] {
         let haul = searched(rule, "C1", "boom_", 0..3, 2);
