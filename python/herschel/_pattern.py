@@ -275,9 +275,9 @@ class Pattern:
         return self._of(self._document.shifted(dx, dy))
 
     def at_origin(self) -> Self:
-        """The same shape with the corner of its box at (0, 0), for comparing shapes wherever they are."""
-        bounds = self.bounds
-        return self.shifted(-bounds.left, -bounds.top) if bounds else self
+        """The same shape on the plane with the corner of its box at (0, 0), for comparing shapes wherever they are."""
+        document, bounds = Pattern(self, plane=True)._document, self.bounds
+        return self._of(document.shifted(-bounds.left, -bounds.top) if bounds else document)
 
     def transformed(
         self,

@@ -138,7 +138,7 @@ def test_find_and_replace_look_across_the_edges_of_a_torus(grid):
     blocks = BLOCK.shifted(-4, -4) | BLOCK | BLOCK.shifted(2, 0)
     for shift in itertools.product(range(-7, 7), repeat=2):
         field, lone = on_torus(blocks).shifted(*shift), on_torus(BLOCK.shifted(-4, -4)).shifted(*shift)
-        corner = on_torus("o!").at_origin().shifted(-4, -4).shifted(*shift)
+        corner = on_torus(Pattern("o!").at_origin()).shifted(-4, -4).shifted(*shift)
         assert list(field.find(BLOCK.shifted(100, 0)).shifted(100, 0)) == list(corner)
         assert len(field.find(BLOCK, margin=0)) == 4
         assert field.replace(BLOCK, BLOCK.shifted(-30, 20)) == field - lone | lone.shifted(-30, 20)
@@ -159,6 +159,16 @@ def test_fate_has_the_commands_facts(life, name):
     assert {"input": name, **facts} == json.loads(life("fate", name, "-g", 5000, "--json"))
     assert str(fate).startswith(("It", "Und", "Aft")) and str(fate) in life("fate", name, "-g", 5000)
     assert pickle.loads(pickle.dumps(fate)) == fate
+
+
+def test_a_fate_in_words_numbers_generations_as_its_pattern_does():
+    fate = Pattern("r-pentomino")[500].fate()
+    assert fate.lifespan == 603 and "at generation 1103" in str(fate)
+
+
+@pytest.mark.parametrize("wrap", [False, True])
+def test_a_shape_at_the_origin_has_left_its_board(wrap):
+    assert Pattern("pulsar", board=(20, 20), wrap=wrap).at_origin() == Pattern("pulsar").at_origin()
 
 
 def test_fate_keeps_to_a_timeout():

@@ -177,7 +177,8 @@ impl Document {
             budget.timeout = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
         }
         let fate = watched(py, |signals| Fate::of_with(&self.0, &budget, &machine.0, |_| signals.check()))?;
-        fate.map(|fate| (fate.to_json(&self.0), fate.to_string())).map_err(unrunnable)
+        fate.map(|fate| (fate.to_json(&self.0), internal::told_from(&fate, &self.0.generation, true)))
+            .map_err(unrunnable)
     }
 
     fn union(&self, py: Python, other: &Self) -> PyResult<Self> {
