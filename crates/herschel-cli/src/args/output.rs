@@ -2,7 +2,7 @@ use super::Sink;
 use crate::report::{self, Failure, Outcome};
 use crate::rescue::rescue;
 use crate::terminal::interrupt;
-use herschel::{Document, Format, WriteError};
+use herschel::{Document, Format, PictureFormat, WriteError};
 use std::io;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
@@ -36,7 +36,9 @@ impl Destination {
         });
         let (format, sink) = (named.or(Format::of_path(&path)), Sink::new(path, printer)?);
         if format.is_none() && !sink.is_stdout() {
-            return Err(sink.unknown_format(".rle, .mc, .cells or .lif, with or without .gz"));
+            let failure = sink.unknown_format(".rle, .mc, .cells or .lif, with or without .gz");
+            let is_picture = PictureFormat::of_path(sink.path()).is_some();
+            return Err(if is_picture { failure.hint("`life render` makes pictures") } else { failure });
         }
         Ok(Destination { sink, format })
     }

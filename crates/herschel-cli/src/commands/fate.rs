@@ -14,7 +14,7 @@ pub struct Args {
     /// Files, built-in names, apgcodes, recipes or text, as for `life run`
     #[arg(required = true, value_name = "PATTERN")]
     patterns: Vec<OsString>,
-    /// Look no further than this generation
+    /// Look no more than so many generations ahead
     #[arg(short, long, value_name = "N", allow_hyphen_values = true)]
     generations: Option<Generation>,
     /// Give up on a pattern after so many seconds, or a time such as 90s, 5m or 2h [default: 8, or none with -g]

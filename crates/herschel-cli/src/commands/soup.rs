@@ -16,8 +16,7 @@ use std::time::Instant;
 const BYTES_PER_BYTE_READ: u64 = 16;
 
 #[derive(clap::Args)]
-// Soups are small, so they always run on tiles.
-#[command(mut_arg("engine", |engine| engine.hide(true)))]
+#[command(mut_arg("engine", |engine| engine.help("Soups are small, so they run on tiles whatever this says")))]
 pub struct Args {
     /// Soup number i has the seed ROOT followed by i [default: a random root]
     #[arg(long, value_name = "ROOT", value_parser = root)]
@@ -37,7 +36,7 @@ pub struct Args {
     /// Keep the haul in this file as it grows. If the file exists, go on from it. `-` is standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Add up these hauls instead of searching
+    /// Add up these hauls, or show one, instead of searching
     #[arg(long, value_name = "HAUL", num_args = 1.., conflicts_with_all = ["seed", "soups", "first", "symmetry", "rule"])]
     merge: Vec<PathBuf>,
     /// Print the haul as JSON

@@ -3,6 +3,7 @@
 use crate::terminal::Screen;
 use herschel::internal::{self, grouped, printable};
 use herschel::{Grower, Haul, Rule, Tally};
+use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::time::Duration;
 
@@ -55,8 +56,8 @@ pub fn text(haul: &Haul, screen: Screen) -> String {
         }
     };
     let mut rare: Vec<_> = census.iter().rev().filter(|(_, tally)| is_rare(haul, tally)).collect();
-    // Among equals, what moves or oscillates is the better find.
-    rare.sort_by_key(|(apgcode, tally)| (apgcode.starts_with("xs"), tally.count));
+    // Among equals, what moves or oscillates is the better find, and then what is large.
+    rare.sort_by_key(|(apgcode, tally)| (tally.count, apgcode.starts_with("xs"), Reverse(apgcode.len())));
     let rare = rare
         .into_iter()
         .map(|(apgcode, tally)| (format!("{} × {}", tally.count, object(haul, apgcode)), *tally));

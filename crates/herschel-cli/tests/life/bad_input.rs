@@ -15,6 +15,7 @@ fn bad_input_is_explained_with_status_1() {
         ("run random:9000x9000:0.5:1 --memory 16MiB", "--memory 32MiB"),
         ("info random:9000x9000:0.5:1 --memory 16MiB", "--memory 32MiB"),
         ("convert glider glider.png", "--to"),
+        ("run glider -g 1 -o glider.gif", "life render"),
         ("convert sir robin", "needs quotes: \"sir robin\""),
         ("patterns plusar", "did you mean \"pulsar\""),
     ] {

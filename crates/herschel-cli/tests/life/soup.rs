@@ -41,6 +41,18 @@ fn a_dash_is_standard_output() {
 }
 
 #[test]
+fn the_rarest_finds_are_called_out_first() {
+    let mut haul = life("soup --seed m_ --soups 1 --json").json();
+    (haul["soups"], haul["ranges"][0]["soups"]) = (100_000.into(), 100_000.into());
+    let row = |(apgcode, count)| serde_json::json!({"apgcode": apgcode, "count": count, "samples": ["m_0"]});
+    haul["census"] =
+        [("xq4_27dee6", 62), ("xs4_33", 1), ("xs8_6996", 1), ("xp2_7", 1)].map(row).to_vec().into();
+    let text = Folder::new().with("haul.json", haul.to_string()).life("soup --merge haul.json").text();
+    let finds: Vec<_> = text.lines().filter_map(|line| line.split_once(" × ")).map(|find| find.1).collect();
+    assert_eq!(finds, ["blinker", "pond", "block", "middleweight spaceship"]);
+}
+
+#[test]
 fn hauls_merge_unless_they_clash() {
     let folder = Folder::new();
     folder.life("soup --seed m_ --soups 30 -o a.json").text();

@@ -43,7 +43,10 @@ impl Budget {
             0 => format!("{} bytes", self.limit),
             mebibytes => format!("{mebibytes} MiB"),
         };
-        Err(Diagnostic::new(Cause::Memory, format!("reading it needs more than the memory limit of {limit}")))
+        Err(Diagnostic::new(
+            Cause::Memory,
+            format!("reading it needs more than the {limit} of memory that it may use"),
+        ))
     }
 
     pub fn spend(&mut self, bytes: usize) -> Result<(), Diagnostic> {

@@ -190,7 +190,7 @@ fn what_would_expand_too_far_is_refused() {
         ("2000000000o!", "f:1:1: the pattern expands past the limit of 1000000000 cells"),
         ("!\n2000000000O", "limit of 1000000000 cells"),
         ("900000000o!", "limit of 16777216 occupied squares"),
-        ("400000000o!", "memory limit of 1024 MiB"),
+        ("400000000o!", "more than the 1024 MiB of memory"),
         ("#CXRLE Gen=1e2000\no!", "limit of 2^4000"),
     ]);
     let small = ReadOptions { memory: 1 << 20, ..Default::default() };
