@@ -28,7 +28,7 @@ pub(super) type Letter = (View, Option<usize>);
 /// Sets the bits of one of a route's masks in a line, from posted words that are rotated by so many bits.
 pub(super) type Fill = (u32, u32);
 
-/// Most columns share theirs.
+/// The ghosts of a column that need no post. Most columns have the same.
 pub(super) type Hem = Arc<[Stitch]>;
 
 /// Some ghosts of a hem.

@@ -62,7 +62,7 @@ pub(super) struct Dense {
     bands: Vec<Band>,
     rim: Option<Rim>,
     /// The rim's part of each band, if there is one.
-    rims: Vec<Band>,
+    rim_bands: Vec<Band>,
     routes: Vec<Route>,
     /// The post is dated by a count of generations, which skips two between runs and so is as odd as the real one.
     date: u64,
@@ -85,7 +85,7 @@ impl Dense {
             height,
             bands: Vec::new(),
             rim: None,
-            rims: Vec::new(),
+            rim_bands: Vec::new(),
             routes: Vec::new(),
             date: 2,
             batch: 1,
@@ -126,7 +126,7 @@ impl Dense {
         let (routes, plans) = routes::plan(&layout);
         let band = |(number, (cut, plan))| Band::new(number, cut, plan, self.depth, &routes);
         self.bands = layout.cuts.into_iter().zip(plans).enumerate().map(band).collect();
-        self.rims = self.bands.split_off(count);
+        self.rim_bands = self.bands.split_off(count);
         self.routes = routes;
         self.teamwork = Teamwork::of(budget.crew);
     }
@@ -151,13 +151,13 @@ impl Engine for Dense {
         let (count, start) = (at_most(self.batch.max(depth), generations), Instant::now());
         let before = self.bands[0].sample().to_vec();
         let share = if self.teamwork.is_on() { 1 } else { self.bands.len() };
-        let mut rims = self.rims.chunks_mut(share);
+        let mut rim_bands = self.rim_bands.chunks_mut(share);
         let mut shares: Vec<_> =
-            self.bands.chunks_mut(share).map(|bands| (bands, rims.next().unwrap_or_default())).collect();
-        budget.crew.each(&mut shares, |(bands, rims)| {
+            self.bands.chunks_mut(share).map(|bands| (bands, rim_bands.next().unwrap_or_default())).collect();
+        budget.crew.each(&mut shares, |(bands, rim_bands)| {
             self.kernel.run(run::Run {
                 bands,
-                rims,
+                rim_bands,
                 rim: self.rim,
                 routes: &self.routes,
                 start: self.date,
@@ -190,7 +190,8 @@ impl Engine for Dense {
         self.is_idling
     }
 
-    /// The cells, four more copies for taking a pattern, and the plan for the ghosts.
+    /// The cells, four more copies for taking a pattern, and the plan for the ghosts. A rim fits in the
+    /// room for those copies.
     fn bytes(&self) -> usize {
         let leaves = (self.width.div_ceil(BITS) + 1).saturating_mul(self.height.div_ceil(BITS) + 1);
         leaves

@@ -21,17 +21,21 @@ use fearless_simd::{Simd, SimdBase};
 
 #[derive(Clone, Copy)]
 pub(super) struct Rim {
-    /// The generations in a wave.
+    /// The generations in a wave. The rim is four times as high: a sound and a spoilt part at each edge.
     depth: i64,
     board_height: i64,
 }
 
 impl Rim {
-    /// The rim for waves of this depth, if the board needs one. On a low board it would cost more than it saves.
+    /// A board must be this many times as high as its rim, or that would cost more than it saves.
+    const BOARD_PER_RIM: usize = 4;
+
+    /// The rim for waves of this depth, if the board needs one and is high enough.
     pub fn of(topology: &Topology, height: usize, depth: u64) -> Option<Self> {
+        // Two columns are tried, since on a sphere the first sees itself.
         let is_crooked = [0, 1].iter().any(|&x| topology.seen_at(x, -1).is_some_and(|seen| seen.0 != x));
         let rim = Self { depth: depth as i64, board_height: height as i64 };
-        (depth > 1 && is_crooked && 4 * rim.height() <= height).then_some(rim)
+        (depth > 1 && is_crooked && rim.height() <= height / Self::BOARD_PER_RIM).then_some(rim)
     }
 
     pub fn height(self) -> usize {
@@ -61,16 +65,16 @@ impl Rim {
 
     /// Copies some bands' first and last rows to their parts of the rim.
     #[inline(always)]
-    pub fn take<S: Simd>(self, simd: S, bands: &[Band], rims: &mut [Band], date: u64) {
-        for (band, rim) in bands.iter().zip(rims) {
+    pub fn take<S: Simd>(self, simd: S, bands: &[Band], rim_bands: &mut [Band], date: u64) {
+        for (band, rim) in bands.iter().zip(rim_bands) {
             copy_rows(simd, band, rim, (0..4 * self.depth).map(|y| (self.board_row(y), y)), date);
         }
     }
 
     /// Replaces the rows that a wave has spoilt.
     #[inline(always)]
-    pub fn mend<S: Simd>(self, simd: S, bands: &mut [Band], rims: &[Band], date: u64) {
-        for (band, rim) in bands.iter_mut().zip(rims) {
+    pub fn mend<S: Simd>(self, simd: S, bands: &mut [Band], rim_bands: &[Band], date: u64) {
+        for (band, rim) in bands.iter_mut().zip(rim_bands) {
             let outer = (0..self.depth).chain(3 * self.depth..4 * self.depth);
             copy_rows(simd, rim, band, outer.map(|y| (y, self.board_row(y))), date);
         }

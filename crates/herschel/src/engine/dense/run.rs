@@ -12,7 +12,7 @@ use std::ops::Range;
 pub(super) struct Run<'a> {
     pub bands: &'a mut [Band],
     /// Their parts of the rim, if there is one.
-    pub rims: &'a mut [Band],
+    pub rim_bands: &'a mut [Band],
     pub rim: Option<Rim>,
     pub routes: &'a [Route],
     /// The date of the first generation's post, which is later than any before and as odd as the generation.
@@ -33,11 +33,11 @@ impl Job for Run<'_> {
         for first in (start..end).step_by(self.depth as usize) {
             let levels = self.depth.min(end - first);
             if let Some(rim) = self.rim {
-                rim.take(simd, self.bands, self.rims, first);
+                rim.take(simd, self.bands, self.rim_bands, first);
             }
             self.wave(simd, logic, first, levels);
             if let Some(rim) = self.rim {
-                rim.mend(simd, self.bands, self.rims, first + levels);
+                rim.mend(simd, self.bands, self.rim_bands, first + levels);
             }
         }
         self.all().for_each(|band| band.turn_to(end));
@@ -47,7 +47,7 @@ impl Job for Run<'_> {
 impl Run<'_> {
     #[inline(always)]
     fn all(&mut self) -> impl Iterator<Item = &mut Band> {
-        self.bands.iter_mut().chain(self.rims.iter_mut())
+        self.bands.iter_mut().chain(self.rim_bands.iter_mut())
     }
 
     /// Takes every band on by so many generations from the `first` date.
