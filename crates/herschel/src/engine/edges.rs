@@ -10,6 +10,10 @@ use crate::num::Population;
 use crate::pattern::{Canvas, Pattern};
 use num_bigint::BigUint;
 
+/// Between legs the cells are taken out, cut to the grid and given ghosts. Each of the three steps holds them twice
+/// while it works, and the allocator does not hand all of that back.
+const COPIES: usize = 6;
+
 pub(super) struct Edges<E> {
     plane: E,
     topology: Topology,
@@ -33,7 +37,7 @@ impl<E: Engine> Edges<E> {
     }
 
     fn load_plane(&mut self, pattern: &Pattern, budget: &Budget) -> Result<(), Shortage> {
-        self.copies = 3 * pattern.bytes();
+        self.copies = COPIES * pattern.bytes();
         self.plane.load(pattern, self.odd, &self.rest_of(budget)?)
     }
 
