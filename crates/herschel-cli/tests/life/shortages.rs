@@ -82,6 +82,7 @@ fn what_is_held_beside_the_engines_keeps_to_the_memory_too() {
     for (arguments, status) in [
         ("run random:180x180:0.5:1 --rule B45678/S2345/C200 -g 800 --every 1", 0),
         ("run notes.rle -g 2000 --every 1", 0),
+        ("run random:60001x64:0.5:1 --rule B2/S34H:C60001,64 -g 20 --engine hashlife", 0),
         ("soup --merge huge.json", 1),
     ] {
         let mut child =

@@ -11,6 +11,8 @@ const SMALLEST: usize = 4 * LOT as usize;
 const LARGEST: usize = 1 << 30;
 /// Below this many squares a table grows fourfold, since rebuilding its index costs more than the memory.
 const SMALL: usize = 1 << 19;
+/// What the four arrays usually take beyond their size, once they are in huge pages of 2 MiB.
+const ROUNDING: usize = 4 << 20;
 
 impl Store {
     fn bytes_for(&self, counts: Counts) -> usize {
@@ -29,11 +31,11 @@ impl Store {
         self.bytes_for(self.capacity())
     }
 
-    /// What the tables may have of the memory. The rest is for marking, and for taking the pattern out of the
-    /// store, by when it may have doubled.
+    /// What the tables may have of the memory. The rest is for marking, for taking the pattern out of the
+    /// store, by when it may have doubled, and for the tables' last pages.
     pub fn share_of(&self, memory: usize, root: Id, crew: &Crew) -> usize {
         let pattern = self.bytes_for(Marks::new(self, &[root], false, crew).counts());
-        memory.saturating_sub((memory / 8).max(2 * pattern))
+        memory.saturating_sub((memory / 8).max(2 * pattern) + (memory / 4).min(ROUNDING))
     }
 
     pub fn has_room_for(&self, wanted: Counts) -> bool {
