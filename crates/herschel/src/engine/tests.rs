@@ -282,9 +282,11 @@ proptest! {
     }
 
     #[test]
-    fn rims_agree_with_single_generations(rule in rules(), seed: u64, w in 1..300u32, depth in 2..=16u64, more in 0..40u32, threads in 1..4usize) {
+    fn rims_and_turned_boards_agree_with_tiles(drawn in rules(), seed: u64, w in 1..300u32, depth in 2..=16u64, more in 0..40u32, threads in 1..4usize) {
         let (h, crew) = (16 * depth as u32 + more, Crew::eager(threads));
-        for grid in [format!("T{w}-7,{h}"), format!("K{w}*,{h}"), format!("K{}*+1,{h}", w + w % 2), format!("C{w},{h}"), format!("S{h}")] {
+        let grids = [format!("T{w}-7,{h}"), format!("K{w}*,{h}"), format!("K{}*+1,{h}", w + w % 2), format!("C{w},{h}"), format!("S{h}")];
+        // A hexagonal rule is never turned, so there every one of these grids has a rim.
+        for (grid, rule) in grids.iter().flat_map(|grid| [(grid, drawn.clone()), (grid, rule("B2/S34H"))]) {
             let grid: Topology = grid.parse().unwrap();
             let start = pattern_of(&soup(seed, w.max(h).into(), &rule, &grid));
             let mut dense = Dense::new(Kernel::new(&rule), grid).in_waves(depth);
@@ -295,7 +297,7 @@ proptest! {
             while left != BigUint::ZERO {
                 left -= dense.advance(&left, &budget).unwrap();
             }
-            prop_assert_eq!(dense.pattern(), after(Kind::Dense, &rule, grid, &start, 53, usize::MAX, &Crew::new(1)), "{}", grid);
+            prop_assert_eq!(dense.pattern(), after(Kind::Tiles, &rule, grid, &start, 53, usize::MAX, &Crew::new(1)), "{}", grid);
         }
     }
 

@@ -125,6 +125,17 @@ impl Topology {
         extent
     }
 
+    /// The same grid with x and y swapped.
+    pub(crate) fn transposed(self) -> Topology {
+        let joins = match self.joins {
+            Joins::Opposite { horizontal, vertical } => {
+                Joins::Opposite { horizontal: vertical, vertical: horizontal }
+            }
+            alike => alike,
+        };
+        Topology { width: self.height, height: self.width, joins }
+    }
+
     /// Whether everything outside the board is dead.
     pub(crate) fn has_dead_border(&self) -> bool {
         self.joins == Joins::Dead

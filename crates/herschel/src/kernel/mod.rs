@@ -140,6 +140,7 @@ pub(crate) struct Kernel {
     level: Level,
     planes: usize,
     alternates: bool,
+    is_isotropic: bool,
 }
 
 impl Kernel {
@@ -158,6 +159,8 @@ impl Kernel {
             level,
             planes: crate::pattern::planes_for(rule.states()),
             alternates,
+            // A rule file that claims a symmetry may still break ties by direction.
+            is_isotropic: rule.life_like().is_some() && rule.is_isotropic(),
         }
     }
 
@@ -185,6 +188,11 @@ impl Kernel {
     /// Whether even and odd generations follow different tables, as with B0.
     pub fn alternates(&self) -> bool {
         self.alternates
+    }
+
+    /// Whether a turned or reflected pattern is sure to have the turned or reflected future.
+    pub fn is_isotropic(&self) -> bool {
+        self.is_isotropic
     }
 
     /// Roughly how many times longer than Conway's rule it takes.

@@ -5,10 +5,11 @@ use super::cut::Cut;
 use super::ghosts::{Hem, Route};
 use super::lines::{Column, Lines};
 use super::routes::Plan;
+use super::stance::{Leaves, Stance};
 use super::wave::{self, Stroke};
 use crate::kernel::Scratch;
+use crate::pattern::Canvas;
 use crate::pattern::bitmap::{self, BLANK};
-use crate::pattern::{Bitmap, Canvas, Pattern};
 use std::ops::Range;
 
 #[repr(align(128))]
@@ -26,38 +27,6 @@ pub(super) struct Band {
     pub dates: Vec<u64>,
     pub spare: Vec<Column>,
     pub scratch: Scratch,
-}
-
-/// A pattern's leaves by their place on the board, for reading any square of 32×32 cells.
-pub(super) struct Leaves<'a> {
-    /// Column by column.
-    grid: Vec<&'a [Bitmap]>,
-    rows: usize,
-    /// How far into its leaf the board's top-left cell is.
-    inset: (usize, usize),
-}
-
-impl<'a> Leaves<'a> {
-    pub fn new(pattern: &'a Pattern, left: i64, top: i64, width: usize, height: usize) -> Self {
-        let inset = (left.rem_euclid(32) as usize, (top - 1).rem_euclid(32) as usize);
-        let rows = height / 32 + 2;
-        let mut grid: Vec<&[Bitmap]> = vec![&[]; rows * (width / 32 + 3)];
-        for (corner, planes) in pattern.leaves(None) {
-            let index = |at, start: i64| {
-                (i64::try_from(at).expect("the cells are on the board") - start + 31) as usize / 32
-            };
-            grid[index(&corner.x, left) * rows + index(&corner.y, top)] = planes;
-        }
-        Self { grid, rows, inset }
-    }
-
-    fn square(&self, plane: usize, x: usize, y: usize) -> Bitmap {
-        let (x, y) = (x + self.inset.0, y + self.inset.1);
-        let first = x / 32 * self.rows + y / 32;
-        let quad =
-            [0, self.rows, 1, self.rows + 1].map(|at| self.grid[first + at].get(plane).unwrap_or(&BLANK));
-        bitmap::window(quad, x % 32, y % 32)
-    }
 }
 
 impl Band {
@@ -92,7 +61,7 @@ impl Band {
         let mut runs = vec![0; BITS * cut.piece_height];
         for (lane, columns, x, plane) in Self::blocks(cut) {
             for (square, y) in runs.as_chunks_mut().0.iter_mut().zip((0..cut.height).step_by(32)) {
-                *square = leaves.square(plane, x, y);
+                *square = leaves.square(plane, [x, y]);
             }
             for row in 0..cut.piece_height {
                 let words = bitmap::transpose(std::array::from_fn(|bit| runs[bit * cut.piece_height + row]));
@@ -103,7 +72,7 @@ impl Band {
         }
     }
 
-    pub fn draw(&self, canvas: &mut Canvas, (left, top): (i64, i64)) {
+    pub fn draw(&self, canvas: &mut Canvas, stance: Stance) {
         let cut = &self.cut;
         let mut runs = vec![0; BITS * cut.piece_height];
         for (lane, columns, x, plane) in Self::blocks(cut) {
@@ -119,7 +88,7 @@ impl Band {
             runs[cut.height..].fill(0);
             for (square, y) in runs.as_chunks().0.iter().zip((0..cut.height).step_by(32)) {
                 if !bitmap::is_blank(square) {
-                    canvas.stamp(plane, left + x as i64, top + y as i64, square);
+                    stance.stamp(canvas, plane, [x, y], *square);
                 }
             }
         }

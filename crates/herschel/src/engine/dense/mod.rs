@@ -13,8 +13,8 @@
 //! A ring of [`ghosts`] round every piece copies the cells of its neighbours, or those across the board's edge as the
 //! topology says. The copies are worked out once: see [`routes`]. With threads the board is first [`cut`] into upright
 //! bands, one for each, which trade ghosts by post. Cutting that way keeps the columns long, and a column's ends are
-//! where the time is lost. A large board is stepped several generations at a pass: see [`wave`]
-//! and [`rim`].
+//! where the time is lost: for that reason too a wide board may take another [`stance`]. A large board is stepped
+//! several generations at a pass: see [`wave`] and [`rim`].
 //!
 //! A cell takes one bit for each plane, since a new column takes the memory of an old one that is done with.
 
@@ -25,6 +25,7 @@ mod lines;
 mod rim;
 mod routes;
 mod run;
+mod stance;
 mod team;
 mod walks;
 mod wave;
@@ -39,6 +40,7 @@ use ghosts::Route;
 use num_bigint::BigUint;
 use rim::Rim;
 use routes::Layout;
+use stance::{Leaves, Stance};
 use std::time::Instant;
 use team::Teamwork;
 
@@ -54,9 +56,7 @@ const IDLE: u64 = 32;
 
 pub(super) struct Dense {
     kernel: Kernel,
-    topology: Topology,
-    width: usize,
-    height: usize,
+    stance: Stance,
     /// The generations in a wave.
     depth: u64,
     bands: Vec<Band>,
@@ -75,14 +75,12 @@ pub(super) struct Dense {
 impl Dense {
     /// Both sides of the topology must be finite.
     pub fn new(kernel: Kernel, topology: Topology) -> Self {
-        let [width, height] =
-            [topology.width(), topology.height()].map(|side| side.expect("a board") as usize);
+        let stance = Stance::of(topology);
+        let [width, height] = stance.size();
         Self {
             depth: wave::depth(&kernel, width, height),
             kernel,
-            topology,
-            width,
-            height,
+            stance,
             bands: Vec::new(),
             rim: None,
             rim_bands: Vec::new(),
@@ -102,27 +100,26 @@ impl Dense {
 
     /// The number of lines that a generation computes.
     pub fn lines(&self) -> usize {
-        self.width.div_ceil(self.kernel.lanes()).saturating_mul(self.height.div_ceil(BITS))
-    }
-
-    fn corner(&self) -> (i64, i64) {
-        (-(self.width as i64 / 2), -(self.height as i64 / 2))
+        let [width, height] = self.stance.size();
+        width.div_ceil(self.kernel.lanes()).saturating_mul(height.div_ceil(BITS))
     }
 
     fn lay_out(&mut self, budget: &Budget) {
-        let work = self.lines().saturating_mul(self.kernel.cost());
-        let columns = self.width.div_ceil(self.kernel.lanes());
-        let hands = budget
-            .crew
-            .hands_for(work, LINES_PER_THREAD)
-            .min(budget.crew.hands_for(columns, COLUMNS_PER_THREAD));
-        let mut cuts = Cut::into_bands(hands, &self.kernel, self.width, self.height);
+        let most_hands =
+            budget.crew.hands_for(self.lines().saturating_mul(self.kernel.cost()), LINES_PER_THREAD);
+        let hands = |stance: Stance| {
+            let columns = stance.size()[0].div_ceil(self.kernel.lanes());
+            budget.crew.hands_for(columns, COLUMNS_PER_THREAD).min(most_hands)
+        };
+        self.stance = self.stance.quickest(&self.kernel, self.depth, hands);
+        let (topology, [width, height]) = (self.stance.topology, self.stance.size());
+        let mut cuts = Cut::into_bands(hands(self.stance), &self.kernel, width, height);
         let count = cuts.len();
-        self.rim = Rim::of(&self.topology, self.height, self.depth);
+        self.rim = Rim::of(&topology, height, self.depth);
         if let Some(rim) = self.rim {
             cuts.extend(cuts.clone().iter().map(|cut| cut.of_rim(rim.height())));
         }
-        let layout = Layout { cuts, rim: self.rim, topology: self.topology };
+        let layout = Layout { cuts, rim: self.rim, topology };
         let (routes, plans) = routes::plan(&layout);
         let band = |(number, (cut, plan))| Band::new(number, cut, plan, self.depth, &routes);
         self.bands = layout.cuts.into_iter().zip(plans).enumerate().map(band).collect();
@@ -139,8 +136,7 @@ impl Engine for Dense {
             self.lay_out(budget);
         }
         self.date += u64::from(odd != (self.date % 2 == 1));
-        let (left, top) = self.corner();
-        let leaves = band::Leaves::new(pattern, left, top, self.width, self.height);
+        let leaves = Leaves::new(pattern, self.stance);
         budget.crew.each(&mut self.bands, |band| band.load(&leaves));
         Ok(())
     }
@@ -182,7 +178,7 @@ impl Engine for Dense {
 
     fn pattern(&self) -> Pattern {
         let mut canvas = Canvas::default();
-        self.bands.iter().for_each(|band| band.draw(&mut canvas, self.corner()));
+        self.bands.iter().for_each(|band| band.draw(&mut canvas, self.stance));
         canvas.into_pattern()
     }
 
@@ -193,9 +189,8 @@ impl Engine for Dense {
     /// The cells, four more copies for taking a pattern, and the plan for the ghosts. A rim fits in the
     /// room for those copies.
     fn bytes(&self) -> usize {
-        let leaves = (self.width.div_ceil(BITS) + 1).saturating_mul(self.height.div_ceil(BITS) + 1);
-        leaves
-            .saturating_mul(5 * 128 * self.kernel.planes() + 128)
-            .saturating_add(100 * (self.width + self.height))
+        let [width, height] = self.stance.size();
+        let leaves = (width.div_ceil(BITS) + 1).saturating_mul(height.div_ceil(BITS) + 1);
+        leaves.saturating_mul(5 * 128 * self.kernel.planes() + 128).saturating_add(100 * (width + height))
     }
 }
