@@ -147,7 +147,7 @@ fn shortened(apgcode: &str) -> String {
 fn grower(kind: Grower) -> String {
     let (dx, dy) = kind.shift;
     let speed = internal::speed(dx.cast_signed(), dy.cast_signed(), kind.period);
-    let flight = if dx == 0 { String::new() } else { format!(", {speed}") };
+    let flight = if kind.shift == (0, 0) { String::new() } else { format!(", {speed}") };
     format!("{} of period {}{flight}", kind.fate().name(), kind.period)
 }
 

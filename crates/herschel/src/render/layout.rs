@@ -7,8 +7,8 @@ use crate::geometry::Rect;
 use crate::num::Coord;
 
 const LONGEST_SIDE: i64 = 32_768;
-/// A grid is drawn unasked from this cell size, and if asked from the smaller one.
-const GRID_FROM: (i64, i64) = (6, 3);
+/// Grid lines are drawn unasked from this cell size, and if asked from the smaller one.
+const LINES_FROM: (i64, i64) = (6, 3);
 /// The space around a strip's panels.
 pub(super) const GUTTER: i64 = 24;
 /// Two lines under each of a strip's panels.
@@ -151,7 +151,7 @@ impl Request {
     }
 
     fn panel(&self, subject: Viewport, pitch: i64) -> Panel {
-        let from = if self.grid_lines.is_some() { GRID_FROM.1 } else { GRID_FROM.0 };
+        let from = if self.grid_lines.is_some() { LINES_FROM.1 } else { LINES_FROM.0 };
         let lines = match self.grid_lines != Some(false) && pitch >= from && subject.scale_log2() == 0 {
             false => Lines::None,
             true if self.has_stones => Lines::ThroughCells,

@@ -30,13 +30,16 @@ impl Stance {
     }
 
     /// This stance or the other, whichever is clearly quicker in waves of this depth, with the `hands` that each gets.
+    /// Only an isotropic rule has the choice.
     pub fn quickest(self, kernel: &Kernel, depth: u64, hands: impl Fn(Self) -> usize) -> Self {
+        // In lines, for one thread and one generation.
         let time = |stance: Self| {
             let [width, height] = stance.size();
             let columns = width.div_ceil(kernel.lanes() * hands(stance));
             let rim = Rim::of(&stance.topology, height, depth).map_or(0, |_| LINES_PER_RIM);
             (columns + COLUMNS_PER_POST) * (height.div_ceil(BITS) + LINES_PER_START + rim)
         };
+        // Turning costs a little at each load and drawing, so it must save a tenth.
         let turned = self.turned();
         if kernel.is_isotropic() && time(turned) < time(self) / 10 * 9 { turned } else { self }
     }
@@ -50,12 +53,13 @@ impl Stance {
         [self.topology.width(), self.topology.height()].map(|side| side.expect("a board") as usize)
     }
 
-    /// The pattern's x and y for those in the bands.
+    /// The pattern's x and y, or width and height, for those in the bands.
     fn outward<T>(self, [x, y]: [T; 2]) -> [T; 2] {
         if self.is_turned { [y, x] } else { [x, y] }
     }
 
-    fn square(self, square: Bitmap) -> Bitmap {
+    /// A square of the bands as the pattern has it, or the other way round.
+    fn oriented(self, square: Bitmap) -> Bitmap {
         if self.is_turned { bitmap::transpose(square) } else { square }
     }
 
@@ -67,7 +71,7 @@ impl Stance {
     /// Draws a square that starts at this place in the bands.
     pub fn stamp(self, canvas: &mut Canvas, plane: usize, place: [usize; 2], square: Bitmap) {
         let ([left, top], [x, y]) = (self.corner(), self.outward(place));
-        canvas.stamp(plane, left + x as i64, top + y as i64, &self.square(square));
+        canvas.stamp(plane, left + x as i64, top + y as i64, &self.oriented(square));
     }
 }
 
@@ -83,8 +87,10 @@ pub(super) struct Leaves<'a> {
 
 impl<'a> Leaves<'a> {
     pub fn new(pattern: &'a Pattern, stance: Stance) -> Self {
+        // A side may start and end within a leaf, and the last square reaches into one more.
         let ([left, top], [columns, rows]) =
             (stance.corner(), stance.outward(stance.size()).map(|side| side / 32 + 3));
+        // Leaves start one row below a multiple of 32.
         let inset = (left.rem_euclid(32) as usize, (top - 1).rem_euclid(32) as usize);
         let mut grid: Vec<&[Bitmap]> = vec![&[]; rows * columns];
         for (corner, planes) in pattern.leaves(None) {
@@ -103,7 +109,7 @@ impl<'a> Leaves<'a> {
         let first = x / 32 * self.rows + y / 32;
         let quad =
             [0, self.rows, 1, self.rows + 1].map(|at| self.grid[first + at].get(plane).unwrap_or(&BLANK));
-        self.stance.square(bitmap::window(quad, x % 32, y % 32))
+        self.stance.oriented(bitmap::window(quad, x % 32, y % 32))
     }
 }
 
