@@ -54,9 +54,9 @@ impl Limit {
 
     /// What to raise when memory has run out.
     pub fn advice(self) -> String {
-        let (now, more) = (Bytes(self.0.bytes), Bytes(self.0.bytes.max(16 << 20).saturating_mul(2)));
+        let now = Bytes(self.0.bytes);
         match self.0.ceiling {
-            None => format!("the limit was {now}; raise it, as in --memory {more}"),
+            None => format!("the limit was {now}; raise it with --memory"),
             Some(ceiling) => format!("{ceiling} held --memory down to {now}; raise that"),
         }
     }
