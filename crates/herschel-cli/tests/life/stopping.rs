@@ -83,7 +83,12 @@ fn when_memory_runs_out_the_last_generation_is_kept_and_the_remedy_named() {
     for engine in ["tiles", "hashlife", "auto"] {
         let options = format!("-g 1e9 --engine {engine} --memory 20MiB --json -o saved.mc");
         let done = folder.life(&format!("run {ENDLESS} {options}"));
-        check_saved(&folder, &done.says(1, "memory ran out at generation").says(1, "--memory 40MiB"));
+        check_saved(
+            &folder,
+            &done
+                .says(1, "memory ran out at generation")
+                .says(1, "the limit was 20MiB; raise it with --memory"),
+        );
     }
 }
 
