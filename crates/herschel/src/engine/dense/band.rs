@@ -2,14 +2,15 @@
 
 use super::BITS;
 use super::cut::Cut;
-use super::ghosts::{Hem, Route};
+use super::ghosts::{Hem, Route, patched};
 use super::lines::{Column, Lines};
 use super::routes::Plan;
 use super::stance::{Leaves, Stance};
 use super::wave::{self, Stroke};
-use crate::kernel::Scratch;
+use crate::kernel::{Scratch, Vector, load, store};
 use crate::pattern::Canvas;
 use crate::pattern::bitmap::{self, BLANK};
+use fearless_simd::{Simd, SimdBase};
 use std::ops::Range;
 
 #[repr(align(128))]
@@ -90,6 +91,40 @@ impl Band {
                 if !bitmap::is_blank(square) {
                     stance.stamp(canvas, plane, [x, y], *square);
                 }
+            }
+        }
+    }
+
+    /// Copies rows from a band of the other sheet. Its columns lie in the same lanes, so a row is one bit of a line
+    /// in each.
+    #[inline(always)]
+    pub fn copy_rows<S: Simd>(
+        &mut self,
+        simd: S,
+        from: &Band,
+        rows: impl Iterator<Item = (i64, i64)>,
+        date: u64,
+    ) {
+        let (planes, parity) = (self.cut.planes, date as usize % 2);
+        let place =
+            |cut: &Cut, y: i64| (y as usize % cut.piece_height + 1, (y as usize / cut.piece_height) as u32);
+        let rows: Vec<_> =
+            rows.map(|(source, row)| (place(&from.cut, source), place(&self.cut, row))).collect();
+        for x in 1..=self.cut.piece_width {
+            let (sources, column) = (&from.versions[parity][x][..], &mut self.versions[parity][x][..]);
+            for plane in 0..planes {
+                for &((source, source_bit), (row, bit)) in &rows {
+                    let (at, rotate) = (row * planes + plane, bit.wrapping_sub(source_bit) % 32);
+                    let (old, line) = (load(simd, column, at), load(simd, sources, source * planes + plane));
+                    store::<S>(
+                        column,
+                        at,
+                        patched::<S>(old, line, rotate, Vector::<S>::splat(simd, 1 << bit)),
+                    );
+                }
+            }
+            for stitch in &*self.hems[x] {
+                stitch.fill(simd, column, planes);
             }
         }
     }

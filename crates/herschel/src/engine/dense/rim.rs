@@ -12,12 +12,8 @@
 //! └───────────┘
 //! ```
 
-use super::band::Band;
-use super::cut::{Cut, Sheet};
-use super::ghosts::patched;
+use super::cut::Sheet;
 use crate::geometry::Topology;
-use crate::kernel::{Vector, load, store};
-use fearless_simd::{Simd, SimdBase};
 
 #[derive(Clone, Copy)]
 pub(super) struct Rim {
@@ -63,49 +59,14 @@ impl Rim {
         Some(self.sound_row(y).map_or((Sheet::Board, x, y), |y| (Sheet::Rim, x, y)))
     }
 
-    /// Copies some bands' first and last rows to their parts of the rim.
-    #[inline(always)]
-    pub fn take<S: Simd>(self, simd: S, bands: &[Band], rim_bands: &mut [Band], date: u64) {
-        for (band, rim) in bands.iter().zip(rim_bands) {
-            copy_rows(simd, band, rim, (0..4 * self.depth).map(|y| (self.board_row(y), y)), date);
-        }
+    /// The board's rows that are copied before a wave, each with its row in the rim.
+    pub fn taken_rows(self) -> impl Iterator<Item = (i64, i64)> {
+        (0..4 * self.depth).map(move |y| (self.board_row(y), y))
     }
 
-    /// Replaces the rows that a wave has spoilt.
-    #[inline(always)]
-    pub fn mend<S: Simd>(self, simd: S, bands: &mut [Band], rim_bands: &[Band], date: u64) {
-        for (band, rim) in bands.iter_mut().zip(rim_bands) {
-            let outer = (0..self.depth).chain(3 * self.depth..4 * self.depth);
-            copy_rows(simd, rim, band, outer.map(|y| (y, self.board_row(y))), date);
-        }
-    }
-}
-
-/// Both bands have the same columns in the same lanes, so a row is one bit of a line in each column.
-#[inline(always)]
-fn copy_rows<S: Simd>(
-    simd: S,
-    from: &Band,
-    to: &mut Band,
-    rows: impl Iterator<Item = (i64, i64)>,
-    date: u64,
-) {
-    let (planes, parity) = (to.cut.planes, date as usize % 2);
-    let place =
-        |cut: &Cut, y: i64| (y as usize % cut.piece_height + 1, (y as usize / cut.piece_height) as u32);
-    let rows: Vec<_> = rows.map(|(source, row)| (place(&from.cut, source), place(&to.cut, row))).collect();
-    for x in 1..=to.cut.piece_width {
-        let (sources, column) = (&from.versions[parity][x][..], &mut to.versions[parity][x][..]);
-        for plane in 0..planes {
-            for &((source, source_bit), (row, bit)) in &rows {
-                let (at, rotate) = (row * planes + plane, bit.wrapping_sub(source_bit) % 32);
-                let (old, line) = (load(simd, column, at), load(simd, sources, source * planes + plane));
-                store::<S>(column, at, patched::<S>(old, line, rotate, Vector::<S>::splat(simd, 1 << bit)));
-            }
-        }
-        for stitch in &*to.hems[x] {
-            stitch.fill(simd, column, planes);
-        }
+    /// The rim's rows that are copied back afterwards, each with its row in the board.
+    pub fn sound_rows(self) -> impl Iterator<Item = (i64, i64)> {
+        (0..self.depth).chain(3 * self.depth..4 * self.depth).map(move |y| (y, self.board_row(y)))
     }
 }
 

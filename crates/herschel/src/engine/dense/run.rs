@@ -33,11 +33,15 @@ impl Job for Run<'_> {
         for first in (start..end).step_by(self.depth as usize) {
             let levels = self.depth.min(end - first);
             if let Some(rim) = self.rim {
-                rim.take(simd, self.bands, self.rim_bands, first);
+                for (band, rim_band) in self.bands.iter().zip(&mut *self.rim_bands) {
+                    rim_band.copy_rows(simd, band, rim.taken_rows(), first);
+                }
             }
             self.wave(simd, logic, first, levels);
             if let Some(rim) = self.rim {
-                rim.mend(simd, self.bands, self.rim_bands, first + levels);
+                for (band, rim_band) in self.bands.iter_mut().zip(&*self.rim_bands) {
+                    band.copy_rows(simd, rim_band, rim.sound_rows(), first + levels);
+                }
             }
         }
         self.all().for_each(|band| band.turn_to(end));
