@@ -282,7 +282,7 @@ proptest! {
     }
 
     #[test]
-    fn rims_and_turned_boards_agree_with_tiles(drawn in rules(), seed: u64, w in 1..300u32, depth in 2..=16u64, more in 0..40u32, threads in 1..4usize) {
+    fn rims_and_turned_boards_agree_with_tiles(drawn in rules(), seed: u64, w in 1..300u32, depth in 8..=16u64, more in 0..40u32, threads in 1..4usize) {
         let (h, crew) = (16 * depth as u32 + more, Crew::eager(threads));
         let grids = [format!("T{w}-7,{h}"), format!("K{w}*,{h}"), format!("K{}*+1,{h}", w + w % 2), format!("C{w},{h}"), format!("S{h}")];
         // A hexagonal rule is never turned, so there every one of these grids has a rim.

@@ -25,13 +25,16 @@ pub(super) struct Rim {
 impl Rim {
     /// A board must be this many times as high as its rim, or that would cost more than it saves.
     const BOARD_PER_RIM: usize = 4;
+    /// A rule with shallower waves is dear enough for memory to keep up with it.
+    const LEAST_DEPTH: u64 = 8;
 
     /// The rim for waves of this depth, if the board needs one and is high enough.
     pub fn of(topology: &Topology, height: usize, depth: u64) -> Option<Self> {
         // Two columns are tried, since on a sphere the first sees itself.
         let is_crooked = [0, 1].iter().any(|&x| topology.seen_at(x, -1).is_some_and(|seen| seen.0 != x));
         let rim = Self { depth: depth as i64, board_height: height as i64 };
-        (depth > 1 && is_crooked && rim.height() <= height / Self::BOARD_PER_RIM).then_some(rim)
+        (depth >= Self::LEAST_DEPTH && is_crooked && rim.height() <= height / Self::BOARD_PER_RIM)
+            .then_some(rim)
     }
 
     pub fn height(self) -> usize {
@@ -78,12 +81,12 @@ mod tests {
     fn a_board_has_a_rim_if_its_top_edge_is_crooked_and_it_is_high_enough() {
         let has_rim = |grid: &str| {
             let grid: Topology = grid.parse().unwrap();
-            Rim::of(&grid, grid.height().unwrap() as usize, 4).is_some()
+            Rim::of(&grid, grid.height().unwrap() as usize, 8).is_some()
         };
-        for grid in ["K9*,64", "K10*+1,64", "T9+1,64", "C9,64", "S64"] {
+        for grid in ["K9*,128", "K10*+1,128", "T9+1,128", "C9,128", "S128"] {
             assert!(has_rim(grid), "{grid}");
         }
-        for grid in ["P9,64", "T9,64", "T9,64+1", "K9,64*", "K9*,63"] {
+        for grid in ["P9,128", "T9,128", "T9,128+1", "K9,128*", "K9*,127"] {
             assert!(!has_rim(grid), "{grid}");
         }
     }

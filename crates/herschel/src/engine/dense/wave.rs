@@ -9,7 +9,7 @@
 //!
 //! The columns that send or get post are *seams*. Near them the wave is lower, and the valleys that it leaves are
 //! filled afterwards, a generation at a time. Where all would be seams, a [`rim`](super::rim)
-//! takes the post, unless the board is low.
+//! takes the post, unless the board is low or the rule dear.
 
 use crate::kernel::Kernel;
 use std::ops::Range;
