@@ -282,10 +282,10 @@ proptest! {
     }
 
     #[test]
-    fn rims_and_turned_boards_agree_with_tiles(drawn in rules(), seed: u64, w in 1..300u32, depth in 8..=16u64, more in 0..40u32, threads in 1..4usize) {
+    fn rims_and_turned_boards_agree_with_tiles(drawn in rules(), seed: u64, w in 1..300u32, depth in 4..=16u64, more in 0..40u32, threads in 1..4usize) {
         let (h, crew) = (16 * depth as u32 + more, Crew::eager(threads));
         let grids = [format!("T{w}-7,{h}"), format!("K{w}*,{h}"), format!("K{}*+1,{h}", w + w % 2), format!("C{w},{h}"), format!("S{h}")];
-        // A hexagonal rule is never turned, so there every one of these grids has a rim.
+        // A board is never turned in a hexagonal rule, so there every one of these grids has a rim.
         for (grid, rule) in grids.iter().flat_map(|grid| [(grid, drawn.clone()), (grid, rule("B2/S34H"))]) {
             let grid: Topology = grid.parse().unwrap();
             let start = pattern_of(&soup(seed, w.max(h).into(), &rule, &grid));

@@ -26,7 +26,7 @@ impl Rim {
     /// A board must be this many times as high as its rim, or that would cost more than it saves.
     const BOARD_PER_RIM: usize = 4;
     /// A rule with shallower waves is dear enough for memory to keep up with it.
-    const LEAST_DEPTH: u64 = 8;
+    const LEAST_DEPTH: u64 = 4;
 
     /// The rim for waves of this depth, if the board needs one and is high enough.
     pub fn of(topology: &Topology, height: usize, depth: u64) -> Option<Self> {
