@@ -410,8 +410,8 @@ class Pattern:
             grid_lines: Whether there are lines between cells.
             marks: Marks the cells that were just born or have just died.
         """
-        look = dict(theme=theme, cell=cell, pixels=pixels, region=region, grid_lines=grid_lines, marks=marks)
-        return draw(self._document, format, generations, every, columns=columns, **look)
+        look = {"theme": theme, "cell": cell, "pixels": pixels, "region": region, "grid_lines": grid_lines}
+        return draw(self._document, format, generations, every, columns=columns, marks=marks, **look)
 
     def animate(
         self,
@@ -437,8 +437,8 @@ class Pattern:
 
         The other keywords are those of `picture`.
         """
-        look = dict(theme=theme, cell=cell, pixels=pixels, region=region, grid_lines=grid_lines, marks=marks)
-        return draw(self._document, "gif", generations, every, speed=speed, follow=follow, **look)
+        look = {"theme": theme, "cell": cell, "pixels": pixels, "region": region, "grid_lines": grid_lines}
+        return draw(self._document, "gif", generations, every, speed=speed, follow=follow, marks=marks, **look)
 
     def _repr_png_(self) -> bytes:
         return self.picture().bytes
