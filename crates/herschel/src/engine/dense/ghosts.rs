@@ -161,7 +161,7 @@ impl View {
         if self.reverse_bits { word.reverse_bits() } else { word }
     }
 
-    /// All the words, in loops that the compiler turns into shuffles.
+    /// All the words, with the view asked once for the line and not for each.
     #[inline(always)]
     fn copy(self, line: &[u32], post: &mut [u32]) {
         if self.reverse_lanes {

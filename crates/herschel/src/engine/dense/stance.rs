@@ -10,8 +10,9 @@ use crate::kernel::Kernel;
 use crate::pattern::bitmap::{self, BLANK};
 use crate::pattern::{Bitmap, Canvas, Pattern};
 
-/// Starting a column takes as long as this many of its lines, and so does its part of a rim.
+/// Starting a column takes as long as this many of its lines.
 const LINES_PER_START: usize = 16;
+/// A column's part of a rim takes as long as this many.
 const LINES_PER_RIM: usize = 48;
 /// A band's post takes as long as this many columns.
 const COLUMNS_PER_POST: usize = 6;
