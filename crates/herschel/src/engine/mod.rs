@@ -6,6 +6,7 @@ mod dense;
 mod edges;
 mod hashlife;
 mod long_range;
+mod prefetch;
 mod repeats;
 #[cfg(test)]
 mod tests;

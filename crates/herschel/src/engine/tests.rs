@@ -127,9 +127,13 @@ fn soup(seed: u64, side: i64, rule: &Rule, topology: &Topology) -> Cells {
 
 /// Runs with a deadline that has always passed, so that the engine is interrupted as often as it can be.
 fn run(engine: &mut dyn Engine, generations: u64, memory: usize, crew: &Crew) {
+    run_within(engine, generations, &Budget { deadline: Instant::now(), memory, crew });
+}
+
+fn run_within(engine: &mut dyn Engine, generations: u64, budget: &Budget) {
     let mut left = BigUint::from(generations);
     while left != BigUint::ZERO {
-        left -= engine.advance(&left, &Budget { deadline: Instant::now(), memory, crew }).unwrap();
+        left -= engine.advance(&left, budget).unwrap();
     }
 }
 
@@ -229,10 +233,10 @@ proptest! {
     }
 
     #[test]
-    fn waves_match_the_oracle(rule in rules(), grid in grids(), seed: u64, depth in 2..9u64, threads in 1..4usize, first in 0..2u64, generations in 1..30u64) {
+    fn stances_and_waves_match_the_oracle(rule in rules(), grid in grids(), seed: u64, stance: usize, depth in 1..9u64, threads in 1..4usize, first in 0..2u64, generations in 1..30u64) {
         prop_assume!(grid.board().is_some());
         let (mut cells, crew) = (soup(seed, 50, &rule, &grid), Crew::eager(threads));
-        let mut dense = Dense::new(Kernel::at_level(&rule, Kernel::levels()[0]), grid).in_waves(depth);
+        let mut dense = Dense::new(Kernel::at_level(&rule, Kernel::levels()[0]), grid).posed(stance, depth, &crew);
         // The second load must leave nothing of the first run.
         for (odd, generations) in [(false, 5), (first == 1, generations)] {
             dense.load(&pattern_of(&cells), odd, &Budget { deadline: Instant::now(), memory: usize::MAX, crew: &crew }).unwrap();
@@ -269,12 +273,12 @@ proptest! {
     }
 
     #[test]
-    fn deep_waves_agree_with_single_generations(rule in rules(), seed: u64, w in 300..900u32, h in 30..140u32, depth in 2..=16u64, threads in 1..4usize) {
+    fn deep_waves_agree_with_single_generations(rule in rules(), seed: u64, w in 300..900u32, h in 30..140u32, stance in 0..3usize, depth in 2..=16u64, threads in 1..4usize) {
         for grid in [format!("P{w},{h}"), format!("T{w},{h}"), format!("T{w},{h}+7"), format!("K{w},{h}*"), format!("K{w}*,{h}")] {
             let (grid, crew): (Topology, _) = (grid.parse().unwrap(), Crew::eager(threads));
             let start = pattern_of(&(0..3).flat_map(|at| soup(seed ^ 2 << at, 120, &rule, &grid)).collect());
             let start = Pattern::union_of((0..8).map(|at| start.shifted_on(&Topology::with_sides(w, h, true), (at * 111).into(), 0.into())));
-            let mut dense = Dense::new(Kernel::new(&rule), grid).in_waves(depth);
+            let mut dense = Dense::new(Kernel::new(&rule), grid).posed(stance, depth, &crew);
             dense.load(&start, false, &Budget { deadline: Instant::now(), memory: usize::MAX, crew: &crew }).unwrap();
             run(&mut dense, 37, usize::MAX, &crew);
             prop_assert_eq!(dense.pattern(), after(Kind::Dense, &rule, grid, &start, 37, usize::MAX, &Crew::new(1)));
@@ -282,21 +286,18 @@ proptest! {
     }
 
     #[test]
-    fn rims_and_turned_boards_agree_with_tiles(drawn in rules(), seed: u64, w in 1..300u32, depth in 4..=16u64, more in 0..40u32, threads in 1..4usize) {
-        let (h, crew) = (16 * depth as u32 + more, Crew::eager(threads));
+    fn rims_agree_with_tiles(drawn in rules(), seed: u64, w in 1..1500u32, stance in 0..6usize, depth in 2..=16u64, more in 0..90u32, threads in 1..4usize) {
+        let (h, crew) = (4 * depth as u32 + more, Crew::eager(threads));
         let grids = [format!("T{w}-7,{h}"), format!("K{w}*,{h}"), format!("K{}*+1,{h}", w + w % 2), format!("C{w},{h}"), format!("S{h}")];
-        // A board is never turned in a hexagonal rule, so there every one of these grids has a rim.
         for (grid, rule) in grids.iter().flat_map(|grid| [(grid, drawn.clone()), (grid, rule("B2/S34H"))]) {
             let grid: Topology = grid.parse().unwrap();
-            let start = pattern_of(&soup(seed, w.max(h).into(), &rule, &grid));
-            let mut dense = Dense::new(Kernel::new(&rule), grid).in_waves(depth);
+            let (patch, torus) = (pattern_of(&soup(seed, 150, &rule, &grid)), Topology::with_sides(grid.width().unwrap(), h, true));
+            let start = Pattern::union_of((0..w.div_ceil(200)).map(|at| patch.shifted_on(&torus, (at * 200).into(), 0.into())));
+            let mut dense = Dense::new(Kernel::new(&rule), grid).posed(stance, depth, &crew);
             // With time to spare, a run takes in several waves.
             let budget = Budget { deadline: Instant::now() + Duration::from_secs(3600), memory: usize::MAX, crew: &crew };
             dense.load(&start, false, &budget).unwrap();
-            let mut left = BigUint::from(53u32);
-            while left != BigUint::ZERO {
-                left -= dense.advance(&left, &budget).unwrap();
-            }
+            run_within(&mut dense, 53, &budget);
             prop_assert_eq!(dense.pattern(), after(Kind::Tiles, &rule, grid, &start, 53, usize::MAX, &Crew::new(1)), "{}", grid);
         }
     }

@@ -19,36 +19,72 @@ pub(super) struct Cut {
     /// The board's columns that it holds.
     pub columns: Range<usize>,
     pub height: usize,
+    /// The pieces in a stack.
+    pub storeys: usize,
     pub piece_width: usize,
     pub piece_height: usize,
 }
 
+/// The pieces from the top of a band to its bottom. They have some bits of one lane.
+#[derive(Clone, Copy)]
+pub(super) struct Stack {
+    pub lane: usize,
+    pub first_bit: usize,
+    /// The board's column at which they start.
+    pub left: usize,
+}
+
 impl Cut {
     /// At most so many bands side by side, whose pieces are all of one size.
-    pub fn into_bands(bands: usize, kernel: &Kernel, width: usize, height: usize) -> Vec<Cut> {
+    pub fn into_bands(
+        bands: usize,
+        kernel: &Kernel,
+        [width, height]: [usize; 2],
+        storeys: usize,
+    ) -> Vec<Cut> {
         let (lanes, planes) = (kernel.lanes(), kernel.planes());
-        let (piece_width, piece_height) = (width.div_ceil(lanes * bands), height.div_ceil(BITS));
+        let stacks = lanes * BITS / storeys;
+        let (piece_width, piece_height) = (width.div_ceil(stacks * bands), height.div_ceil(storeys));
         let band = |left| {
-            let columns = left..width.min(left + lanes * piece_width);
-            Cut { sheet: Sheet::Board, lanes, planes, columns, height, piece_width, piece_height }
+            let columns = left..width.min(left + stacks * piece_width);
+            Cut { sheet: Sheet::Board, lanes, planes, columns, height, storeys, piece_width, piece_height }
         };
-        (0..width).step_by(lanes * piece_width).map(band).collect()
+        (0..width).step_by(stacks * piece_width).map(band).collect()
     }
 
     /// The same columns of a rim.
     pub fn of_rim(&self, height: usize) -> Cut {
-        Cut { sheet: Sheet::Rim, height, piece_height: height.div_ceil(BITS), ..self.clone() }
+        Cut { sheet: Sheet::Rim, height, piece_height: height.div_ceil(self.storeys), ..self.clone() }
     }
 
-    /// The board's column at which a lane's pieces start.
-    pub fn left(&self, lane: usize) -> usize {
-        self.columns.start + lane * self.piece_width
+    fn stack_count(&self) -> usize {
+        self.lanes * BITS / self.storeys
     }
 
-    /// The band of its sheet and the lane that have one of the board's columns, and how far into their pieces it is.
-    pub fn place_of(&self, x: usize) -> (usize, usize, usize) {
-        let lane = x / self.piece_width;
-        (lane / self.lanes, lane % self.lanes, x % self.piece_width)
+    /// From left to right, they go through the lanes and then again with the next bits.
+    fn stack(&self, number: usize) -> Stack {
+        let (lane, first_bit) = (number % self.lanes, number / self.lanes * self.storeys);
+        Stack { lane, first_bit, left: self.columns.start + number * self.piece_width }
+    }
+
+    pub fn stacks(&self) -> impl Iterator<Item = Stack> {
+        (0..self.stack_count()).map(|number| self.stack(number))
+    }
+
+    /// The band of its sheet and the stack that have one of the board's columns, and how far into their pieces it is.
+    pub fn place_of(&self, x: usize) -> (usize, Stack, usize) {
+        let (number, count) = (x / self.piece_width, self.stack_count());
+        (number / count, self.stack(number % count), x % self.piece_width)
+    }
+
+    /// The row of a column, ghosts included, and the storey that have one of the sheet's rows.
+    pub fn row_of(&self, y: usize) -> (usize, u32) {
+        (y % self.piece_height + 1, (y / self.piece_height) as u32)
+    }
+
+    /// The bits of a lane that are this storey of a stack.
+    pub fn bits_of(&self, storey: u32) -> u32 {
+        (u32::MAX / (u32::MAX >> (BITS - self.storeys))) << storey
     }
 
     /// Where in a column one lane of a row of the pieces is.

@@ -5,6 +5,7 @@
 //! Another band needs only one lane of a line, so it is sent just that word: memory that passes between cores
 //! is slow.
 
+use super::cut::Cut;
 use super::lines::{Column, Lines, MOST_LANES};
 use super::walks::{Plane, Walk};
 use crate::kernel::{Vector, load, store};
@@ -29,9 +30,19 @@ pub(super) type Letter = (View, Option<usize>);
 pub(super) type Fill = (u32, u32);
 
 /// The ghosts of a column that need no post. Most columns have the same.
-pub(super) type Hem = Arc<[Stitch]>;
+#[derive(Clone)]
+pub(super) struct Hem(pub Arc<[Stitch]>);
 
-/// Some ghosts of a hem.
+impl Hem {
+    #[inline(always)]
+    pub fn fill<S: Simd>(&self, simd: S, column: &mut [u32], planes: usize) {
+        for stitch in &*self.0 {
+            stitch.fill(simd, column, None, planes);
+        }
+    }
+}
+
+/// Some ghosts of a hem, or a row that a [`rim`](super::rim) trades.
 #[derive(PartialEq)]
 pub(super) struct Stitch {
     pub row: usize,
@@ -41,15 +52,25 @@ pub(super) struct Stitch {
 }
 
 impl Stitch {
+    /// Copies one of a band's rows, given as [`Cut::row_of`] gives it, from a band whose stacks lie as its own.
+    pub fn of_row(cut: &Cut, (row, storey): (usize, u32), (from_row, from_storey): (usize, u32)) -> Self {
+        Self {
+            row,
+            mask: [cut.bits_of(storey); MOST_LANES],
+            source: Some((from_row, storey.wrapping_sub(from_storey) % 32)),
+        }
+    }
+
+    /// It copies from the same column, unless there is an `other`.
     #[inline(always)]
-    pub fn fill<S: Simd>(&self, simd: S, column: &mut [u32], planes: usize) {
+    pub fn fill<S: Simd>(&self, simd: S, column: &mut [u32], other: Option<&[u32]>, planes: usize) {
         let mask = load(simd, &self.mask, 0);
         for plane in 0..planes {
             let at = self.row * planes + plane;
             let old = load(simd, column, at);
             let new = match self.source {
                 Some((row, rotate)) => {
-                    patched::<S>(old, load(simd, column, row * planes + plane), rotate, mask)
+                    patched::<S>(old, load(simd, other.unwrap_or(column), row * planes + plane), rotate, mask)
                 }
                 None => old & !mask,
             };
@@ -59,7 +80,7 @@ impl Stitch {
 }
 
 #[inline(always)]
-pub(super) fn patched<S: Simd>(old: Vector<S>, from: Vector<S>, rotate: u32, mask: Vector<S>) -> Vector<S> {
+fn patched<S: Simd>(old: Vector<S>, from: Vector<S>, rotate: u32, mask: Vector<S>) -> Vector<S> {
     old ^ (old ^ (from << rotate | from >> (rotate.wrapping_neg() % 32))) & mask
 }
 

@@ -10,27 +10,31 @@
 //! │   ⋮   │       │   │      ││      never seen, because the cells just outside the board are rewritten.
 //! ```
 //!
+//! The pieces above one another are a *stack*, here of 32 *storeys*. A low board has fewer storeys, and several stacks
+//! in each lane: see [`stance`].
+//!
 //! A ring of [`ghosts`] round every piece copies the cells of its neighbours, or those across the board's edge as the
 //! topology says. The copies are worked out once: see [`routes`]. With threads the board is first [`cut`] into upright
 //! bands, one for each, which trade ghosts by post. Cutting that way keeps the columns long, and a column's ends are
-//! where the time is lost: for that reason too a wide board may take another [`stance`]. A large board is stepped
-//! several generations at a pass: see [`wave`] and [`rim`].
+//! where the time is lost. A large board is stepped several generations at a pass: see [`wave`] and [`rim`].
 //!
 //! A cell takes one bit for each plane, since a new column takes the memory of an old one that is done with.
 
 mod band;
+mod blocks;
 mod cut;
 mod ghosts;
 mod lines;
 mod rim;
 mod routes;
 mod run;
+mod squares;
 mod stance;
 mod team;
 mod walks;
 mod wave;
 
-use super::{Budget, Engine, Shortage, at_most};
+use super::{Budget, Crew, Engine, Shortage, at_most};
 use crate::geometry::Topology;
 use crate::kernel::Kernel;
 use crate::pattern::{Canvas, Pattern};
@@ -38,9 +42,9 @@ use band::Band;
 use cut::Cut;
 use ghosts::Route;
 use num_bigint::BigUint;
-use rim::Rim;
 use routes::Layout;
-use stance::{Leaves, Stance};
+use squares::Leaves;
+use stance::Stance;
 use std::time::Instant;
 use team::Teamwork;
 
@@ -57,13 +61,12 @@ const IDLE: u64 = 32;
 pub(super) struct Dense {
     kernel: Kernel,
     stance: Stance,
-    /// The generations in a wave.
-    depth: u64,
     bands: Vec<Band>,
-    rim: Option<Rim>,
     /// The rim's part of each band, if there is one.
     rim_bands: Vec<Band>,
     routes: Vec<Route>,
+    /// Whether it has not run since it was loaded.
+    is_loaded: bool,
     /// The post is dated by a count of generations, which skips two between runs and so is as odd as the real one.
     date: u64,
     /// How many generations to run between looks at the clock.
@@ -75,16 +78,13 @@ pub(super) struct Dense {
 impl Dense {
     /// Both sides of the topology must be finite.
     pub fn new(kernel: Kernel, topology: Topology) -> Self {
-        let stance = Stance::of(topology);
-        let [width, height] = stance.size();
         Self {
-            depth: wave::depth(&kernel, width, height),
             kernel,
-            stance,
+            stance: Stance::of(topology),
             bands: Vec::new(),
-            rim: None,
             rim_bands: Vec::new(),
             routes: Vec::new(),
+            is_loaded: false,
             date: 2,
             batch: 1,
             is_idling: false,
@@ -92,40 +92,40 @@ impl Dense {
         }
     }
 
-    /// Steps a small board as if it were too large for the cache.
+    /// Takes one of the board's stances, however slow, and waves that it may be too small to need. The first six are
+    /// not turned.
     #[cfg(test)]
-    pub fn in_waves(self, depth: u64) -> Self {
-        Self { depth, ..self }
+    pub fn posed(mut self, choice: usize, depth: u64, crew: &Crew) -> Self {
+        let choices: Vec<_> = self.stance.choices(&self.kernel).collect();
+        self.lay_out(Stance { depth, ..choices[choice % choices.len()] }, crew);
+        self
     }
 
-    /// The number of lines that a generation computes.
+    /// The number of lines that a generation computes, at most.
     pub fn lines(&self) -> usize {
         let [width, height] = self.stance.size();
         width.div_ceil(self.kernel.lanes()).saturating_mul(height.div_ceil(BITS))
     }
 
-    fn lay_out(&mut self, budget: &Budget) {
-        let most_hands =
-            budget.crew.hands_for(self.lines().saturating_mul(self.kernel.cost()), LINES_PER_THREAD);
-        let hands = |stance: Stance| {
-            let columns = stance.size()[0].div_ceil(self.kernel.lanes());
-            budget.crew.hands_for(columns, COLUMNS_PER_THREAD).min(most_hands)
-        };
-        self.stance = self.stance.quickest(&self.kernel, self.depth, hands);
-        let (topology, [width, height]) = (self.stance.topology, self.stance.size());
-        let mut cuts = Cut::into_bands(hands(self.stance), &self.kernel, width, height);
+    /// How many threads are worth a band each.
+    fn hands(&self, stance: Stance, crew: &Crew) -> usize {
+        let columns = stance.size()[0].div_ceil(self.kernel.lanes());
+        let most = crew.hands_for(self.lines().saturating_mul(self.kernel.cost()), LINES_PER_THREAD);
+        crew.hands_for(columns, COLUMNS_PER_THREAD).min(most)
+    }
+
+    fn lay_out(&mut self, stance: Stance, crew: &Crew) {
+        let mut cuts = Cut::into_bands(self.hands(stance, crew), &self.kernel, stance.size(), stance.storeys);
         let count = cuts.len();
-        self.rim = Rim::of(&topology, height, self.depth);
-        if let Some(rim) = self.rim {
+        if let Some(rim) = stance.rim() {
             cuts.extend(cuts.clone().iter().map(|cut| cut.of_rim(rim.height())));
         }
-        let layout = Layout { cuts, rim: self.rim, topology };
+        let layout = Layout { cuts, rim: stance.rim(), topology: stance.topology };
         let (routes, plans) = routes::plan(&layout);
-        let band = |(number, (cut, plan))| Band::new(number, cut, plan, self.depth, &routes);
+        let band = |(number, (cut, plan))| Band::new(number, cut, plan, stance.depth, &routes);
         self.bands = layout.cuts.into_iter().zip(plans).enumerate().map(band).collect();
         self.rim_bands = self.bands.split_off(count);
-        self.routes = routes;
-        self.teamwork = Teamwork::of(budget.crew);
+        (self.stance, self.routes, self.teamwork) = (stance, routes, Teamwork::of(crew));
     }
 }
 
@@ -133,17 +133,19 @@ impl Engine for Dense {
     fn load(&mut self, pattern: &Pattern, odd: bool, budget: &Budget) -> Result<(), Shortage> {
         budget.afford(self.bytes())?;
         if self.bands.is_empty() {
-            self.lay_out(budget);
+            let stance = self.stance.quickest(&self.kernel, |stance| self.hands(stance, budget.crew));
+            self.lay_out(stance, budget.crew);
         }
         self.date += u64::from(odd != (self.date % 2 == 1));
         let leaves = Leaves::new(pattern, self.stance);
         budget.crew.each(&mut self.bands, |band| band.load(&leaves));
+        self.is_loaded = true;
         Ok(())
     }
 
     fn advance(&mut self, generations: &BigUint, budget: &Budget) -> Result<BigUint, Shortage> {
         // Where all columns are seams, a long run gains nothing.
-        let depth = if self.bands[0].rounds[0].is_empty() { 1 } else { self.depth };
+        let depth = if self.bands[0].rounds[0].is_empty() { 1 } else { self.stance.depth };
         let (count, start) = (at_most(self.batch.max(depth), generations), Instant::now());
         let before = self.bands[0].sample().to_vec();
         let share = if self.teamwork.is_on() { 1 } else { self.bands.len() };
@@ -154,13 +156,16 @@ impl Engine for Dense {
             self.kernel.run(run::Run {
                 bands,
                 rim_bands,
-                rim: self.rim,
+                rim: self.stance.rim(),
+                is_loaded: self.is_loaded,
                 routes: &self.routes,
                 start: self.date,
                 generations: count,
                 depth,
+                is_streaming: self.stance.depth > 1 || wave::outgrows_cache(&self.kernel, self.stance.size()),
             });
         });
+        self.is_loaded = false;
         // No later run can mistake this one's post for its own.
         self.date += count + 2;
         self.teamwork.record(count, start.elapsed());

@@ -4,16 +4,38 @@
 //!   the board        its rim
 //! ┌───────────┐   ┌───────────┐    Such an edge makes every column wait for others, far away. So the board takes
 //! │░░░░░░░░░░░│◀──│           │    its top and bottom edges for dead, and each generation spoils one more row
-//! │           │──▶│░░░░░░░░░░░│    there. Before a wave, twice as many rows as it will spoil are copied to a low
-//! │           │   ├───────────┤    board, the *rim*, which has the true edges and is stepped a generation at a
-//! ┆           ┆ ┌▶│░░░░░░░░░░░│    time. The rim spoils from its middle. Afterwards its outer rows replace the
-//! │           │─┘ │           │    board's, and meanwhile ghosts copy from whichever of the two is sound.
+//! │           │──▶│░░░░░░░░░░░│    there. A low board, the *rim*, has twice as many of those rows as a wave will
+//! │           │   ├───────────┤    spoil. It has the true edges, is stepped a generation at a time, and spoils
+//! ┆           ┆ ┌▶│░░░░░░░░░░░│    from its middle. After a wave each mends the other's spoilt rows, and
+//! │           │─┘ │           │    meanwhile ghosts copy from whichever of the two is sound.
 //! │░░░░░░░░░░░│◀──└───────────┘
 //! └───────────┘
 //! ```
 
+use super::band::Band;
 use super::cut::Sheet;
+use super::ghosts::Stitch;
 use crate::geometry::Topology;
+use fearless_simd::Simd;
+
+/// Whether the top edge is joined to other columns than its own.
+pub(super) fn is_crooked(topology: &Topology) -> bool {
+    // Two columns are tried, since on a sphere the first sees itself.
+    [0, 1].iter().any(|&x| topology.seen_at(x, -1).is_some_and(|seen| seen.0 != x))
+}
+
+/// The deepest wave, up to `depth`, for which a rim saves more than it costs. Without one that is 1.
+pub(super) fn worthwhile_depth(depth: u64, height: usize) -> u64 {
+    const LEAST_DEPTH: u64 = 4;
+    const LEAST_HEIGHT: usize = 512;
+    /// So the rim is at most a sixteenth of the board.
+    const ROWS_PER_GENERATION: usize = 64;
+    if depth < LEAST_DEPTH || height < LEAST_HEIGHT {
+        1
+    } else {
+        depth.min(1 << (height / ROWS_PER_GENERATION).ilog2())
+    }
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct Rim {
@@ -23,18 +45,11 @@ pub(super) struct Rim {
 }
 
 impl Rim {
-    /// A board must be this many times as high as its rim, or that would cost more than it saves.
-    const BOARD_PER_RIM: usize = 4;
-    /// A rule with shallower waves is dear enough for memory to keep up with it.
-    const LEAST_DEPTH: u64 = 4;
-
-    /// The rim for waves of this depth, if the board needs one and is high enough.
-    pub fn of(topology: &Topology, height: usize, depth: u64) -> Option<Self> {
-        // Two columns are tried, since on a sphere the first sees itself.
-        let is_crooked = [0, 1].iter().any(|&x| topology.seen_at(x, -1).is_some_and(|seen| seen.0 != x));
-        let rim = Self { depth: depth as i64, board_height: height as i64 };
-        (depth >= Self::LEAST_DEPTH && is_crooked && rim.height() <= height / Self::BOARD_PER_RIM)
-            .then_some(rim)
+    /// The rim for waves of this depth, if the board needs one and has room for it.
+    pub fn of(topology: &Topology, depth: u64) -> Option<Self> {
+        let (depth, board_height) = (depth as i64, topology.height()?.into());
+        (depth > 1 && is_crooked(topology) && 4 * depth <= board_height)
+            .then_some(Self { depth, board_height })
     }
 
     pub fn height(self) -> usize {
@@ -47,7 +62,7 @@ impl Rim {
     }
 
     /// The rim's row for one of the board's that a wave spoils.
-    fn sound_row(self, y: i64) -> Option<i64> {
+    fn stand_in(self, y: i64) -> Option<i64> {
         let from_bottom = self.board_height - y;
         (y < self.depth).then_some(y).or((from_bottom <= self.depth).then_some(4 * self.depth - from_bottom))
     }
@@ -59,17 +74,34 @@ impl Rim {
             Sheet::Rim => self.board_row(y),
         };
         let (x, y) = topology.seen_at(x, y)?;
-        Some(self.sound_row(y).map_or((Sheet::Board, x, y), |y| (Sheet::Rim, x, y)))
+        Some(self.stand_in(y).map_or((Sheet::Board, x, y), |y| (Sheet::Rim, x, y)))
     }
 
-    /// The board's rows that are copied before a wave, each with its row in the rim.
-    pub fn taken_rows(self) -> impl Iterator<Item = (i64, i64)> {
-        (0..4 * self.depth).map(move |y| (self.board_row(y), y))
-    }
-
-    /// The rim's rows that are copied back afterwards, each with its row in the board.
-    pub fn sound_rows(self) -> impl Iterator<Item = (i64, i64)> {
-        (0..self.depth).chain(3 * self.depth..4 * self.depth).map(move |y| (y, self.board_row(y)))
+    /// Mends the spoilt rows of a band on each sheet from the other. If the board `is_loaded`, all the rim's are.
+    #[inline(always)]
+    pub fn trade<S: Simd>(self, simd: S, [board, rim]: [&mut Band; 2], date: u64, is_loaded: bool) {
+        let (mut given, mut taken) = (Vec::new(), Vec::new());
+        for y in 0..4 * self.depth {
+            let (in_rim, in_board) =
+                (rim.cut.row_of(y as usize), board.cut.row_of(self.board_row(y) as usize));
+            if is_loaded || (self.depth..3 * self.depth).contains(&y) {
+                taken.push(Stitch::of_row(&rim.cut, in_rim, in_board));
+            } else {
+                given.push(Stitch::of_row(&board.cut, in_board, in_rim));
+            }
+        }
+        let (planes, parity) = (board.cut.planes, date as usize % 2);
+        for x in 1..=board.cut.piece_width {
+            let (in_board, in_rim) = (&mut board.versions[parity][x][..], &mut rim.versions[parity][x][..]);
+            for stitch in &taken {
+                stitch.fill(simd, in_rim, Some(in_board), planes);
+            }
+            for stitch in &given {
+                stitch.fill(simd, in_board, Some(in_rim), planes);
+            }
+            board.hems[x].fill(simd, in_board, planes);
+            rim.hems[x].fill(simd, in_rim, planes);
+        }
     }
 }
 
@@ -78,16 +110,22 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_board_has_a_rim_if_its_top_edge_is_crooked_and_it_is_high_enough() {
-        let has_rim = |grid: &str| {
-            let grid: Topology = grid.parse().unwrap();
-            Rim::of(&grid, grid.height().unwrap() as usize, 8).is_some()
-        };
-        for grid in ["K9*,128", "K10*+1,128", "T9+1,128", "C9,128", "S128"] {
+    fn a_board_has_a_rim_if_its_top_edge_is_crooked_and_it_has_room() {
+        let has_rim = |grid: &str| Rim::of(&grid.parse().unwrap(), 8).is_some();
+        for grid in ["K9*,32", "K10*+1,32", "T9+1,32", "C9,32", "S32"] {
             assert!(has_rim(grid), "{grid}");
         }
-        for grid in ["P9,128", "T9,128", "T9,128+1", "K9,128*", "K9*,127"] {
+        for grid in ["P9,32", "T9,32", "T9,32+1", "K9,32*", "K9*,31"] {
             assert!(!has_rim(grid), "{grid}");
         }
+    }
+
+    #[test]
+    fn a_low_board_gets_shallow_waves_or_none() {
+        assert_eq!(
+            [511, 512, 1023, 1024, 9000].map(|height| worthwhile_depth(16, height)),
+            [1, 8, 8, 16, 16]
+        );
+        assert_eq!([1, 2, 4].map(|depth| worthwhile_depth(depth, 9000)), [1, 1, 4]);
     }
 }

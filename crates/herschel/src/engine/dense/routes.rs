@@ -5,7 +5,7 @@
 //! needs code of its own.
 
 use super::BITS;
-use super::cut::{Cut, Sheet};
+use super::cut::{Cut, Sheet, Stack};
 use super::ghosts::{Hem, Mask, PostBox, Route, Stitch, View};
 use super::lines::Lines;
 use super::rim::Rim;
@@ -61,7 +61,7 @@ pub(super) fn plan(layout: &Layout) -> (Vec<Route>, Vec<Plan>) {
                 by_ends.entry((from, to)).or_default().push(ghosts);
             }
             let hems = &mut plans[to].hems;
-            hems.push(hems.last().filter(|last| last[..] == hem).cloned().unwrap_or_else(|| hem.into()));
+            hems.push(hems.last().filter(|last| *last.0 == hem).cloned().unwrap_or_else(|| Hem(hem.into())));
         }
     }
     let routes = by_ends.into_iter().map(|((from, to), ghosts)| route(from, to, &ghosts, &layout.cuts[to]));
@@ -139,16 +139,17 @@ fn sources(layout: &Layout, cut: &Cut, (column, row): Spot) -> Vec<(Option<Sourc
     let (width, height) = (layout.cuts[layout.cuts.len() - 1].columns.end as i64, cut.height as i64);
     let in_ring = !(1..=cut.piece_height).contains(&(row as usize))
         || !(1..=cut.piece_width).contains(&(column as usize));
-    let y_of = |bit: usize| (bit * cut.piece_height) as i64 + i64::from(row) - 1;
-    let bits_above = |y: i64| (0..BITS).map(|bit| u32::from(y_of(bit) < y) << bit).sum::<u32>();
+    let y_of = |storey: usize| (storey * cut.piece_height) as i64 + i64::from(row) - 1;
+    let bits_above =
+        |y: i64| (0..cut.storeys).map(|storey| u32::from(y_of(storey) < y) << storey).sum::<u32>();
     let (on_board_bits, all_bits) = (bits_above(height) & !bits_above(0), bits_above(height + 1));
     let mut groups: Vec<(Option<Source>, Mask)> = Vec::new();
-    let xs = (0..cut.lanes).map(|lane| (lane, cut.left(lane) as i64 + i64::from(column) - 1));
-    for (lane, x) in xs.take_while(|&(_, x)| x <= right) {
+    let xs = cut.stacks().map(|stack| (stack, stack.left as i64 + i64::from(column) - 1));
+    for (Stack { lane, first_bit, .. }, x) in xs.take_while(|&(_, x)| x <= right) {
         let mut ghosts = if in_ring || x == right { all_bits } else { all_bits & !on_board_bits };
         while ghosts != 0 {
-            let bit = ghosts.trailing_zeros() as usize;
-            let y = y_of(bit);
+            let storey = ghosts.trailing_zeros() as usize;
+            let y = y_of(storey);
             let on_board = (0..width).contains(&x) && (0..height).contains(&y);
             let seen_at = |x, y| layout.seen_at(cut.sheet, x, y);
             let seen = if on_board { Some((cut.sheet, x, y)) } else { seen_at(x, y) };
@@ -156,15 +157,16 @@ fn sources(layout: &Layout, cut: &Cut, (column, row): Spot) -> Vec<(Option<Sourc
                 // An edge is twisted if the next ghost along it sees the cell before.
                 let reverse_lanes =
                     !on_board && x < width && seen_at(x + 1, y) == Some((sheet, from_x - 1, from_y));
-                let reverse_bits =
+                let is_upside_down =
                     !on_board && y < height && seen_at(x, y + 1) == Some((sheet, from_x, from_y - 1));
-                layout.locate(seen, (lane, bit), View { reverse_lanes, reverse_bits })
+                let reverse_bits = is_upside_down || reverse_lanes && cut.storeys < BITS;
+                layout.locate(seen, (lane, first_bit + storey), View { reverse_lanes, reverse_bits })
             });
-            // A sheet's bands have the same rows, so a lane's ghosts on it all copy from one word.
-            let alike = if on_board { on_board_bits } else { 1 << bit };
+            // A sheet's bands have the same rows, so a stack's ghosts on it all copy from one word.
+            let alike = if on_board { on_board_bits } else { 1 << storey };
             let group = groups.iter().rposition(|group| group.0 == source);
             let group = group.unwrap_or_else(|| push(&mut groups, (source, Mask::default())));
-            groups[group].1[lane] |= alike;
+            groups[group].1[lane] |= alike << first_bit;
             ghosts &= !alike;
         }
     }
@@ -183,13 +185,14 @@ impl Layout {
     /// Where a cell is, as seen from a ghost in this lane and bit.
     fn locate(&self, (sheet, x, y): (Sheet, i64, i64), (lane, bit): (usize, usize), view: View) -> Source {
         let first = if sheet == Sheet::Rim { self.cuts.len() / 2 } else { 0 };
-        let (cut, y) = (&self.cuts[first], y as u32);
-        let ((band, from_lane, column), height) = (cut.place_of(x as usize), cut.piece_height as u32);
-        let from_lane = if view.reverse_lanes { cut.lanes - 1 - from_lane } else { from_lane };
-        let from_bit = if view.reverse_bits { BITS as u32 - 1 - y / height } else { y / height };
+        let cut = &self.cuts[first];
+        let ((band, stack, column), (row, storey)) = (cut.place_of(x as usize), cut.row_of(y as usize));
+        let from_lane = if view.reverse_lanes { cut.lanes - 1 - stack.lane } else { stack.lane };
+        let from_bit = stack.first_bit as u32 + storey;
+        let from_bit = if view.reverse_bits { BITS as u32 - 1 - from_bit } else { from_bit };
         Source {
             band: first + band,
-            line: ((column as u32 + 1, y % height + 1), view),
+            line: ((column as u32 + 1, row as u32), view),
             lanes_away: from_lane as isize - lane as isize,
             bits_away: (bit as u32).wrapping_sub(from_bit) % 32,
         }

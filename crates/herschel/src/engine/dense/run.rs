@@ -4,6 +4,7 @@ use super::band::Band;
 use super::ghosts::Route;
 use super::lines::Lines;
 use super::rim::Rim;
+use crate::engine::prefetch::prefetch;
 use crate::kernel::{Job, Logic, Strip, Vector, load, store};
 use fearless_simd::{Simd, SimdBase};
 use std::ops::Range;
@@ -14,11 +15,15 @@ pub(super) struct Run<'a> {
     /// Their parts of the rim, if there is one.
     pub rim_bands: &'a mut [Band],
     pub rim: Option<Rim>,
+    /// Whether this is the first run since a load, which leaves the rim out.
+    pub is_loaded: bool,
     pub routes: &'a [Route],
     /// The date of the first generation's post, which is later than any before and as odd as the generation.
     pub start: u64,
     pub generations: u64,
     pub depth: u64,
+    /// Whether columns come from memory, and had better be asked for in advance.
+    pub is_streaming: bool,
 }
 
 impl Job for Run<'_> {
@@ -30,19 +35,13 @@ impl Job for Run<'_> {
         for band in self.all() {
             band.begin(simd, start);
         }
+        if self.is_loaded {
+            self.trade(simd, start, true);
+        }
         for first in (start..end).step_by(self.depth as usize) {
             let levels = self.depth.min(end - first);
-            if let Some(rim) = self.rim {
-                for (band, rim_band) in self.bands.iter().zip(&mut *self.rim_bands) {
-                    rim_band.copy_rows(simd, band, rim.taken_rows(), first);
-                }
-            }
             self.wave(simd, logic, first, levels);
-            if let Some(rim) = self.rim {
-                for (band, rim_band) in self.bands.iter_mut().zip(&*self.rim_bands) {
-                    band.copy_rows(simd, rim_band, rim.sound_rows(), first + levels);
-                }
-            }
+            self.trade(simd, first + levels, false);
         }
         self.all().for_each(|band| band.turn_to(end));
     }
@@ -54,10 +53,18 @@ impl Run<'_> {
         self.bands.iter_mut().chain(self.rim_bands.iter_mut())
     }
 
+    #[inline(always)]
+    fn trade<S: Simd>(&mut self, simd: S, date: u64, is_loaded: bool) {
+        let Some(rim) = self.rim else { return };
+        for sheets in self.bands.iter_mut().zip(&mut *self.rim_bands) {
+            rim.trade(simd, sheets.into(), date, is_loaded);
+        }
+    }
+
     /// Takes every band on by so many generations from the `first` date.
     #[inline(always)]
     fn wave<S: Simd>(&mut self, simd: S, logic: &impl Logic, first: u64, levels: u64) {
-        let routes = self.routes;
+        let (routes, is_streaming) = (self.routes, self.is_streaming);
         for round in 0..=levels {
             // Round 0 is the wave, and each later one fills a generation's valleys. The post for the first of
             // those is on its way while the wave passes.
@@ -74,7 +81,8 @@ impl Run<'_> {
                 for at in 0..band.rounds[round as usize].len() {
                     let (columns, level) = band.rounds[round as usize][at].clone();
                     if level < levels {
-                        band.step(simd, logic, columns, first + level);
+                        // The wave's later generations find their columns in the cache.
+                        band.step(simd, logic, columns, first + level, is_streaming && level == 0);
                     }
                 }
             }
@@ -92,9 +100,7 @@ impl Band {
     fn begin<S: Simd>(&mut self, simd: S, date: u64) {
         self.dates[1..=self.cut.piece_width].fill(date);
         for (column, hem) in self.versions[0].iter_mut().zip(&self.hems) {
-            for stitch in &**hem {
-                stitch.fill(simd, column, self.cut.planes);
-            }
+            hem.fill(simd, column, self.cut.planes);
         }
         self.turn_to(date);
     }
@@ -115,7 +121,14 @@ impl Band {
 
     /// Takes some columns on from a date.
     #[inline(always)]
-    fn step<S: Simd>(&mut self, simd: S, logic: &impl Logic, columns: Range<usize>, date: u64) {
+    fn step<S: Simd>(
+        &mut self,
+        simd: S,
+        logic: &impl Logic,
+        columns: Range<usize>,
+        date: u64,
+        is_streaming: bool,
+    ) {
         let (len, planes, odd) = (self.cut.piece_height + 2, logic.planes(), date % 2 == 1);
         let size = len * planes * Vector::<S>::LEN;
         // Knowing this, the compiler checks no bounds in the kernel's loop.
@@ -130,10 +143,15 @@ impl Band {
             };
             let (old, cells) =
                 ([&now[x - 1][..size], &now[x][..size], &now[x + 1][..size]], &mut new[..size]);
-            logic.step(simd, odd, &mut Columns { simd, old, new: cells, len, planes }, &mut self.scratch);
-            for stitch in &*self.hems[x] {
-                stitch.fill(simd, cells, planes);
+            // The kernel is compiled twice, since even a test for a column to fetch would slow it.
+            if let Some(ahead) = now.get(x + 2).filter(|_| is_streaming) {
+                let mut strip = Columns { simd, old, new: cells, len, planes, ahead: [ahead] };
+                logic.step(simd, odd, &mut strip, &mut self.scratch);
+            } else {
+                let mut strip = Columns { simd, old, new: cells, len, planes, ahead: [] };
+                logic.step(simd, odd, &mut strip, &mut self.scratch);
             }
+            self.hems[x].fill(simd, cells, planes);
             next[x] = new;
         }
         self.dates[columns.clone()].fill(date + 1);
@@ -149,15 +167,17 @@ impl Band {
 }
 
 /// A column with those on either side, and the place for its next generation.
-struct Columns<'a, S> {
+struct Columns<'a, S, const AHEAD: usize> {
     simd: S,
     old: [&'a [u32]; 3],
     new: &'a mut [u32],
     len: usize,
     planes: usize,
+    /// Columns to fetch from memory meanwhile.
+    ahead: [&'a [u32]; AHEAD],
 }
 
-impl<S: Simd> Strip<S> for Columns<'_, S> {
+impl<S: Simd, const AHEAD: usize> Strip<S> for Columns<'_, S, AHEAD> {
     const LONGEST: usize = usize::MAX;
 
     #[inline(always)]
@@ -173,6 +193,10 @@ impl<S: Simd> Strip<S> for Columns<'_, S> {
 
     #[inline(always)]
     fn put(&mut self, plane: usize, row: usize, cells: Vector<S>) {
-        store::<S>(self.new, row * self.planes + plane, cells);
+        let at = row * self.planes + plane;
+        store::<S>(self.new, at, cells);
+        for column in self.ahead {
+            prefetch(column.as_ptr().wrapping_add(at * Vector::<S>::LEN));
+        }
     }
 }

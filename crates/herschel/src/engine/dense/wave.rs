@@ -8,22 +8,28 @@
 //! ```
 //!
 //! The columns that send or get post are *seams*. Near them the wave is lower, and the valleys that it leaves are
-//! filled afterwards, a generation at a time. Where all would be seams, a [`rim`](super::rim)
-//! takes the post, unless the board is low or the rule dear.
+//! filled afterwards, a generation at a time. Where all would be seams, a [`rim`](super::rim) takes the post. If the
+//! board is too low for that or the rule too dear, it comes from memory in each generation.
 
+use super::rim;
+use crate::geometry::Topology;
 use crate::kernel::Kernel;
 use std::ops::Range;
 
 /// The columns that a generation of the wave takes before the next follows. They are still in the cache then.
 const STROKE: usize = 8;
 
-/// The generations in a wave over a board: a power of two.
-pub(super) fn depth(kernel: &Kernel, width: usize, height: usize) -> u64 {
+pub(super) fn outgrows_cache(kernel: &Kernel, [width, height]: [usize; 2]) -> bool {
     const CACHE: usize = 4 << 20;
+    width.saturating_mul(height) / 8 * kernel.planes() > CACHE
+}
+
+/// The generations in a wave over a board of this size: a power of two.
+pub(super) fn depth(kernel: &Kernel, topology: &Topology, size: [usize; 2]) -> u64 {
     const DEEPEST: usize = 16;
-    let bytes = width.saturating_mul(height) / 8 * kernel.planes();
     // A dearer rule leaves memory more time, and a deep wave of it would keep the caller waiting.
-    if bytes > CACHE { 1 << DEEPEST.div_ceil(kernel.cost()).ilog2() } else { 1 }
+    let depth = if outgrows_cache(kernel, size) { 1 << DEEPEST.div_ceil(kernel.cost()).ilog2() } else { 1 };
+    if rim::is_crooked(topology) { rim::worthwhile_depth(depth, size[1]) } else { depth }
 }
 
 /// Some columns side by side, and the generation of the wave that they are taken on from.

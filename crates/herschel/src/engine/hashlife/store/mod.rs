@@ -1,7 +1,7 @@
 //! The node store: every square that HashLife knows, and the result of each that it has computed.
 //!
-//! This is the only part of the crate with `unsafe` code. Its contract with the rest is that every id passed in
-//! came from this store since its last collection, and that each thread has a [`Spare`] of its own.
+//! It has `unsafe` code. Its contract with the rest is that every id passed in came from this store since its last
+//! collection, and that each thread has a [`Spare`] of its own.
 #![allow(unsafe_code)]
 
 mod collect;

@@ -2,6 +2,7 @@
 
 use super::{Branch, Leaf};
 use crate::engine::Crew;
+use crate::engine::prefetch::prefetch;
 use memmap2::{MmapOptions, MmapRaw};
 use std::marker::PhantomData;
 use std::ops::Range;
@@ -151,14 +152,9 @@ impl<T: Zeroed> Pages<T> {
     /// Starts to fetch an item, so that several trips to memory can overlap.
     #[inline(always)]
     pub fn prefetch(&self, index: usize) {
-        let item = self.start.wrapping_add(index).cast::<i8>();
+        let item = self.start.wrapping_add(index).cast::<u8>().cast_const();
         // Its first and last bytes are in all the cache lines that it has.
-        #[cfg(target_arch = "x86_64")]
-        for address in [item, item.wrapping_add(size_of::<T>() - 1)].into_iter().take(size_of::<T>() / 4) {
-            // SAFETY: a prefetch reads nothing, so any address will do.
-            unsafe { std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address) };
-        }
-        let _ = item;
+        [item, item.wrapping_add(size_of::<T>() - 1)].into_iter().take(size_of::<T>() / 4).for_each(prefetch);
     }
 }
 
