@@ -14,6 +14,7 @@ mod sums;
 mod tabular;
 mod ternary;
 mod totalistic;
+mod totals;
 mod trios;
 mod wireworld;
 pub(crate) mod woven;
