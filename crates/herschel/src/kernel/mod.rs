@@ -141,7 +141,6 @@ pub(crate) struct Kernel {
     level: Level,
     planes: usize,
     alternates: bool,
-    is_isotropic: bool,
 }
 
 impl Kernel {
@@ -160,8 +159,6 @@ impl Kernel {
             level,
             planes: crate::pattern::planes_for(rule.states()),
             alternates,
-            // A rule file that claims a symmetry may still break ties by direction.
-            is_isotropic: rule.life_like().is_some() && rule.is_isotropic(),
         }
     }
 
@@ -191,9 +188,20 @@ impl Kernel {
         self.alternates
     }
 
-    /// Whether a turned or reflected pattern is sure to have the turned or reflected future.
-    pub fn is_isotropic(&self) -> bool {
-        self.is_isotropic
+    /// Only a rule that is looked up cannot. It is too slow for a board's shape to matter much.
+    pub fn can_transpose(&self) -> bool {
+        self.diagram(false).is_none()
+    }
+
+    /// Swaps x and y, if it [can](Self::can_transpose). Of those rules, only circuits can tell.
+    pub fn transpose(&mut self) {
+        self.family = Arc::new(match &*self.family {
+            Family::Circuit(circuit) => Family::Circuit(circuit.transposed()),
+            Family::CircuitGenerations(logic) => {
+                Family::CircuitGenerations(logic.with(logic.two_state.transposed()))
+            }
+            _ => return,
+        });
     }
 
     /// Roughly how many times longer than Conway's rule it takes.

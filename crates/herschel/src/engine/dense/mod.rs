@@ -59,6 +59,7 @@ const COLUMNS_PER_THREAD: usize = 8;
 const IDLE: u64 = 32;
 
 pub(super) struct Dense {
+    /// It is turned with the board.
     kernel: Kernel,
     stance: Stance,
     bands: Vec<Band>,
@@ -115,6 +116,9 @@ impl Dense {
     }
 
     fn lay_out(&mut self, stance: Stance, crew: &Crew) {
+        if stance.is_turned != self.stance.is_turned {
+            self.kernel.transpose();
+        }
         let mut cuts = Cut::into_bands(self.hands(stance, crew), &self.kernel, stance.size(), stance.storeys);
         let count = cuts.len();
         if let Some(rim) = stance.rim() {

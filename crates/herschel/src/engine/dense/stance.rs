@@ -2,7 +2,7 @@
 //!
 //! Each column has a start to pay for, and each band a post. So a low board is cut into fewer storeys, whose columns
 //! are longer, until the post counts for more. A column can also be too long for the cache, and a twist at the sides
-//! needs no rim. For those reasons a board may be turned, by swapping x and y, if its rule cannot tell.
+//! needs no rim. For those reasons a board may be turned, by swapping x and y in it and in its rule.
 
 use super::cut::Cut;
 use super::rim::{self, Rim};
@@ -44,7 +44,7 @@ impl Stance {
 
     pub fn choices(self, kernel: &Kernel) -> impl Iterator<Item = Self> {
         let turned = Self { topology: self.topology.transposed(), is_turned: !self.is_turned, ..self };
-        std::iter::once(self).chain(kernel.is_isotropic().then_some(turned)).flat_map(|way_up| {
+        std::iter::once(self).chain(kernel.can_transpose().then_some(turned)).flat_map(|way_up| {
             let depth = wave::depth(kernel, &way_up.topology, way_up.size());
             (0..=BITS.ilog2()).map(move |halvings| Self { storeys: BITS >> halvings, depth, ..way_up })
         })
@@ -93,8 +93,9 @@ mod tests {
     }
 
     #[test]
-    fn a_board_is_turned_only_for_a_gain_and_if_its_rule_cannot_tell() {
-        assert!(quickest("345/2/4", "T300,900000").is_turned && !quickest("W110", "T300,900000").is_turned);
+    fn a_board_is_turned_only_for_a_gain_and_if_its_rule_can_be() {
+        let is_turned = |rule| quickest(rule, "T300,900000").is_turned;
+        assert_eq!(["345/2/4", "W110", "WireWorld", "LifeSuper"].map(is_turned), [true, true, true, false]);
         assert!(!quickest("Life", "T9000,8999").is_turned && !quickest("Life", "K9000,9000*").is_turned);
     }
 }

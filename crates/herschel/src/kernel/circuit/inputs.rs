@@ -40,6 +40,14 @@ impl Inputs {
         };
         [centre, ones, twos, fours, eights, a, b, c, d, e, f, g, h]
     }
+
+    /// The slot that has the same input when x and y are swapped.
+    pub fn transposed(self, slot: u8) -> u8 {
+        match (self, slot) {
+            (Self::Cells, 5..=12) => 5 + [0, 3, 5, 1, 6, 2, 4, 7][usize::from(slot - 5)],
+            _ => slot,
+        }
+    }
 }
 
 /// Of four cells in a ring: whether an odd number live, whether two adjacent do, and whether two opposite do.
