@@ -3,6 +3,7 @@
 use crate::editor::Editor;
 use crate::report::{self, Failure, Outcome};
 use crate::rescue::rescue;
+use crate::terminal::signals::{self, Signals};
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
@@ -20,20 +21,9 @@ pub enum End {
 /// From now on, tells of a signal or of a panic on any thread. A panic's message is printed after `restore`.
 pub fn watch(restore: fn(), tell: impl Fn(End) + Send + Sync + 'static) -> Outcome {
     let tell = Arc::new(tell);
-    #[cfg(unix)]
-    {
-        use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
-        let signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM]);
-        let mut signals = signals.map_err(|error| Failure::new(format!("cannot catch signals: {error}")))?;
-        let tell = tell.clone();
-        std::thread::spawn(move || signals.forever().for_each(|_| tell(End::Signal)));
-    }
-    #[cfg(not(unix))]
-    {
-        let tell = tell.clone();
-        let caught = ctrlc::set_handler(move || tell(End::Signal));
-        caught.map_err(|error| Failure::new(format!("cannot catch Ctrl-C: {error}")))?;
-    }
+    let on_signal = tell.clone();
+    signals::listen(Signals::All, move || on_signal(End::Signal))
+        .map_err(|error| Failure::new(format!("cannot catch signals: {error}")))?;
     watch_panics(restore, tell);
     Ok(())
 }

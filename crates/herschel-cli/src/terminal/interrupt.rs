@@ -1,5 +1,6 @@
-//! Ctrl-C. The first asks for the work to stop and be saved; a second gives up the save too.
+//! Ctrl-C, or a plain `kill`. The first asks for the work to stop and be saved; a second gives up the save too.
 
+use super::signals::{self, Signals};
 use std::ops::ControlFlow;
 use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -21,8 +22,8 @@ pub fn catch() {
     static CAUGHT: Once = Once::new();
     CAUGHT.call_once(|| {
         let mut first = None;
-        // If this fails, Ctrl-C keeps its usual effect.
-        let _ = ctrlc::set_handler(move || {
+        // If this fails, the work can still be done.
+        let _ = signals::listen(Signals::Requests, move || {
             REQUESTED.store(true, Relaxed);
             if first.get_or_insert_with(Instant::now).elapsed() > GRACE {
                 INSISTED.store(true, Relaxed);

@@ -3,6 +3,7 @@
 pub mod interrupt;
 pub mod picture;
 pub mod progress;
+pub mod signals;
 
 use anstyle::Style;
 use std::fmt::Display;

@@ -21,17 +21,19 @@ fn check_saved(folder: &Folder, done: &Done) {
 }
 
 #[test]
-fn ctrl_c_reports_and_saves_the_last_whole_generation() {
-    let folder = Folder::new();
-    let mut child =
-        folder.command(&format!("run {ENDLESS} -g 1e9 --every 1 --json -o saved.mc")).spawn().unwrap();
-    // Once there is output, the run has begun.
-    let mut stdout = BufReader::new(child.stdout.take().unwrap());
-    assert!(!stdout.fill_buf().unwrap().is_empty());
-    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
-    let stdout = std::io::read_to_string(stdout).unwrap();
-    let done = Done { stdout, ..child.wait_with_output().unwrap().into() };
-    check_saved(&folder, &done.says(130, "interrupted: at generation"));
+fn ctrl_c_or_a_kill_reports_and_saves_the_last_whole_generation() {
+    for signal in [Signal::INT, Signal::TERM] {
+        let folder = Folder::new();
+        let mut child =
+            folder.command(&format!("run {ENDLESS} -g 1e9 --every 1 --json -o saved.mc")).spawn().unwrap();
+        // Once there is output, the run has begun.
+        let mut stdout = BufReader::new(child.stdout.take().unwrap());
+        assert!(!stdout.fill_buf().unwrap().is_empty());
+        kill_process(Pid::from_child(&child), signal).unwrap();
+        let stdout = std::io::read_to_string(stdout).unwrap();
+        let done = Done { stdout, ..child.wait_with_output().unwrap().into() };
+        check_saved(&folder, &done.says(130, "interrupted: at generation"));
+    }
 }
 
 #[test]
