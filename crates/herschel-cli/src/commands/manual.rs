@@ -5,6 +5,11 @@ use clap_complete::Shell;
 use clap_mangen::Man;
 use std::io::{self, Write};
 
+const EXIT_STATUS: &str = "\
+.SH \"EXIT STATUS\"
+0 if done, 1 for bad input or a failure, 2 for wrong usage, and 130 after Ctrl\\-C or SIGTERM.
+";
+
 pub fn completions(shell: Shell, mut life: clap::Command) -> Outcome {
     // The generator panics if it cannot write.
     let mut script = Vec::new();
@@ -29,5 +34,5 @@ pub fn man(life: clap::Command) -> Outcome {
         writeln!(out, ".SH \"LIFE {}\"", command.get_name().to_uppercase())?;
         out.write_all(String::from_utf8_lossy(&sections).replace("\n.SH ", "\n.SS ").as_bytes())?;
     }
-    Ok(())
+    Ok(out.write_all(EXIT_STATUS.as_bytes())?)
 }
