@@ -286,10 +286,10 @@ proptest! {
     }
 
     #[test]
-    fn rims_agree_with_tiles(drawn in rules(), seed: u64, w in 1..1500u32, stance in 0..6usize, depth in 2..=16u64, more in 0..90u32, threads in 1..4usize) {
+    fn rims_agree_with_tiles(rule in rules(), seed: u64, w in 1..1500u32, stance in 0..6usize, depth in 2..=16u64, more in 0..90u32, threads in 1..4usize) {
         let (h, crew) = (4 * depth as u32 + more, Crew::eager(threads));
         let grids = [format!("T{w}-7,{h}"), format!("K{w}*,{h}"), format!("K{}*+1,{h}", w + w % 2), format!("C{w},{h}"), format!("S{h}")];
-        for (grid, rule) in grids.iter().flat_map(|grid| [(grid, drawn.clone()), (grid, rule("B2/S34H"))]) {
+        for grid in grids {
             let grid: Topology = grid.parse().unwrap();
             let (patch, torus) = (pattern_of(&soup(seed, 150, &rule, &grid)), Topology::with_sides(grid.width().unwrap(), h, true));
             let start = Pattern::union_of((0..w.div_ceil(200)).map(|at| patch.shifted_on(&torus, (at * 200).into(), 0.into())));

@@ -188,20 +188,22 @@ impl Kernel {
         self.alternates
     }
 
-    /// Only a rule that is looked up cannot. It is too slow for a board's shape to matter much.
-    pub fn can_transpose(&self) -> bool {
-        self.diagram(false).is_none()
-    }
-
-    /// Swaps x and y, if it [can](Self::can_transpose). Of those rules, only circuits can tell.
-    pub fn transpose(&mut self) {
-        self.family = Arc::new(match &*self.family {
-            Family::Circuit(circuit) => Family::Circuit(circuit.transposed()),
+    /// The same with x and y swapped. A rule that is looked up has none, and is too slow for that to matter much.
+    pub fn transposed(&self) -> Option<Kernel> {
+        let family = match &*self.family {
+            Family::Circuit(circuit) => Family::Circuit(circuit.transposed()).into(),
             Family::CircuitGenerations(logic) => {
-                Family::CircuitGenerations(logic.with(logic.two_state.transposed()))
+                Family::CircuitGenerations(logic.with(logic.two_state.transposed())).into()
             }
-            _ => return,
-        });
+            Family::ManyStates(logic) => logic.is_isotropic().then(|| self.family.clone())?,
+            // These only count their neighbours.
+            Family::Life(_)
+            | Family::Totalistic(_)
+            | Family::BriefGenerations(_)
+            | Family::TotalisticGenerations(_)
+            | Family::WireWorld(_) => self.family.clone(),
+        };
+        Some(Kernel { family, ..*self })
     }
 
     /// Roughly how many times longer than Conway's rule it takes.

@@ -47,7 +47,7 @@ impl Band {
     pub fn load(&mut self, leaves: &Leaves) {
         let cut = &self.cut;
         for block in Block::all(cut) {
-            // Blank for each, or what overhangs would mix the planes of different cells into states that the rule lacks.
+            // Cells left from the last block would land in the overhang, perhaps as states that the rule lacks.
             let mut runs = Runs::new(cut);
             for (square, place, _) in runs.squares(cut, &block) {
                 *square = leaves.square(block.plane, place);

@@ -66,8 +66,8 @@ pub(super) struct Dense {
     /// The rim's part of each band, if there is one.
     rim_bands: Vec<Band>,
     routes: Vec<Route>,
-    /// Whether it has not run since it was loaded.
-    is_loaded: bool,
+    /// Whether it is just loaded, so that the rim has no cells yet.
+    is_fresh: bool,
     /// The post is dated by a count of generations, which skips two between runs and so is as odd as the real one.
     date: u64,
     /// How many generations to run between looks at the clock.
@@ -85,7 +85,7 @@ impl Dense {
             bands: Vec::new(),
             rim_bands: Vec::new(),
             routes: Vec::new(),
-            is_loaded: false,
+            is_fresh: false,
             date: 2,
             batch: 1,
             is_idling: false,
@@ -102,7 +102,7 @@ impl Dense {
         self
     }
 
-    /// The number of lines that a generation computes, at most.
+    /// The number of lines that a generation computes, roughly.
     pub fn lines(&self) -> usize {
         let [width, height] = self.stance.size();
         width.div_ceil(self.kernel.lanes()).saturating_mul(height.div_ceil(BITS))
@@ -117,7 +117,7 @@ impl Dense {
 
     fn lay_out(&mut self, stance: Stance, crew: &Crew) {
         if stance.is_turned != self.stance.is_turned {
-            self.kernel.transpose();
+            self.kernel = self.kernel.transposed().expect("the stance was a choice");
         }
         let mut cuts = Cut::into_bands(self.hands(stance, crew), &self.kernel, stance.size(), stance.storeys);
         let count = cuts.len();
@@ -143,7 +143,7 @@ impl Engine for Dense {
         self.date += u64::from(odd != (self.date % 2 == 1));
         let leaves = Leaves::new(pattern, self.stance);
         budget.crew.each(&mut self.bands, |band| band.load(&leaves));
-        self.is_loaded = true;
+        self.is_fresh = true;
         Ok(())
     }
 
@@ -161,15 +161,16 @@ impl Engine for Dense {
                 bands,
                 rim_bands,
                 rim: self.stance.rim(),
-                is_loaded: self.is_loaded,
+                is_fresh: self.is_fresh,
                 routes: &self.routes,
                 start: self.date,
                 generations: count,
                 depth,
+                // Tests give waves to small boards, and should try this too.
                 is_streaming: self.stance.depth > 1 || wave::outgrows_cache(&self.kernel, self.stance.size()),
             });
         });
-        self.is_loaded = false;
+        self.is_fresh = false;
         // No later run can mistake this one's post for its own.
         self.date += count + 2;
         self.teamwork.record(count, start.elapsed());

@@ -77,14 +77,14 @@ impl Rim {
         Some(self.stand_in(y).map_or((Sheet::Board, x, y), |y| (Sheet::Rim, x, y)))
     }
 
-    /// Mends the spoilt rows of a band on each sheet from the other. If the board `is_loaded`, all the rim's are.
+    /// Mends the spoilt rows of a band on each sheet from the other. A board that `is_fresh` fills the whole rim.
     #[inline(always)]
-    pub fn trade<S: Simd>(self, simd: S, [board, rim]: [&mut Band; 2], date: u64, is_loaded: bool) {
+    pub fn trade<S: Simd>(self, simd: S, [board, rim]: [&mut Band; 2], date: u64, is_fresh: bool) {
         let (mut given, mut taken) = (Vec::new(), Vec::new());
         for y in 0..4 * self.depth {
             let (in_rim, in_board) =
                 (rim.cut.row_of(y as usize), board.cut.row_of(self.board_row(y) as usize));
-            if is_loaded || (self.depth..3 * self.depth).contains(&y) {
+            if is_fresh || (self.depth..3 * self.depth).contains(&y) {
                 taken.push(Stitch::of_row(&rim.cut, in_rim, in_board));
             } else {
                 given.push(Stitch::of_row(&board.cut, in_board, in_rim));

@@ -159,6 +159,7 @@ fn sources(layout: &Layout, cut: &Cut, (column, row): Spot) -> Vec<(Option<Sourc
                     !on_board && x < width && seen_at(x + 1, y) == Some((sheet, from_x - 1, from_y));
                 let is_upside_down =
                     !on_board && y < height && seen_at(x, y + 1) == Some((sheet, from_x, from_y - 1));
+                // Short stacks run across the bits as well, and reversing those keeps their ghosts in one copy.
                 let reverse_bits = is_upside_down || reverse_lanes && cut.storeys < BITS;
                 layout.locate(seen, (lane, first_bit + storey), View { reverse_lanes, reverse_bits })
             });

@@ -15,8 +15,8 @@ pub(super) struct Run<'a> {
     /// Their parts of the rim, if there is one.
     pub rim_bands: &'a mut [Band],
     pub rim: Option<Rim>,
-    /// Whether this is the first run since a load, which leaves the rim out.
-    pub is_loaded: bool,
+    /// Whether the board is just loaded, so that the rim has no cells yet.
+    pub is_fresh: bool,
     pub routes: &'a [Route],
     /// The date of the first generation's post, which is later than any before and as odd as the generation.
     pub start: u64,
@@ -35,7 +35,7 @@ impl Job for Run<'_> {
         for band in self.all() {
             band.begin(simd, start);
         }
-        if self.is_loaded {
+        if self.is_fresh {
             self.trade(simd, start, true);
         }
         for first in (start..end).step_by(self.depth as usize) {
@@ -54,10 +54,10 @@ impl Run<'_> {
     }
 
     #[inline(always)]
-    fn trade<S: Simd>(&mut self, simd: S, date: u64, is_loaded: bool) {
+    fn trade<S: Simd>(&mut self, simd: S, date: u64, is_fresh: bool) {
         let Some(rim) = self.rim else { return };
         for sheets in self.bands.iter_mut().zip(&mut *self.rim_bands) {
-            rim.trade(simd, sheets.into(), date, is_loaded);
+            rim.trade(simd, sheets.into(), date, is_fresh);
         }
     }
 

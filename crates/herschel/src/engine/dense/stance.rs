@@ -44,7 +44,7 @@ impl Stance {
 
     pub fn choices(self, kernel: &Kernel) -> impl Iterator<Item = Self> {
         let turned = Self { topology: self.topology.transposed(), is_turned: !self.is_turned, ..self };
-        std::iter::once(self).chain(kernel.can_transpose().then_some(turned)).flat_map(|way_up| {
+        std::iter::once(self).chain(kernel.transposed().map(|_| turned)).flat_map(|way_up| {
             let depth = wave::depth(kernel, &way_up.topology, way_up.size());
             (0..=BITS.ilog2()).map(move |halvings| Self { storeys: BITS >> halvings, depth, ..way_up })
         })
@@ -96,6 +96,14 @@ mod tests {
     fn a_board_is_turned_only_for_a_gain_and_if_its_rule_can_be() {
         let is_turned = |rule| quickest(rule, "T300,900000").is_turned;
         assert_eq!(["345/2/4", "W110", "WireWorld", "LifeSuper"].map(is_turned), [true, true, true, false]);
-        assert!(!quickest("Life", "T9000,8999").is_turned && !quickest("Life", "K9000,9000*").is_turned);
+        let is_turned = |grid| quickest("Life", grid).is_turned;
+        assert_eq!(["T9000,8999", "K9000,9000*", "K9000*,9000"].map(is_turned), [false, false, true]);
+    }
+
+    #[test]
+    fn many_threads_get_more_storeys_and_so_wider_pieces() {
+        let (board, kernel) = (Stance::of("T90000,200".parse().unwrap()), Kernel::new(&crate::Rule::LIFE));
+        let [alone, shared] = [1, 32].map(|hands| board.quickest(&kernel, |_| hands).storeys);
+        assert!(alone < shared, "{alone} and {shared}");
     }
 }

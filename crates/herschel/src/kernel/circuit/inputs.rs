@@ -43,8 +43,9 @@ impl Inputs {
 
     /// The slot that has the same input when x and y are swapped.
     pub fn transposed(self, slot: u8) -> u8 {
-        match (self, slot) {
-            (Self::Cells, 5..=12) => 5 + [0, 3, 5, 1, 6, 2, 4, 7][usize::from(slot - 5)],
+        let [nw, n, ne, w, e, sw, s, se] = std::array::from_fn(|at| 5 + at as u8);
+        match self {
+            Self::Cells if (nw..=se).contains(&slot) => [nw, w, sw, n, s, ne, e, se][usize::from(slot - nw)],
             _ => slot,
         }
     }
