@@ -252,6 +252,35 @@ proptest! {
     }
 }
 
+/// Soups all along a board, which is given a stance and a depth for its waves.
+fn check_waves_against_tiles(
+    kernel: Kernel,
+    rule: &Rule,
+    grid: &str,
+    seed: u64,
+    (stance, depth): (usize, u64),
+    threads: usize,
+) {
+    let (grid, crew): (Topology, _) = (grid.parse().unwrap(), Crew::eager(threads));
+    let (w, h) = (grid.width().unwrap(), grid.height().unwrap());
+    // A soup that was wrapped round a low board would fill it, and die at once.
+    let torus = Topology::with_sides(w.max(150), h.max(150), true);
+    let patch = pattern_of(&soup(seed, 150, rule, &torus));
+    let patches = (0..w.div_ceil(160)).map(|at| patch.shifted_on(&torus, (at * 160).into(), 0.into()));
+    let start = Pattern::union_of(patches).cropped(&grid.board().unwrap());
+    let mut dense = Dense::new(kernel, grid).posed(stance, depth, &crew);
+    // With time to spare, a run takes in several waves.
+    let budget =
+        Budget { deadline: Instant::now() + Duration::from_secs(3600), memory: usize::MAX, crew: &crew };
+    dense.load(&start, false, &budget).unwrap();
+    run_within(&mut dense, 53, &budget);
+    assert_eq!(
+        dense.pattern(),
+        after(Kind::Tiles, rule, grid, &start, 53, usize::MAX, &Crew::new(1)),
+        "{grid}"
+    );
+}
+
 proptest! {
     #![proptest_config(config(8))]
 
@@ -287,18 +316,20 @@ proptest! {
 
     #[test]
     fn rims_agree_with_tiles(rule in rules(), seed: u64, w in 1..1500u32, stance in 0..6usize, depth in 2..=16u64, more in 0..90u32, threads in 1..4usize) {
-        let (h, crew) = (4 * depth as u32 + more, Crew::eager(threads));
-        let grids = [format!("T{w}-7,{h}"), format!("K{w}*,{h}"), format!("K{}*+1,{h}", w + w % 2), format!("C{w},{h}"), format!("S{h}")];
-        for grid in grids {
-            let grid: Topology = grid.parse().unwrap();
-            let (patch, torus) = (pattern_of(&soup(seed, 150, &rule, &grid)), Topology::with_sides(grid.width().unwrap(), h, true));
-            let start = Pattern::union_of((0..w.div_ceil(200)).map(|at| patch.shifted_on(&torus, (at * 200).into(), 0.into())));
-            let mut dense = Dense::new(Kernel::new(&rule), grid).posed(stance, depth, &crew);
-            // With time to spare, a run takes in several waves.
-            let budget = Budget { deadline: Instant::now() + Duration::from_secs(3600), memory: usize::MAX, crew: &crew };
-            dense.load(&start, false, &budget).unwrap();
-            run_within(&mut dense, 53, &budget);
-            prop_assert_eq!(dense.pattern(), after(Kind::Tiles, &rule, grid, &start, 53, usize::MAX, &Crew::new(1)), "{}", grid);
+        let h = 4 * depth as u32 + more;
+        for grid in [format!("T{w}-7,{h}"), format!("K{w}*,{h}"), format!("K{}*+1,{h}", w + w % 2), format!("C{w},{h}"), format!("S{h}")] {
+            check_waves_against_tiles(Kernel::new(&rule), &rule, &grid, seed, (stance, depth), threads);
+        }
+    }
+
+    #[test]
+    fn margins_agree_with_tiles(name in prop::sample::select(&["Life", "B013568/S01", "345/2/4", "WireWorld"][..]), seed: u64, w in 6000..9000u32, shift in 1..6000u32, depth in 2..=6u64, more in 0..9u32, threads in 1..4usize) {
+        // The board is wide, since a wave passes only over pieces that are wider than it is deep.
+        let (rule, h, one_storey) = (rule(name), depth as u32 + more, 5);
+        for grid in [format!("T{w}+{shift},{h}"), format!("K{w}*,{h}"), format!("K{}*+1,{h}", w + w % 2), format!("C{w},{h}")] {
+            for level in Kernel::levels() {
+                check_waves_against_tiles(Kernel::at_level(&rule, level), &rule, &grid, seed, (one_storey, depth), threads);
+            }
         }
     }
 

@@ -136,6 +136,16 @@ impl Topology {
         Topology { width: self.height, height: self.width, joins }
     }
 
+    /// The same joins on a board with so many more rows.
+    pub(crate) fn heightened(self, rows: u32) -> Topology {
+        Topology { height: self.height + rows, ..self }
+    }
+
+    /// Whether the top edge meets the bottom with a twist, or `None` if they do not meet.
+    pub(crate) fn is_top_twisted(&self) -> Option<bool> {
+        if let Joins::Opposite { horizontal, .. } = self.joins { Some(horizontal.twisted) } else { None }
+    }
+
     /// Whether everything outside the board is dead.
     pub(crate) fn has_dead_border(&self) -> bool {
         self.joins == Joins::Dead

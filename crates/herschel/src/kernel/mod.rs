@@ -188,6 +188,20 @@ impl Kernel {
         self.alternates
     }
 
+    /// Whether it is sure to treat all directions alike.
+    pub fn is_isotropic(&self) -> bool {
+        match &*self.family {
+            Family::Circuit(_) | Family::CircuitGenerations(_) => false,
+            Family::ManyStates(logic) => logic.is_isotropic(),
+            // These only count their neighbours.
+            Family::Life(_)
+            | Family::Totalistic(_)
+            | Family::BriefGenerations(_)
+            | Family::TotalisticGenerations(_)
+            | Family::WireWorld(_) => true,
+        }
+    }
+
     /// The same with x and y swapped. A rule that is looked up has none, and is too slow for that to matter much.
     pub fn transposed(&self) -> Option<Kernel> {
         let family = match &*self.family {
@@ -195,13 +209,7 @@ impl Kernel {
             Family::CircuitGenerations(logic) => {
                 Family::CircuitGenerations(logic.with(logic.two_state.transposed())).into()
             }
-            Family::ManyStates(logic) => logic.is_isotropic().then(|| self.family.clone())?,
-            // These only count their neighbours.
-            Family::Life(_)
-            | Family::Totalistic(_)
-            | Family::BriefGenerations(_)
-            | Family::TotalisticGenerations(_)
-            | Family::WireWorld(_) => self.family.clone(),
+            _ => self.is_isotropic().then(|| self.family.clone())?,
         };
         Some(Kernel { family, ..*self })
     }

@@ -3,7 +3,7 @@
 use super::blocks::{Block, Runs};
 use super::cut::Cut;
 use super::ghosts::{Hem, Route};
-use super::lines::{Column, Lines};
+use super::lines::Column;
 use super::routes::Plan;
 use super::squares::Leaves;
 use super::stance::Stance;
@@ -15,6 +15,7 @@ use crate::pattern::bitmap::{self, BLANK};
 #[repr(align(128))]
 pub(super) struct Band {
     pub cut: Cut,
+    pub number: usize,
     /// The numbers of the routes to it and from it.
     pub inward: Vec<usize>,
     pub outward: Vec<usize>,
@@ -34,13 +35,13 @@ impl Band {
         let those =
             |end: fn(&Route) -> usize| (0..routes.len()).filter(|&at| end(&routes[at]) == number).collect();
         let (inward, outward) = (those(|route| route.to), those(|route| route.from));
-        let column = Lines::blank(cut.planes * (cut.piece_height + 2), cut.lanes);
+        let column = cut.blank_column();
         let count = cut.piece_width + 2;
         let ghost = |x| if x == 0 || x + 1 == count { column.clone() } else { Column::default() };
         let versions = [vec![column.clone(); count], (0..count).map(ghost).collect()];
         let (dates, spare, scratch) = (vec![u64::MAX; count], Vec::new(), Scratch::default());
         let rounds = wave::rounds(&is_seam, depth);
-        Self { cut, inward, outward, hems, rounds, versions, dates, spare, scratch }
+        Self { cut, number, inward, outward, hems, rounds, versions, dates, spare, scratch }
     }
 
     /// A run of cells from the same row of 32 pieces, transposed, is a word for each of 32 columns.

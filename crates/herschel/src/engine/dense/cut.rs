@@ -1,6 +1,8 @@
 //! Which of the board's cells a band holds, and how they are cut into pieces.
 
 use super::BITS;
+use super::lines::Column;
+use super::stance::Stance;
 use crate::kernel::Kernel;
 use std::ops::Range;
 
@@ -23,6 +25,8 @@ pub(super) struct Cut {
     pub storeys: usize,
     pub piece_width: usize,
     pub piece_height: usize,
+    /// The rows of a [`margin`](super::margin), which a column has between the pieces and each of its ghosts.
+    pub margin: usize,
 }
 
 /// The pieces from the top of a band to its bottom. They have some bits of one lane.
@@ -36,18 +40,24 @@ pub(super) struct Stack {
 
 impl Cut {
     /// At most so many bands side by side, whose pieces are all of one size.
-    pub fn into_bands(
-        bands: usize,
-        kernel: &Kernel,
-        [width, height]: [usize; 2],
-        storeys: usize,
-    ) -> Vec<Cut> {
+    pub fn into_bands(bands: usize, kernel: &Kernel, stance: Stance) -> Vec<Cut> {
+        let ([width, height], storeys, margin) = (stance.size(), stance.storeys, stance.margin);
         let (lanes, planes) = (kernel.lanes(), kernel.planes());
         let stacks = lanes * BITS / storeys;
         let (piece_width, piece_height) = (width.div_ceil(stacks * bands), height.div_ceil(storeys));
         let band = |left| {
             let columns = left..width.min(left + stacks * piece_width);
-            Cut { sheet: Sheet::Board, lanes, planes, columns, height, storeys, piece_width, piece_height }
+            Cut {
+                sheet: Sheet::Board,
+                lanes,
+                planes,
+                columns,
+                height,
+                storeys,
+                piece_width,
+                piece_height,
+                margin,
+            }
         };
         (0..width).step_by(stacks * piece_width).map(band).collect()
     }
@@ -55,6 +65,22 @@ impl Cut {
     /// The same columns of a rim.
     pub fn of_rim(&self, height: usize) -> Cut {
         Cut { sheet: Sheet::Rim, height, piece_height: height.div_ceil(self.storeys), ..self.clone() }
+    }
+
+    /// The rows of a column, with its margins and ghosts.
+    fn column_height(&self) -> usize {
+        self.piece_height + 2 * self.margin + 2
+    }
+
+    pub fn blank_column(&self) -> Column {
+        Column::blank(self.planes * self.column_height(), self.lanes)
+    }
+
+    /// The rows of a column that are stepped when so many generations of a wave are still to follow, with the one
+    /// that is only read at each end.
+    pub fn rows_in_play(&self, to_follow: u64) -> Range<usize> {
+        let spoilt = self.margin.saturating_sub(to_follow as usize);
+        spoilt..self.column_height() - spoilt
     }
 
     fn stack_count(&self) -> usize {
@@ -89,6 +115,6 @@ impl Cut {
 
     /// Where in a column one lane of a row of the pieces is.
     pub fn word(&self, plane: usize, row: usize, lane: usize) -> usize {
-        ((row + 1) * self.planes + plane) * self.lanes + lane
+        ((self.margin + row + 1) * self.planes + plane) * self.lanes + lane
     }
 }

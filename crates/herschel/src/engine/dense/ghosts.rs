@@ -6,12 +6,12 @@
 //! is slow.
 
 use super::cut::Cut;
-use super::lines::{Column, Lines, MOST_LANES};
+use super::lines::{Column, MOST_LANES};
+use super::post::Post;
 use super::walks::{Plane, Walk};
 use crate::kernel::{Vector, load, store};
 use fearless_simd::{Simd, SimdBase};
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::Arc;
 
 /// Some bits of each lane of a line.
 pub(super) type Mask = [u32; MOST_LANES];
@@ -80,7 +80,7 @@ impl Stitch {
 }
 
 #[inline(always)]
-fn patched<S: Simd>(old: Vector<S>, from: Vector<S>, rotate: u32, mask: Vector<S>) -> Vector<S> {
+pub(super) fn patched<S: Simd>(old: Vector<S>, from: Vector<S>, rotate: u32, mask: Vector<S>) -> Vector<S> {
     old ^ (old ^ (from << rotate | from >> (rotate.wrapping_neg() % 32))) & mask
 }
 
@@ -94,33 +94,13 @@ pub(super) struct Route {
     pub masks: Vec<Mask>,
     pub words_per_plane: usize,
     pub planes: usize,
-    /// One for each parity of the date. A band is never two dates ahead of one that it posts to, so the next
-    /// generation can be posted while the last is being read.
-    pub boxes: [PostBox; 2],
-}
-
-#[repr(align(128))]
-pub(super) struct PostBox {
-    date: AtomicU64,
-    post: RwLock<Lines>,
-}
-
-impl PostBox {
-    pub fn new(post: Lines) -> Self {
-        Self { date: AtomicU64::new(0), post: RwLock::new(post) }
-    }
+    pub post: Post,
 }
 
 impl Route {
     #[inline(always)]
-    fn post_box(&self, date: u64) -> &PostBox {
-        &self.boxes[date as usize % 2]
-    }
-
-    #[inline(always)]
     pub fn send<S: Simd>(&self, columns: &mut [Column], date: u64) {
-        let (lanes, post_box) = (Vector::<S>::LEN, self.post_box(date));
-        let mut post = post_box.post.write().unwrap_or_else(PoisonError::into_inner);
+        let (mut post, lanes) = (self.post.write(date), Vector::<S>::LEN);
         for plane in 0..self.planes {
             let (post, plane) =
                 (&mut post[plane * self.words_per_plane..], Plane { number: plane, of: self.planes, lanes });
@@ -142,19 +122,12 @@ impl Route {
             }
         }
         drop(post);
-        post_box.date.store(date, Ordering::Release);
+        self.post.seal(date);
     }
 
     #[inline(always)]
     pub fn receive<S: Simd>(&self, simd: S, columns: &mut [Column], date: u64) {
-        let (post_box, mut spins) = (self.post_box(date), 0u32);
-        // Threads meet every few microseconds, which is too often to sleep.
-        while post_box.date.load(Ordering::Acquire) != date {
-            spins = spins.saturating_add(1);
-            if spins < 500 { std::hint::spin_loop() } else { std::thread::yield_now() }
-        }
-        let post = post_box.post.read().unwrap_or_else(PoisonError::into_inner);
-        let lanes = Vector::<S>::LEN;
+        let (post, lanes) = (self.post.read(date), Vector::<S>::LEN);
         for plane in 0..self.planes {
             let (post, plane) =
                 (&post[plane * self.words_per_plane..], Plane { number: plane, of: self.planes, lanes });
@@ -184,14 +157,16 @@ impl View {
 
     /// All the words, with the view asked once for the line and not for each.
     #[inline(always)]
-    fn copy(self, line: &[u32], post: &mut [u32]) {
+    pub fn copy(self, line: &[u32], post: &mut [u32]) {
+        // In a copy of our own they stay in a register.
+        let words = &mut [0; MOST_LANES][..line.len()];
+        words.copy_from_slice(line);
         if self.reverse_lanes {
-            post.iter_mut().zip(line.iter().rev()).for_each(|(word, from)| *word = *from);
-        } else {
-            post.copy_from_slice(line);
+            words.reverse();
         }
         if self.reverse_bits {
-            post.iter_mut().for_each(|word| *word = word.reverse_bits());
+            words.iter_mut().for_each(|word| *word = word.reverse_bits());
         }
+        post.copy_from_slice(words);
     }
 }

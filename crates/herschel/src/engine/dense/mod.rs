@@ -16,7 +16,7 @@
 //! A ring of [`ghosts`] round every piece copies the cells of its neighbours, or those across the board's edge as the
 //! topology says. The copies are worked out once: see [`routes`]. With threads the board is first [`cut`] into upright
 //! bands, one for each, which trade ghosts by post. Cutting that way keeps the columns long, and a column's ends are
-//! where the time is lost. A large board is stepped several generations at a pass: see [`wave`] and [`rim`].
+//! where the time is lost. A large board is stepped several generations at a pass: see [`wave`].
 //!
 //! A cell takes one bit for each plane, since a new column takes the memory of an old one that is done with.
 
@@ -25,6 +25,8 @@ mod blocks;
 mod cut;
 mod ghosts;
 mod lines;
+mod margin;
+mod post;
 mod rim;
 mod routes;
 mod run;
@@ -41,6 +43,7 @@ use crate::pattern::{Canvas, Pattern};
 use band::Band;
 use cut::Cut;
 use ghosts::Route;
+use margin::Margins;
 use num_bigint::BigUint;
 use routes::Layout;
 use squares::Leaves;
@@ -66,6 +69,8 @@ pub(super) struct Dense {
     /// The rim's part of each band, if there is one.
     rim_bands: Vec<Band>,
     routes: Vec<Route>,
+    /// Each band's, if they have any.
+    margins: Vec<Margins>,
     /// Whether it is just loaded, so that the rim has no cells yet.
     is_fresh: bool,
     /// The post is dated by a count of generations, which skips two between runs and so is as odd as the real one.
@@ -85,6 +90,7 @@ impl Dense {
             bands: Vec::new(),
             rim_bands: Vec::new(),
             routes: Vec::new(),
+            margins: Vec::new(),
             is_fresh: false,
             date: 2,
             batch: 1,
@@ -98,7 +104,8 @@ impl Dense {
     #[cfg(test)]
     pub fn posed(mut self, choice: usize, depth: u64, crew: &Crew) -> Self {
         let choices: Vec<_> = self.stance.choices(&self.kernel).collect();
-        self.lay_out(Stance { depth, ..choices[choice % choices.len()] }, crew);
+        let stance = choices[choice % choices.len()].with_depth(&self.kernel, depth);
+        self.lay_out(Stance { is_streaming: depth > 1, ..stance }, crew);
         self
     }
 
@@ -119,13 +126,15 @@ impl Dense {
         if stance.is_turned != self.stance.is_turned {
             self.kernel = self.kernel.transposed().expect("the stance was a choice");
         }
-        let mut cuts = Cut::into_bands(self.hands(stance, crew), &self.kernel, stance.size(), stance.storeys);
+        let mut cuts = Cut::into_bands(self.hands(stance, crew), &self.kernel, stance);
         let count = cuts.len();
         if let Some(rim) = stance.rim() {
             cuts.extend(cuts.clone().iter().map(|cut| cut.of_rim(rim.height())));
         }
         let layout = Layout { cuts, rim: stance.rim(), topology: stance.topology };
         let (routes, plans) = routes::plan(&layout);
+        let with_margins = layout.cuts.iter().filter(|cut| cut.margin > 0);
+        self.margins = with_margins.map(|cut| Margins::of(&layout, cut)).collect();
         let band = |(number, (cut, plan))| Band::new(number, cut, plan, stance.depth, &routes);
         self.bands = layout.cuts.into_iter().zip(plans).enumerate().map(band).collect();
         self.rim_bands = self.bands.split_off(count);
@@ -163,11 +172,11 @@ impl Engine for Dense {
                 rim: self.stance.rim(),
                 is_fresh: self.is_fresh,
                 routes: &self.routes,
+                margins: &self.margins,
                 start: self.date,
                 generations: count,
                 depth,
-                // Tests give waves to small boards, and should try this too.
-                is_streaming: self.stance.depth > 1 || wave::outgrows_cache(&self.kernel, self.stance.size()),
+                is_streaming: self.stance.is_streaming,
             });
         });
         self.is_fresh = false;
@@ -196,8 +205,8 @@ impl Engine for Dense {
         self.is_idling
     }
 
-    /// The cells, four more copies for taking a pattern, and the plan for the ghosts. A rim fits in the
-    /// room for those copies.
+    /// The cells, four more copies for taking a pattern, and the plan for the ghosts. A rim or margins fit in
+    /// the room for those copies.
     fn bytes(&self) -> usize {
         let [width, height] = self.stance.size();
         let leaves = (width.div_ceil(BITS) + 1).saturating_mul(height.div_ceil(BITS) + 1);

@@ -6,8 +6,8 @@
 
 use super::BITS;
 use super::cut::{Cut, Sheet, Stack};
-use super::ghosts::{Hem, Mask, PostBox, Route, Stitch, View};
-use super::lines::Lines;
+use super::ghosts::{Hem, Mask, Route, Stitch, View};
+use super::post::Post;
 use super::rim::Rim;
 use super::walks::{Spot, walks};
 use crate::geometry::Topology;
@@ -16,11 +16,11 @@ use std::collections::BTreeMap;
 
 /// Where some ghosts of a line come from.
 #[derive(Clone, Copy, PartialEq)]
-struct Source {
-    band: usize,
-    line: (Spot, View),
-    lanes_away: isize,
-    bits_away: u32,
+pub(super) struct Source {
+    pub band: usize,
+    pub line: (Spot, View),
+    pub lanes_away: isize,
+    pub bits_away: u32,
 }
 
 /// Some ghosts of a line, and their source unless they are dead.
@@ -43,6 +43,7 @@ pub(super) struct Layout {
 
 /// The routes, and a plan for each band.
 pub(super) fn plan(layout: &Layout) -> (Vec<Route>, Vec<Plan>) {
+    let layout = &layout.with_margins();
     let mut by_ends: BTreeMap<(usize, usize), Vec<Ghosts>> = BTreeMap::new();
     let blank = |cut: &Cut| Plan { hems: Vec::new(), is_seam: vec![false; cut.piece_width + 2] };
     let mut plans: Vec<Plan> = layout.cuts.iter().map(blank).collect();
@@ -110,13 +111,18 @@ fn route(from: usize, to: usize, ghosts: &[Ghosts], &Cut { planes, lanes, .. }: 
         ((mask, rotate), spot, word)
     });
     let (fills, lines) = (walks(fills.collect()), words.div_ceil(lanes) + 1);
-    let boxes = [(); 2].map(|()| PostBox::new(Lines::blank(planes * lines, lanes)));
-    Route { from, to, letters, fills, masks, words_per_plane: lines * lanes, planes, boxes }
+    let post = Post::blank(planes * lines, lanes);
+    Route { from, to, letters, fills, masks, words_per_plane: lines * lanes, planes, post }
 }
 
 fn push<T>(items: &mut Vec<T>, item: T) -> usize {
     items.push(item);
     items.len() - 1
+}
+
+/// An item's place in a short list, to which it is added if it is new.
+pub(super) fn place_among<T: PartialEq>(items: &mut Vec<T>, item: T) -> usize {
+    items.iter().rposition(|it| *it == item).unwrap_or_else(|| push(items, item))
 }
 
 /// They are in the ring round the pieces, and in the column and row where the sheet ends inside its last pieces.
@@ -175,16 +181,36 @@ fn sources(layout: &Layout, cut: &Cut, (column, row): Spot) -> Vec<(Option<Sourc
 }
 
 impl Layout {
+    /// As ghosts have it: the margins are part of a higher board.
+    fn with_margins(&self) -> Layout {
+        let rows = 2 * self.cuts[0].margin;
+        let higher = |cut: &Cut| Cut {
+            height: cut.height + rows,
+            piece_height: cut.piece_height + rows,
+            ..cut.clone()
+        };
+        let cuts = self.cuts.iter().map(higher).collect();
+        Layout { cuts, rim: self.rim, topology: self.topology.heightened(rows as u32) }
+    }
+
     /// The cell that is seen from a place just outside a sheet.
     fn seen_at(&self, sheet: Sheet, x: i64, y: i64) -> Option<(Sheet, i64, i64)> {
+        let Cut { margin, height, .. } = self.cuts[0];
         match self.rim {
             Some(rim) => rim.seen_at(&self.topology, sheet, x, y),
+            // Nothing beyond a margin is ever read.
+            None if margin > 0 && !(0..height as i64).contains(&y) => None,
             None => self.topology.seen_at(x, y).map(|(x, y)| (sheet, x, y)),
         }
     }
 
     /// Where a cell is, as seen from a ghost in this lane and bit.
-    fn locate(&self, (sheet, x, y): (Sheet, i64, i64), (lane, bit): (usize, usize), view: View) -> Source {
+    pub fn locate(
+        &self,
+        (sheet, x, y): (Sheet, i64, i64),
+        (lane, bit): (usize, usize),
+        view: View,
+    ) -> Source {
         let first = if sheet == Sheet::Rim { self.cuts.len() / 2 } else { 0 };
         let cut = &self.cuts[first];
         let ((band, stack, column), (row, storey)) = (cut.place_of(x as usize), cut.row_of(y as usize));

@@ -2,12 +2,15 @@
 
 use super::band::Band;
 use super::ghosts::Route;
-use super::lines::Lines;
+use super::margin::Margins;
 use super::rim::Rim;
 use crate::engine::prefetch::prefetch;
 use crate::kernel::{Job, Logic, Strip, Vector, load, store};
 use fearless_simd::{Simd, SimdBase};
 use std::ops::Range;
+
+/// How many lines before their turn short columns are fetched, which gives memory the time to answer.
+const LINES_AHEAD: usize = 256;
 
 /// Some generations of some bands, while other threads run the same of the rest.
 pub(super) struct Run<'a> {
@@ -18,11 +21,12 @@ pub(super) struct Run<'a> {
     /// Whether the board is just loaded, so that the rim has no cells yet.
     pub is_fresh: bool,
     pub routes: &'a [Route],
+    /// Those of all the bands, if they have any.
+    pub margins: &'a [Margins],
     /// The date of the first generation's post, which is later than any before and as odd as the generation.
     pub start: u64,
     pub generations: u64,
     pub depth: u64,
-    /// Whether columns come from memory, and had better be asked for in advance.
     pub is_streaming: bool,
 }
 
@@ -38,8 +42,9 @@ impl Job for Run<'_> {
         if self.is_fresh {
             self.trade(simd, start, true);
         }
-        for first in (start..end).step_by(self.depth as usize) {
+        for (first, number) in (start..end).step_by(self.depth as usize).zip(start..) {
             let levels = self.depth.min(end - first);
+            self.fill_margins(simd, first, number);
             self.wave(simd, logic, first, levels);
             self.trade(simd, first + levels, false);
         }
@@ -58,6 +63,18 @@ impl Run<'_> {
         let Some(rim) = self.rim else { return };
         for sheets in self.bands.iter_mut().zip(&mut *self.rim_bands) {
             rim.trade(simd, sheets.into(), date, is_fresh);
+        }
+    }
+
+    /// Before the wave with this `number`, which no other has had.
+    #[inline(always)]
+    fn fill_margins<S: Simd>(&mut self, simd: S, date: u64, number: u64) {
+        let Some(own) = self.margins.get(self.bands[0].number..) else { return };
+        for (margins, band) in own.iter().zip(&*self.bands) {
+            margins.send::<S>(band, date, number);
+        }
+        for (margins, band) in own.iter().zip(&mut *self.bands) {
+            margins.receive(simd, self.margins, band, date, number);
         }
     }
 
@@ -81,8 +98,9 @@ impl Run<'_> {
                 for at in 0..band.rounds[round as usize].len() {
                     let (columns, level) = band.rounds[round as usize][at].clone();
                     if level < levels {
+                        let rows = band.cut.rows_in_play(levels - 1 - level);
                         // The wave's later generations find their columns in the cache.
-                        band.step(simd, logic, columns, first + level, is_streaming && level == 0);
+                        band.step(simd, logic, [columns, rows], first + level, is_streaming && level == 0);
                     }
                 }
             }
@@ -119,39 +137,43 @@ impl Band {
         }
     }
 
-    /// Takes some columns on from a date.
+    /// Takes some rows of some columns on from a date.
     #[inline(always)]
     fn step<S: Simd>(
         &mut self,
         simd: S,
         logic: &impl Logic,
-        columns: Range<usize>,
+        [columns, rows]: [Range<usize>; 2],
         date: u64,
         is_streaming: bool,
     ) {
-        let (len, planes, odd) = (self.cut.piece_height + 2, logic.planes(), date % 2 == 1);
-        let size = len * planes * Vector::<S>::LEN;
+        let (len, planes, odd) = (rows.len(), logic.planes(), date % 2 == 1);
+        let [top, size] = [rows.start, len].map(|rows| rows * planes * Vector::<S>::LEN);
+        let end = top + size;
         // Knowing this, the compiler checks no bounds in the kernel's loop.
         assert!(len > 2 && len <= size / Vector::<S>::LEN / planes);
         let [now, next] = self.versions.get_disjoint_mut([odd, !odd].map(usize::from)).expect("they differ");
+        let lead = if is_streaming { (LINES_AHEAD / (len * planes)).max(2) } else { 0 };
         for x in columns.clone() {
             // A column's old cells are given up when it and both its neighbours have been computed from them.
             let mut new = if x >= columns.start + 3 {
                 std::mem::take(&mut now[x - 2])
             } else {
-                self.spare.pop().unwrap_or_else(|| Lines::blank(len * planes, Vector::<S>::LEN))
+                self.spare.pop().unwrap_or_else(|| self.cut.blank_column())
             };
-            let (old, cells) =
-                ([&now[x - 1][..size], &now[x][..size], &now[x + 1][..size]], &mut new[..size]);
+            let old = [&now[x - 1][top..end], &now[x][top..end], &now[x + 1][top..end]];
+            let cells = &mut new[top..end];
             // The kernel is compiled twice, since even a test for a column to fetch would slow it.
-            if let Some(ahead) = now.get(x + 2).filter(|_| is_streaming) {
+            if let Some(ahead) =
+                now.get(x + lead).filter(|_| is_streaming).and_then(|column| column.get(top..))
+            {
                 let mut strip = Columns { simd, old, new: cells, len, planes, ahead: [ahead] };
                 logic.step(simd, odd, &mut strip, &mut self.scratch);
             } else {
                 let mut strip = Columns { simd, old, new: cells, len, planes, ahead: [] };
                 logic.step(simd, odd, &mut strip, &mut self.scratch);
             }
-            self.hems[x].fill(simd, cells, planes);
+            self.hems[x].fill(simd, &mut new, planes);
             next[x] = new;
         }
         self.dates[columns.clone()].fill(date + 1);

@@ -6,7 +6,7 @@
 
 use super::cut::Cut;
 use super::rim::{self, Rim};
-use super::{BITS, wave};
+use super::{BITS, margin, wave};
 use crate::geometry::Topology;
 use crate::kernel::Kernel;
 
@@ -16,6 +16,8 @@ const LINES_PER_START: f64 = 12.0;
 const COLUMNS_PER_POST: [usize; 2] = [4, 10];
 /// A column of this many bytes is twice as slow, for it leaves the cache before its neighbours have read it.
 const LONG_COLUMN: f64 = 1e6;
+/// Waiting for a line from memory takes as long as this many of Conway's rule.
+const LINES_PER_WAIT: f64 = 0.5;
 /// Turning costs a little at each load and drawing.
 const TURNING: f64 = 1.03;
 
@@ -28,12 +30,16 @@ pub(super) struct Stance {
     pub storeys: usize,
     /// The generations in a wave.
     pub depth: u64,
+    /// The rows of each [`margin`]: one for each of those generations, or none.
+    pub margin: usize,
+    /// Whether columns come from memory, and had better be asked for in advance.
+    pub is_streaming: bool,
 }
 
 impl Stance {
     /// The board as it is given. Both its sides must be finite.
     pub fn of(topology: Topology) -> Self {
-        Self { topology, is_turned: false, storeys: BITS, depth: 1 }
+        Self { topology, is_turned: false, storeys: BITS, depth: 1, margin: 0, is_streaming: false }
     }
 
     /// The board's quickest stance, with the `hands` that each gets.
@@ -43,21 +49,47 @@ impl Stance {
     }
 
     pub fn choices(self, kernel: &Kernel) -> impl Iterator<Item = Self> {
-        let turned = Self { topology: self.topology.transposed(), is_turned: !self.is_turned, ..self };
-        std::iter::once(self).chain(kernel.transposed().map(|_| turned)).flat_map(|way_up| {
-            let depth = wave::depth(kernel, &way_up.topology, way_up.size());
-            (0..=BITS.ilog2()).map(move |halvings| Self { storeys: BITS >> halvings, depth, ..way_up })
+        let upright = Self { is_streaming: wave::outgrows_cache(kernel, self.size()), ..self };
+        let turned = Self { topology: self.topology.transposed(), is_turned: !self.is_turned, ..upright };
+        std::iter::once(upright).chain(kernel.transposed().map(|_| turned)).flat_map(move |way_up| {
+            let stances =
+                (0..=BITS.ilog2()).map(move |halvings| Self { storeys: BITS >> halvings, ..way_up });
+            stances.map(|stance| stance.with_depth(kernel, stance.worthwhile_depth(kernel)))
         })
+    }
+
+    fn worthwhile_depth(self, kernel: &Kernel) -> u64 {
+        let (depth, [_, height]) = (if self.is_streaming { wave::depth(kernel) } else { 1 }, self.size());
+        if self.suits_margins(kernel) {
+            margin::worthwhile_depth(depth, height)
+        } else if rim::is_crooked(&self.topology) {
+            rim::worthwhile_depth(depth, height)
+        } else {
+            depth
+        }
+    }
+
+    /// With waves of this depth, and margins if they suit it and it has the rows to fill them.
+    pub fn with_depth(self, kernel: &Kernel, depth: u64) -> Self {
+        let has_margins = self.suits_margins(kernel) && (2..=self.size()[1]).contains(&(depth as usize));
+        Self { depth, margin: if has_margins { depth as usize } else { 0 }, ..self }
+    }
+
+    fn suits_margins(self, kernel: &Kernel) -> bool {
+        let meets_bottom = self.topology.is_top_twisted().is_some();
+        self.storeys == 1 && kernel.is_isotropic() && meets_bottom && rim::is_crooked(&self.topology)
     }
 
     /// A guess at what a generation takes each of so many threads, in lines.
     fn time(self, kernel: &Kernel, hands: usize) -> f64 {
-        let cut = &Cut::into_bands(hands, kernel, self.size(), self.storeys)[0];
+        let cut = &Cut::into_bands(hands, kernel, self)[0];
         let start = LINES_PER_START / kernel.cost() as f64;
+        let waits = if self.is_streaming { cut.piece_height as f64 * LINES_PER_WAIT } else { 0.0 };
         // A column's post across a crooked edge takes about as long as a start, and so does its trade with a rim.
         let edge = match self.rim() {
             Some(rim) => cut.of_rim(rim.height()).piece_height as f64 + 3.0 * start,
-            None if rim::is_crooked(&self.topology) => start,
+            None if self.margin > 0 => self.margin as f64 + start,
+            None if rim::is_crooked(&self.topology) => start + waits / kernel.cost() as f64,
             None => 0.0,
         };
         let bytes = cut.piece_height * cut.planes * cut.lanes * size_of::<u32>();
@@ -67,7 +99,7 @@ impl Stance {
     }
 
     pub fn rim(self) -> Option<Rim> {
-        Rim::of(&self.topology, self.depth)
+        Rim::of(&self.topology, self.depth).filter(|_| self.margin == 0)
     }
 
     /// The width and height in the bands.
@@ -90,6 +122,17 @@ mod tests {
             let stance = quickest("Life", grid);
             assert_eq!((stance.size()[1], stance.storeys), (200, 1), "{grid}");
         }
+    }
+
+    #[test]
+    fn a_long_crooked_strip_has_margins_if_its_rule_is_isotropic() {
+        let margin = |grid| quickest("Life", grid).margin;
+        assert_eq!(
+            ["K900000*,200", "K200,900000*", "T200000+5,500", "C9000000,20"].map(margin),
+            [8, 8, 16, 4]
+        );
+        assert_eq!(["K9000*,200", "T900000,200", "K900000,200*", "S9000"].map(margin), [0; 4]);
+        assert_eq!(["345/2/4", "B2/S34H"].map(|rule| quickest(rule, "K900000*,200").margin), [4, 0]);
     }
 
     #[test]

@@ -8,11 +8,10 @@
 //! ```
 //!
 //! The columns that send or get post are *seams*. Near them the wave is lower, and the valleys that it leaves are
-//! filled afterwards, a generation at a time. Where all would be seams, a [`rim`](super::rim) takes the post. If the
-//! board is too low for that or the rule too dear, it comes from memory in each generation.
+//! filled afterwards, a generation at a time. Where all would be seams, a [`rim`](super::rim) takes the post, or on
+//! a low board [`margins`](super::margin) put it off. If the rule is too dear for those to pay, the board comes from
+//! memory in each generation.
 
-use super::rim;
-use crate::geometry::Topology;
 use crate::kernel::Kernel;
 use std::ops::Range;
 
@@ -24,12 +23,11 @@ pub(super) fn outgrows_cache(kernel: &Kernel, [width, height]: [usize; 2]) -> bo
     width.saturating_mul(height) / 8 * kernel.planes() > CACHE
 }
 
-/// The generations in a wave over a board of this size: a power of two.
-pub(super) fn depth(kernel: &Kernel, topology: &Topology, size: [usize; 2]) -> u64 {
+/// The generations in a wave over a board that outgrows the cache: a power of two.
+pub(super) fn depth(kernel: &Kernel) -> u64 {
     const DEEPEST: usize = 16;
     // A dearer rule leaves memory more time, and a deep wave of it would keep the caller waiting.
-    let depth = if outgrows_cache(kernel, size) { 1 << DEEPEST.div_ceil(kernel.cost()).ilog2() } else { 1 };
-    if rim::is_crooked(topology) { rim::worthwhile_depth(depth, size[1]) } else { depth }
+    1 << DEEPEST.div_ceil(kernel.cost()).ilog2()
 }
 
 /// Some columns side by side, and the generation of the wave that they are taken on from.
