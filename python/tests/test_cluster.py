@@ -169,12 +169,13 @@ def test_a_workers_error_reaches_the_client(client, monkeypatch):
         herschel.distributed.soups(client, seed="a_", soups=100)
 
 
-def test_the_command_starts_a_cluster_and_stops_it_at_ctrl_c():
+@pytest.mark.parametrize("request_to_stop", [signal.SIGINT, signal.SIGTERM])
+def test_the_command_starts_a_cluster_and_stops_it_on_request(request_to_stop):
     with command("--seed", "a_", "--workers", 1, "--json", "-o", "haul.json", start_new_session=True) as search:
         until(saved_soups)
         children = psutil.Process(search.pid).children(recursive=True)
-        # As a terminal does, to the workers too.
-        os.killpg(search.pid, signal.SIGINT)
+        # As a terminal or a batch system does, to the workers too.
+        os.killpg(search.pid, request_to_stop)
         output, complaints = search.communicate(timeout=120)
     assert (search.returncode, complaints) == (130, f"interrupted: after {json.loads(output)['soups']:,} soups\n")
     assert output == Path("haul.json").read_text() and children

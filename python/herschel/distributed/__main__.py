@@ -4,6 +4,7 @@ import argparse
 import contextlib
 import logging
 import os
+import signal
 import sys
 import warnings
 from collections.abc import Iterator
@@ -116,6 +117,8 @@ def _show(haul: Haul, as_json: bool) -> None:
 
 def _main() -> int:
     arguments = _arguments()
+    # This is how a batch system ends a job.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     warnings.showwarning = lambda message, *_, **__: _say("warning", message)
     try:
         _show(_search(arguments), arguments.json)
