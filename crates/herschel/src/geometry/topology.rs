@@ -141,9 +141,14 @@ impl Topology {
         Topology { height: self.height + rows, ..self }
     }
 
-    /// Whether the top edge meets the bottom with a twist, or `None` if they do not meet.
-    pub(crate) fn is_top_twisted(&self) -> Option<bool> {
-        if let Joins::Opposite { horizontal, .. } = self.joins { Some(horizontal.twisted) } else { None }
+    /// Whether the top edge meets the bottom, and the left the right.
+    pub(crate) fn joins_opposite_edges(&self) -> bool {
+        matches!(self.joins, Joins::Opposite { .. })
+    }
+
+    /// Whether the top edge meets the bottom with a twist.
+    pub(crate) fn is_top_twisted(&self) -> bool {
+        matches!(self.joins, Joins::Opposite { horizontal: Seam { twisted: true, .. }, .. })
     }
 
     /// Whether everything outside the board is dead.

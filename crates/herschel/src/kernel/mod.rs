@@ -188,12 +188,11 @@ impl Kernel {
         self.alternates
     }
 
-    /// Whether it is sure to treat all directions alike.
-    pub fn is_isotropic(&self) -> bool {
+    /// Whether it only counts neighbours, and so cannot tell one direction from another.
+    pub fn only_counts(&self) -> bool {
         match &*self.family {
             Family::Circuit(_) | Family::CircuitGenerations(_) => false,
             Family::ManyStates(logic) => logic.is_isotropic(),
-            // These only count their neighbours.
             Family::Life(_)
             | Family::Totalistic(_)
             | Family::BriefGenerations(_)
@@ -209,7 +208,7 @@ impl Kernel {
             Family::CircuitGenerations(logic) => {
                 Family::CircuitGenerations(logic.with(logic.two_state.transposed())).into()
             }
-            _ => self.is_isotropic().then(|| self.family.clone())?,
+            _ => self.only_counts().then(|| self.family.clone())?,
         };
         Some(Kernel { family, ..*self })
     }

@@ -1,4 +1,4 @@
-//! What lets a wave pass over a low board whose top edge is twisted or shifted, where a [`rim`](super::rim) would
+//! What lets a wave pass over a strip whose top edge is twisted or shifted, where a [`rim`](super::rim) would
 //! cost too much.
 //!
 //! ```text
@@ -7,7 +7,7 @@
 //! │░░░░░░░░░░░│──┼─┐    fewer each time, and so the column needs no post until the wave is over.
 //! │░░░░░░░░░░░│──┘ │
 //! ├───────────┤    │    The board must have one storey, so that margins have lines to themselves. Its rule
-//! └╌╌╌╌╌╌╌╌╌╌╌┘◀───┘    must be isotropic, since cells seen through a twist have their west in the east.
+//! └╌╌╌╌╌╌╌╌╌╌╌┘◀───┘    must only count: cells seen through a twist have their west in the east.
 //! ```
 
 use super::band::Band;
@@ -20,9 +20,12 @@ use crate::engine::prefetch::prefetch;
 use crate::kernel::{Vector, load, store};
 use fearless_simd::{Simd, SimdBase};
 
-/// The deepest wave, up to `depth`, for which margins save more than they cost.
+/// A smaller board usually stays in the outermost cache, from which it comes at less cost than that of margins.
+pub(super) const LEAST_BYTES: usize = 8 << 20;
+
+/// The best depth for a wave with margins, up to `depth`.
 pub(super) fn worthwhile_depth(depth: u64, height: usize) -> u64 {
-    // Their rows grow with the depth as the trips to memory shrink.
+    // A generation steps about `depth` more rows and fetches `height / depth`. The sum is least when they are equal.
     depth.min(1 << height.isqrt().ilog2())
 }
 
@@ -50,7 +53,7 @@ struct Patch {
 
 impl Margins {
     pub fn of(layout: &Layout, cut: &Cut) -> Self {
-        let is_twisted = layout.topology.is_top_twisted() == Some(true);
+        let is_twisted = layout.topology.is_top_twisted();
         let view = View { reverse_lanes: is_twisted, reverse_bits: is_twisted };
         let (mut partners, mut patches, size) = (Vec::new(), Vec::new(), words_in_margin(cut));
         // The upper margin copies a column's last rows, which are posted after its first.

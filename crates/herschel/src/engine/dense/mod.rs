@@ -73,7 +73,7 @@ pub(super) struct Dense {
     margins: Vec<Margins>,
     /// Whether it is just loaded, so that the rim has no cells yet.
     is_fresh: bool,
-    /// The post is dated by a count of generations, which skips two between runs and so is as odd as the real one.
+    /// The routes' post is dated by a count of generations, which skips two between runs and so is as odd as the real one.
     date: u64,
     /// How many generations to run between looks at the clock.
     batch: u64,

@@ -181,7 +181,8 @@ fn sources(layout: &Layout, cut: &Cut, (column, row): Spot) -> Vec<(Option<Sourc
 }
 
 impl Layout {
-    /// As ghosts have it: the margins are part of a higher board.
+    /// As ghosts have it: the margins are part of a higher board. Its cuts still say that they have margins, which
+    /// is how [`Self::seen_at`] knows, so they are good for planning only.
     fn with_margins(&self) -> Layout {
         let rows = 2 * self.cuts[0].margin;
         let higher = |cut: &Cut| Cut {

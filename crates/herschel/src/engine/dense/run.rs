@@ -66,10 +66,13 @@ impl Run<'_> {
         }
     }
 
-    /// Before the wave with this `number`, which no other has had.
+    /// Their post is dated by the `number` of the wave, since generations would always pick the same box.
     #[inline(always)]
     fn fill_margins<S: Simd>(&mut self, simd: S, date: u64, number: u64) {
-        let Some(own) = self.margins.get(self.bands[0].number..) else { return };
+        if self.margins.is_empty() {
+            return;
+        }
+        let own = &self.margins[self.bands[0].number..];
         for (margins, band) in own.iter().zip(&*self.bands) {
             margins.send::<S>(band, date, number);
         }
@@ -100,7 +103,7 @@ impl Run<'_> {
                     if level < levels {
                         let rows = band.cut.rows_in_play(levels - 1 - level);
                         // The wave's later generations find their columns in the cache.
-                        band.step(simd, logic, [columns, rows], first + level, is_streaming && level == 0);
+                        band.step(simd, logic, (columns, rows), first + level, is_streaming && level == 0);
                     }
                 }
             }
@@ -143,13 +146,13 @@ impl Band {
         &mut self,
         simd: S,
         logic: &impl Logic,
-        [columns, rows]: [Range<usize>; 2],
+        (columns, rows): (Range<usize>, Range<usize>),
         date: u64,
         is_streaming: bool,
     ) {
         let (len, planes, odd) = (rows.len(), logic.planes(), date % 2 == 1);
         let [top, size] = [rows.start, len].map(|rows| rows * planes * Vector::<S>::LEN);
-        let end = top + size;
+        let bottom = top + size;
         // Knowing this, the compiler checks no bounds in the kernel's loop.
         assert!(len > 2 && len <= size / Vector::<S>::LEN / planes);
         let [now, next] = self.versions.get_disjoint_mut([odd, !odd].map(usize::from)).expect("they differ");
@@ -161,8 +164,8 @@ impl Band {
             } else {
                 self.spare.pop().unwrap_or_else(|| self.cut.blank_column())
             };
-            let old = [&now[x - 1][top..end], &now[x][top..end], &now[x + 1][top..end]];
-            let cells = &mut new[top..end];
+            let old = [&now[x - 1][top..bottom], &now[x][top..bottom], &now[x + 1][top..bottom]];
+            let cells = &mut new[top..bottom];
             // The kernel is compiled twice, since even a test for a column to fetch would slow it.
             if let Some(ahead) =
                 now.get(x + lead).filter(|_| is_streaming).and_then(|column| column.get(top..))

@@ -30,7 +30,7 @@ pub(super) struct Stance {
     pub storeys: usize,
     /// The generations in a wave.
     pub depth: u64,
-    /// The rows of each [`margin`]: one for each of those generations, or none.
+    /// The rows of each [`margin`], or 0 if there are none.
     pub margin: usize,
     /// Whether columns come from memory, and had better be asked for in advance.
     pub is_streaming: bool,
@@ -49,7 +49,7 @@ impl Stance {
     }
 
     pub fn choices(self, kernel: &Kernel) -> impl Iterator<Item = Self> {
-        let upright = Self { is_streaming: wave::outgrows_cache(kernel, self.size()), ..self };
+        let upright = Self { is_streaming: self.bytes(kernel) > wave::LEAST_BYTES, ..self };
         let turned = Self { topology: self.topology.transposed(), is_turned: !self.is_turned, ..upright };
         std::iter::once(upright).chain(kernel.transposed().map(|_| turned)).flat_map(move |way_up| {
             let stances =
@@ -60,7 +60,7 @@ impl Stance {
 
     fn worthwhile_depth(self, kernel: &Kernel) -> u64 {
         let (depth, [_, height]) = (if self.is_streaming { wave::depth(kernel) } else { 1 }, self.size());
-        if self.suits_margins(kernel) {
+        if self.suits_margins(kernel) && self.bytes(kernel) > margin::LEAST_BYTES {
             margin::worthwhile_depth(depth, height)
         } else if rim::is_crooked(&self.topology) {
             rim::worthwhile_depth(depth, height)
@@ -76,20 +76,22 @@ impl Stance {
     }
 
     fn suits_margins(self, kernel: &Kernel) -> bool {
-        let meets_bottom = self.topology.is_top_twisted().is_some();
-        self.storeys == 1 && kernel.is_isotropic() && meets_bottom && rim::is_crooked(&self.topology)
+        let meets_bottom = self.topology.joins_opposite_edges();
+        self.storeys == 1 && kernel.only_counts() && meets_bottom && rim::is_crooked(&self.topology)
     }
 
     /// A guess at what a generation takes each of so many threads, in lines.
     fn time(self, kernel: &Kernel, hands: usize) -> f64 {
         let cut = &Cut::into_bands(hands, kernel, self)[0];
         let start = LINES_PER_START / kernel.cost() as f64;
-        let waits = if self.is_streaming { cut.piece_height as f64 * LINES_PER_WAIT } else { 0.0 };
+        let wait = if self.bytes(kernel) > margin::LEAST_BYTES { LINES_PER_WAIT } else { 0.0 };
         // A column's post across a crooked edge takes about as long as a start, and so does its trade with a rim.
         let edge = match self.rim() {
             Some(rim) => cut.of_rim(rim.height()).piece_height as f64 + 3.0 * start,
             None if self.margin > 0 => self.margin as f64 + start,
-            None if rim::is_crooked(&self.topology) => start + waits / kernel.cost() as f64,
+            None if rim::is_crooked(&self.topology) => {
+                start + (cut.piece_height as f64 * wait) / kernel.cost() as f64
+            }
             None => 0.0,
         };
         let bytes = cut.piece_height * cut.planes * cut.lanes * size_of::<u32>();
@@ -100,6 +102,11 @@ impl Stance {
 
     pub fn rim(self) -> Option<Rim> {
         Rim::of(&self.topology, self.depth).filter(|_| self.margin == 0)
+    }
+
+    fn bytes(self, kernel: &Kernel) -> usize {
+        let [width, height] = self.size();
+        width.saturating_mul(height) / 8 * kernel.planes()
     }
 
     /// The width and height in the bands.
@@ -125,13 +132,13 @@ mod tests {
     }
 
     #[test]
-    fn a_long_crooked_strip_has_margins_if_its_rule_is_isotropic() {
+    fn a_long_crooked_strip_has_margins_if_its_rule_only_counts() {
         let margin = |grid| quickest("Life", grid).margin;
         assert_eq!(
             ["K900000*,200", "K200,900000*", "T200000+5,500", "C9000000,20"].map(margin),
             [8, 8, 16, 4]
         );
-        assert_eq!(["K9000*,200", "T900000,200", "K900000,200*", "S9000"].map(margin), [0; 4]);
+        assert_eq!(["K300000*,200", "T900000,200", "K900000,200*", "S9000"].map(margin), [0; 4]);
         assert_eq!(["345/2/4", "B2/S34H"].map(|rule| quickest(rule, "K900000*,200").margin), [4, 0]);
     }
 

@@ -9,7 +9,7 @@
 //!
 //! The columns that send or get post are *seams*. Near them the wave is lower, and the valleys that it leaves are
 //! filled afterwards, a generation at a time. Where all would be seams, a [`rim`](super::rim) takes the post, or on
-//! a low board [`margins`](super::margin) put it off. If the rule is too dear for those to pay, the board comes from
+//! a strip [`margins`](super::margin) put it off. If the rule is too dear for those to pay, the board comes from
 //! memory in each generation.
 
 use crate::kernel::Kernel;
@@ -18,10 +18,8 @@ use std::ops::Range;
 /// The columns that a generation of the wave takes before the next follows. They are still in the cache then.
 const STROKE: usize = 8;
 
-pub(super) fn outgrows_cache(kernel: &Kernel, [width, height]: [usize; 2]) -> bool {
-    const CACHE: usize = 4 << 20;
-    width.saturating_mul(height) / 8 * kernel.planes() > CACHE
-}
+/// A board of this many bytes outgrows the cache.
+pub(super) const LEAST_BYTES: usize = 4 << 20;
 
 /// The generations in a wave over a board that outgrows the cache: a power of two.
 pub(super) fn depth(kernel: &Kernel) -> u64 {
