@@ -1,5 +1,6 @@
 //! Rules in which a cell that dies first passes through further states, which are not alive.
 
+use super::woven::Weave;
 use super::{Logic, Scratch, Strip, Vector};
 use crate::pattern::MAX_PLANES;
 use fearless_simd::{Simd, SimdBase};
@@ -45,6 +46,7 @@ struct LiveCells<'a, S, T> {
 
 impl<S: Simd, T: Strip<S>> Strip<S> for LiveCells<'_, S, T> {
     const LONGEST: usize = T::LONGEST;
+    const WEAVE: Option<Weave> = T::WEAVE;
 
     #[inline(always)]
     fn len(&self) -> usize {

@@ -14,7 +14,6 @@ mod sums;
 mod tabular;
 mod ternary;
 mod totalistic;
-mod totals;
 mod trios;
 mod wireworld;
 pub(crate) mod woven;
@@ -29,6 +28,7 @@ use std::sync::Arc;
 use tabular::ManyStates;
 use totalistic::Totalistic;
 use wireworld::WireWorld;
+use woven::Weave;
 
 /// The processor's widest vector of cells.
 pub(crate) type Vector<S> = <S as Simd>::u32s;
@@ -65,6 +65,8 @@ pub(crate) fn store<S: Simd>(words: &mut [u32], vector: usize, cells: Vector<S>)
 pub(crate) trait Strip<S: Simd> {
     /// The most rows that a strip of this type has.
     const LONGEST: usize;
+    /// How rows 0 and `len + 1` follow from rows `len` and 1, if they do.
+    const WEAVE: Option<Weave>;
 
     /// The number of rows to compute.
     fn len(&self) -> usize;

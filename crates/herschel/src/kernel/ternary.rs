@@ -10,6 +10,12 @@ pub(super) const fn is_native<S: Simd>() -> bool {
     cfg!(target_arch = "x86_64") && Vector::<S>::LEN == 16
 }
 
+/// a + bc, over GF(2).
+#[inline(always)]
+pub(super) fn add_product<S: Simd>(simd: S, a: Vector<S>, b: Vector<S>, c: Vector<S>) -> Vector<S> {
+    if const { is_native::<S>() } { gate::<S, 0x78>(simd, [a, b, c]) } else { a ^ b & c }
+}
+
 /// For each cell, bit 4a + 2b + c of the table. Only for a level where it [`is_native`].
 #[cfg(target_arch = "x86_64")]
 #[inline(always)]

@@ -1,7 +1,6 @@
 //! Any rule that looks only at a cell and its number of neighbours.
 
-use super::ternary::{self, gate};
-use super::totals::{Total, step_by_totals};
+use super::ternary::add_product;
 use super::trios::step_by_trios;
 use super::{Logic, Scratch, Strip, Vector};
 use crate::rule::Table;
@@ -41,11 +40,12 @@ impl Logic for Totalistic {
         // Picking a function is a load, which a processor does beside its logic.
         let never = Vector::<S>::splat(simd, 0);
         let mut functions = [never, never, never, !never];
-        step_by_counts(
+        step_by_trios(
             simd,
             strip,
             #[inline(always)]
-            |centre, [ones, twos, fours, eights]| {
+            |nine| {
+                let (centre, [ones, twos, fours, eights]) = (nine.centre, nine.total(simd));
                 (functions[1], functions[2]) = (!centre, centre);
                 let c = |term: usize| functions[usize::from(coefficients[term] % 4)];
                 let low = four_terms(simd, [c(0), c(1), c(2), c(3)], ones, twos);
@@ -56,40 +56,8 @@ impl Logic for Totalistic {
     }
 }
 
-/// Steps a strip by a function of each cell and the bits of its total: ones, twos, fours and eights.
-#[inline(always)]
-fn step_by_counts<S: Simd>(
-    simd: S,
-    strip: &mut impl Strip<S>,
-    mut next: impl FnMut(Vector<S>, [Vector<S>; 4]) -> Vector<S>,
-) {
-    if const { ternary::is_native::<S>() } {
-        step_by_totals(
-            simd,
-            strip,
-            #[inline(always)]
-            |Total { centre, units, pairs }| {
-                let fours = add_product(simd, pairs.twos, units.twos, pairs.ones);
-                next(centre, [units.ones, units.twos ^ pairs.ones, fours, pairs.twos & !fours])
-            },
-        );
-    } else {
-        step_by_trios(
-            strip,
-            #[inline(always)]
-            |nine| next(nine.centre, nine.total()),
-        );
-    }
-}
-
 /// a + bx + cy + dxy.
 #[inline(always)]
 fn four_terms<S: Simd>(simd: S, [a, b, c, d]: [Vector<S>; 4], x: Vector<S>, y: Vector<S>) -> Vector<S> {
     add_product(simd, add_product(simd, a, x, b), y, add_product(simd, c, x, d))
-}
-
-/// a + bc, over GF(2).
-#[inline(always)]
-fn add_product<S: Simd>(simd: S, a: Vector<S>, b: Vector<S>, c: Vector<S>) -> Vector<S> {
-    if const { ternary::is_native::<S>() } { gate::<S, 0x78>(simd, [a, b, c]) } else { a ^ b & c }
 }

@@ -1,6 +1,7 @@
 //! WireWorld: 1 is an electron's head, 2 its tail and 3 wire.
 
 use super::trios::{Nine, step_by_trios};
+use super::woven::Weave;
 use super::{Logic, Scratch, Strip, Vector};
 use fearless_simd::Simd;
 
@@ -13,8 +14,9 @@ impl Logic for WireWorld {
     }
 
     #[inline(always)]
-    fn step<S: Simd>(&self, _: S, _: bool, strip: &mut impl Strip<S>, _: &mut Scratch) {
+    fn step<S: Simd>(&self, simd: S, _: bool, strip: &mut impl Strip<S>, _: &mut Scratch) {
         step_by_trios(
+            simd,
             &mut Heads(strip),
             #[inline(always)]
             |Nine { pair: [a, b], outer, .. }| {
@@ -33,6 +35,7 @@ struct Heads<'a, T>(&'a mut T);
 
 impl<S: Simd, T: Strip<S>> Strip<S> for Heads<'_, T> {
     const LONGEST: usize = T::LONGEST;
+    const WEAVE: Option<Weave> = T::WEAVE;
 
     #[inline(always)]
     fn len(&self) -> usize {

@@ -77,6 +77,7 @@ struct Square<'a, S, const WORDS: usize> {
 
 impl<S: Simd, const WORDS: usize> Strip<S> for Square<'_, S, WORDS> {
     const LONGEST: usize = WORDS / Vector::<S>::LEN;
+    const WEAVE: Option<Weave> = Some(Weave::of(WORDS));
 
     #[inline(always)]
     fn len(&self) -> usize {
@@ -86,14 +87,9 @@ impl<S: Simd, const WORDS: usize> Strip<S> for Square<'_, S, WORDS> {
     #[inline(always)]
     fn row(&self, plane: usize, row: usize) -> [Vector<S>; 3] {
         let cells = self.from[plane].get(self.simd, (row + Self::LONGEST - 1) % Self::LONGEST);
-        let (first, last) = (row == 0, row > Self::LONGEST);
-        if WORDS == 32 {
-            let cells = rotated::<S, _>(cells, first, last);
-            [cells << 1, cells, cells >> 1]
-        } else {
-            let cells = rotated::<S, _>(cells.bitcast::<S::u64s>(), first, last);
-            [(cells << 1).bitcast(), cells.bitcast(), (cells >> 1).bitcast()]
-        }
+        let weave = Weave::of(WORDS);
+        let wraps = row == 0 || row > Self::LONGEST;
+        weave.with_neighbours::<S>(if wraps { weave.wrapped::<S>(cells, row == 0) } else { cells })
     }
 
     #[inline(always)]
@@ -102,13 +98,43 @@ impl<S: Simd, const WORDS: usize> Strip<S> for Square<'_, S, WORDS> {
     }
 }
 
+/// How many cells a row has.
+#[derive(Clone, Copy)]
+pub(crate) enum Weave {
+    Of32,
+    Of64,
+}
+
+impl Weave {
+    const fn of(words: usize) -> Weave {
+        if words == 32 { Weave::Of32 } else { Weave::Of64 }
+    }
+
+    /// The last vector as the one above the first if it goes `down`, or else the first as the one below the last.
+    #[inline(always)]
+    pub fn wrapped<S: Simd>(self, cells: Vector<S>, down: bool) -> Vector<S> {
+        match self {
+            Weave::Of32 => rotated::<S, _>(cells, down),
+            Weave::Of64 => rotated::<S, _>(cells.bitcast::<S::u64s>(), down).bitcast(),
+        }
+    }
+
+    #[inline(always)]
+    fn with_neighbours<S: Simd>(self, cells: Vector<S>) -> [Vector<S>; 3] {
+        let rows = cells.bitcast::<S::u64s>();
+        match self {
+            Weave::Of32 => [cells << 1, cells, cells >> 1],
+            Weave::Of64 => [(rows << 1).bitcast(), cells, (rows >> 1).bitcast()],
+        }
+    }
+}
+
 #[inline(always)]
-fn rotated<S: Simd, V: SimdBase<S>>(cells: V, down: bool, up: bool) -> V {
-    match (down, up, V::LEN) {
-        (true, _, 2) | (_, true, _) => cells.slide::<1>(cells),
-        (true, _, 4) => cells.slide::<3>(cells),
-        (true, _, 8) => cells.slide::<7>(cells),
-        (true, _, _) => cells.slide::<15>(cells),
-        _ => cells,
+fn rotated<S: Simd, V: SimdBase<S>>(cells: V, down: bool) -> V {
+    match (down, V::LEN) {
+        (false, _) | (_, 2) => cells.slide::<1>(cells),
+        (_, 4) => cells.slide::<3>(cells),
+        (_, 8) => cells.slide::<7>(cells),
+        _ => cells.slide::<15>(cells),
     }
 }

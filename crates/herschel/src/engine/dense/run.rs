@@ -5,6 +5,7 @@ use super::ghosts::Route;
 use super::margin::Margins;
 use super::rim::Rim;
 use crate::engine::prefetch::prefetch;
+use crate::kernel::woven::Weave;
 use crate::kernel::{Job, Logic, Strip, Vector, load, store};
 use fearless_simd::{Simd, SimdBase};
 use std::ops::Range;
@@ -204,6 +205,7 @@ struct Columns<'a, S, const AHEAD: usize> {
 
 impl<S: Simd, const AHEAD: usize> Strip<S> for Columns<'_, S, AHEAD> {
     const LONGEST: usize = usize::MAX;
+    const WEAVE: Option<Weave> = None;
 
     #[inline(always)]
     fn len(&self) -> usize {
