@@ -2,8 +2,6 @@
 
 use super::BITS;
 use super::lines::Column;
-use super::stance::Stance;
-use crate::kernel::Kernel;
 use std::ops::Range;
 
 /// What a band is part of: see [`rim`](super::rim).
@@ -39,29 +37,6 @@ pub(super) struct Stack {
 }
 
 impl Cut {
-    /// At most so many bands side by side, whose pieces are all of one size.
-    pub fn into_bands(bands: usize, kernel: &Kernel, stance: Stance) -> Vec<Cut> {
-        let ([width, height], storeys, margin) = (stance.size(), stance.storeys, stance.margin);
-        let (lanes, planes) = (kernel.lanes(), kernel.planes());
-        let stacks = lanes * BITS / storeys;
-        let (piece_width, piece_height) = (width.div_ceil(stacks * bands), height.div_ceil(storeys));
-        let band = |left| {
-            let columns = left..width.min(left + stacks * piece_width);
-            Cut {
-                sheet: Sheet::Board,
-                lanes,
-                planes,
-                columns,
-                height,
-                storeys,
-                piece_width,
-                piece_height,
-                margin,
-            }
-        };
-        (0..width).step_by(stacks * piece_width).map(band).collect()
-    }
-
     /// The same columns of a rim.
     pub fn of_rim(&self, height: usize) -> Cut {
         Cut { sheet: Sheet::Rim, height, piece_height: height.div_ceil(self.storeys), ..self.clone() }

@@ -41,7 +41,6 @@ use crate::geometry::Topology;
 use crate::kernel::Kernel;
 use crate::pattern::{Canvas, Pattern};
 use band::Band;
-use cut::Cut;
 use ghosts::Route;
 use margin::Margins;
 use num_bigint::BigUint;
@@ -126,7 +125,7 @@ impl Dense {
         if stance.is_turned != self.stance.is_turned {
             self.kernel = self.kernel.transposed().expect("the stance was a choice");
         }
-        let mut cuts = Cut::into_bands(self.hands(stance, crew), &self.kernel, stance);
+        let mut cuts = stance.cuts(&self.kernel, self.hands(stance, crew));
         let count = cuts.len();
         if let Some(rim) = stance.rim() {
             cuts.extend(cuts.clone().iter().map(|cut| cut.of_rim(rim.height())));

@@ -4,7 +4,7 @@
 //! are longer, until the post counts for more. A column can also be too long for the cache, and a twist at the sides
 //! needs no rim. For those reasons a board may be turned, by swapping x and y in it and in its rule.
 
-use super::cut::Cut;
+use super::cut::{Cut, Sheet};
 use super::rim::{self, Rim};
 use super::{BITS, margin, wave};
 use crate::geometry::Topology;
@@ -82,7 +82,7 @@ impl Stance {
 
     /// A guess at what a generation takes each of so many threads, in lines.
     fn time(self, kernel: &Kernel, hands: usize) -> f64 {
-        let cut = &Cut::into_bands(hands, kernel, self)[0];
+        let cut = &self.cuts(kernel, hands)[0];
         let start = LINES_PER_START / kernel.cost() as f64;
         let wait = if self.bytes(kernel) > margin::LEAST_BYTES { LINES_PER_WAIT } else { 0.0 };
         // A column's post across a crooked edge takes about as long as a start, and so does its trade with a rim.
@@ -98,6 +98,29 @@ impl Stance {
         let column = cut.piece_height as f64 * (1.0 + bytes as f64 / LONG_COLUMN) + start + edge;
         let columns = cut.piece_width + COLUMNS_PER_POST[usize::from(hands > 1)];
         columns as f64 * column * if self.is_turned { TURNING } else { 1.0 }
+    }
+
+    /// At most so many bands side by side, whose pieces are all of one size.
+    pub fn cuts(self, kernel: &Kernel, bands: usize) -> Vec<Cut> {
+        let ([width, height], storeys, margin) = (self.size(), self.storeys, self.margin);
+        let (lanes, planes) = (kernel.lanes(), kernel.planes());
+        let stacks = lanes * BITS / storeys;
+        let (piece_width, piece_height) = (width.div_ceil(stacks * bands), height.div_ceil(storeys));
+        let band = |left| {
+            let columns = left..width.min(left + stacks * piece_width);
+            Cut {
+                sheet: Sheet::Board,
+                lanes,
+                planes,
+                columns,
+                height,
+                storeys,
+                piece_width,
+                piece_height,
+                margin,
+            }
+        };
+        (0..width).step_by(stacks * piece_width).map(band).collect()
     }
 
     pub fn rim(self) -> Option<Rim> {
