@@ -9,24 +9,30 @@
 //! ├───────────┤    │    The board must have one storey, so that margins have lines to themselves. Its rule
 //! └╌╌╌╌╌╌╌╌╌╌╌┘◀───┘    must only count: cells seen through a twist have their west in the east.
 //! ```
+//!
+//! A column's margins are filled as the wave reaches it, and its rows are posted as the wave leaves it. At those
+//! moments it is in the cache.
 
 use super::band::Band;
 use super::cut::{Cut, Sheet};
 use super::ghosts::{Mask, View, patched};
-use super::lines::Column;
 use super::post::Post;
 use super::routes::{Layout, Source, place_among};
 use crate::engine::prefetch::prefetch;
 use crate::kernel::{Vector, load, store};
 use fearless_simd::{Simd, SimdBase};
+use std::ops::Range;
 
 /// A smaller board usually stays in the outermost cache, from which it comes at less cost than that of margins.
 pub(super) const LEAST_BYTES: usize = 8 << 20;
 
+/// How many columns before its turn a margin or its post is fetched. No processor would foresee that.
+const AHEAD: usize = 8;
+
 /// The best depth for a wave with margins, up to `depth`.
 pub(super) fn worthwhile_depth(depth: u64, height: usize) -> u64 {
-    // A generation steps about `depth` more rows and fetches `height / depth`. The sum is least when they are equal.
-    depth.min(1 << height.isqrt().ilog2())
+    // A generation steps about `depth` more rows and fetches `height / depth`, each at several times the cost.
+    depth.min(1 << (4 * height).isqrt().min(height).ilog2())
 }
 
 /// How a band's margins are filled, and its post for those across the edge.
@@ -34,15 +40,15 @@ pub(super) struct Margins {
     view: View,
     /// The bands that they copy from, each of which copies from this one too.
     partners: Vec<usize>,
-    /// From left to right.
-    patches: Vec<Patch>,
+    /// Those of each column.
+    patches: Vec<Vec<Patch>>,
     /// The first and the last rows of each column, between two lines of padding. It is dated by waves.
     post: Post,
 }
 
 /// The cells of one margin that come from one place in a partner's post.
+#[derive(Clone)]
 struct Patch {
-    column: usize,
     /// Where the margin starts in the column.
     start: usize,
     mask: Mask,
@@ -55,61 +61,77 @@ impl Margins {
     pub fn of(layout: &Layout, cut: &Cut) -> Self {
         let is_twisted = layout.topology.is_top_twisted();
         let view = View { reverse_lanes: is_twisted, reverse_bits: is_twisted };
-        let (mut partners, mut patches, size) = (Vec::new(), Vec::new(), words_in_margin(cut));
+        let (mut partners, size) = (Vec::new(), words_in_margin(cut));
+        let mut patches = vec![Vec::new(); cut.piece_width + 1];
         // The upper margin copies a column's last rows, which are posted after its first.
         let upper = (-1, cut.word(0, 0, 0) - size, size);
         let lower = (cut.height as i64, cut.word(0, cut.height, 0), 0);
-        for column in 1..=cut.piece_width {
-            for (y, start, inset) in [upper, lower] {
-                for (Source { band, line: ((from, _), _), lanes_away, bits_away }, mask) in
-                    sources(layout, cut, column, y, view)
-                {
-                    let word = (place(cut, from as usize) + inset).wrapping_add_signed(lanes_away);
-                    let partner = place_among(&mut partners, band);
-                    patches.push(Patch { column, start, mask, partner, word, rotate: bits_away });
-                }
-            }
+        for (y, start, inset) in [upper, lower] {
+            let sources = |column| sources(layout, cut, column, y, view);
+            each_source(1..cut.piece_width + 1, &sources, &mut |column, source, mask| {
+                let Source { band, line: ((from, _), _), lanes_away, bits_away } = source;
+                let word = (place(cut, from as usize) + inset).wrapping_add_signed(lanes_away);
+                let partner = place_among(&mut partners, band);
+                patches[column].push(Patch { start, mask, partner, word, rotate: bits_away });
+            });
         }
         let post = Post::blank(place(cut, cut.piece_width + 1) / cut.lanes + 1, cut.lanes);
         Self { view, partners, patches, post }
     }
 
-    /// Posts the rows that the band has at a date, for a `wave`.
+    /// Posts the rows that some columns have at a date, for a `wave`.
     #[inline(always)]
-    pub fn send<S: Simd>(&self, band: &Band, date: u64, wave: u64) {
-        let (cut, columns, lanes) = (&band.cut, &band.versions[date as usize % 2], Vector::<S>::LEN);
+    pub fn send<S: Simd>(&self, band: &Band, columns: Range<usize>, date: u64, wave: u64) {
+        let (cut, lanes) = (&band.cut, Vector::<S>::LEN);
         let (mut post, size) = (self.post.write(wave), words_in_margin(cut));
-        for x in 1..=cut.piece_width {
+        for x in columns {
             let places = post[place(cut, x)..].chunks_exact_mut(size);
             for (row, post) in [0, cut.height - cut.margin].into_iter().zip(places) {
-                let start = cut.word(0, row, 0);
-                let (lines, ahead) = (columns[x][start..].chunks_exact(lanes), ahead(columns, x, start));
-                for (at, (line, post)) in lines.zip(post.chunks_exact_mut(lanes)).enumerate() {
-                    prefetch(ahead.wrapping_add(at * lanes));
+                let lines = band.versions[date as usize % 2][x][cut.word(0, row, 0)..].chunks_exact(lanes);
+                for (line, post) in lines.zip(post.chunks_exact_mut(lanes)) {
+                    prefetch(post.as_ptr().wrapping_add(AHEAD * 2 * size));
                     self.view.copy(line, post);
                 }
             }
         }
-        drop(post);
+    }
+
+    /// Says that every column has posted for a wave.
+    pub fn seal(&self, wave: u64) {
         self.post.seal(wave);
     }
 
-    /// Fills the band's margins, once its partners among `all` have posted.
+    /// Waits until its partners among `all` have posted for a wave, and so are done with its post for the last.
+    pub fn wait(&self, all: &[Margins], wave: u64) {
+        self.partners.iter().for_each(|&partner| drop(all[partner].post.read(wave)));
+    }
+
+    /// Fills the margins of some columns from the post of its partners among `all`.
     #[inline(always)]
-    pub fn receive<S: Simd>(&self, simd: S, all: &[Margins], band: &mut Band, date: u64, wave: u64) {
-        let (cut, columns, lanes) = (&band.cut, &mut band.versions[date as usize % 2], Vector::<S>::LEN);
+    pub fn fill<S: Simd>(
+        &self,
+        simd: S,
+        all: &[Margins],
+        band: &mut Band,
+        columns: Range<usize>,
+        date: u64,
+        wave: u64,
+    ) {
+        let (cut, cells, lanes) = (&band.cut, &mut band.versions[date as usize % 2], Vector::<S>::LEN);
         let posts: Vec<_> = self.partners.iter().map(|&partner| all[partner].post.read(wave)).collect();
-        for patches in self.patches.chunk_by(|a, b| a.column == b.column) {
-            let x = patches[0].column;
-            for &Patch { start, ref mask, partner, word, rotate, .. } in patches {
-                let (mask, ahead) = (load(simd, mask, 0), ahead(columns, x, start));
-                let post = posts[partner][word..][..words_in_margin(cut)].chunks_exact(lanes);
-                for (at, (line, from)) in columns[x][start..].chunks_exact_mut(lanes).zip(post).enumerate() {
-                    prefetch(ahead.wrapping_add(at * lanes));
+        let size = words_in_margin(cut);
+        let post_ahead = if self.view.reverse_lanes { -2 } else { 2 } * (AHEAD * size) as isize;
+        for x in columns {
+            let ahead = cells[(x + AHEAD).min(cells.len() - 1)].as_ptr();
+            for &Patch { start, ref mask, partner, word, rotate } in &self.patches[x] {
+                let (mask, post) = (load(simd, mask, 0), posts[partner][word..][..size].chunks_exact(lanes));
+                for (at, (line, from)) in cells[x][start..].chunks_exact_mut(lanes).zip(post).enumerate() {
+                    prefetch(from.as_ptr().wrapping_offset(post_ahead));
+                    prefetch(ahead.wrapping_add(start + at * lanes));
                     store::<S>(line, 0, patched::<S>(load(simd, line, 0), load(simd, from, 0), rotate, mask));
                 }
             }
-            band.hems[x].fill(simd, &mut columns[x], cut.planes);
+            band.hems[x].fill(simd, &mut cells[x], cut.planes);
         }
     }
 }
@@ -123,10 +145,27 @@ fn place(cut: &Cut, column: usize) -> usize {
     cut.lanes + (column - 1) * 2 * words_in_margin(cut)
 }
 
-/// The same word a few columns on. No processor would foresee that it is wanted.
-#[inline(always)]
-fn ahead(columns: &[Column], x: usize, word: usize) -> *const u32 {
-    columns[(x + 4).min(columns.len() - 1)].as_ptr().wrapping_add(word)
+/// Calls `found` with each of the `sources` of each column. They move in step with the column except at a few
+/// breaks, which are found by halving.
+fn each_source(
+    columns: Range<usize>,
+    sources: &impl Fn(usize) -> Vec<(Source, Mask)>,
+    found: &mut impl FnMut(usize, Source, Mask),
+) {
+    let (Range { start, end }, first) = (columns.clone(), sources(columns.start));
+    let moved = |column: usize| {
+        first.iter().map(move |&(mut source, mask)| {
+            let (((from, _), view), by) = (&mut source.line, (column - start) as u32);
+            *from = if view.reverse_lanes { from.wrapping_sub(by) } else { *from + by };
+            (source, mask)
+        })
+    };
+    if moved(end - 1).eq(sources(end - 1)) {
+        (start..end).for_each(|column| moved(column).for_each(|(source, mask)| found(column, source, mask)));
+    } else {
+        each_source(start..start.midpoint(end), sources, found);
+        each_source(start.midpoint(end)..end, sources, found);
+    }
 }
 
 /// The cells of row `y`, just outside the board, in one column of the pieces. They are grouped by their source.

@@ -131,7 +131,11 @@ fn ghosts_of(layout: &Layout, cut: &Cut, column: u32) -> impl Iterator<Item = Gh
     let (last_column, last_row) =
         ((cut.columns.len() % cut.piece_width) as u32 + 1, (cut.height % cut.piece_height) as u32 + 1);
     let whole = column == 0 || column > width || column == last_column;
-    let rows = if whole { (0..height + 2).collect() } else { vec![0, last_row, height + 1] };
+    let mut rows = if whole { (0..height + 2).collect() } else { vec![0, last_row, height + 1] };
+    if cut.margin > 0 {
+        // Nothing beyond a margin is ever read.
+        rows.retain(|row| whole && (1..=height).contains(row));
+    }
     rows.into_iter().flat_map(move |row| {
         sources(layout, cut, (column, row))
             .into_iter()
@@ -182,7 +186,7 @@ fn sources(layout: &Layout, cut: &Cut, (column, row): Spot) -> Vec<(Option<Sourc
 
 impl Layout {
     /// As ghosts have it: the margins are part of a higher board. Its cuts still say that they have margins, which
-    /// is how [`Self::seen_at`] knows, so they are good for planning only.
+    /// is how [`ghosts_of`] knows, so they are good for planning only.
     fn with_margins(&self) -> Layout {
         let rows = 2 * self.cuts[0].margin;
         let higher = |cut: &Cut| Cut {
@@ -196,11 +200,8 @@ impl Layout {
 
     /// The cell that is seen from a place just outside a sheet.
     fn seen_at(&self, sheet: Sheet, x: i64, y: i64) -> Option<(Sheet, i64, i64)> {
-        let Cut { margin, height, .. } = self.cuts[0];
         match self.rim {
             Some(rim) => rim.seen_at(&self.topology, sheet, x, y),
-            // Nothing beyond a margin is ever read.
-            None if margin > 0 && !(0..height as i64).contains(&y) => None,
             None => self.topology.seen_at(x, y).map(|(x, y)| (sheet, x, y)),
         }
     }

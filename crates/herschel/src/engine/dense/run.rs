@@ -45,8 +45,8 @@ impl Job for Run<'_> {
         }
         for (first, number) in (start..end).step_by(self.depth as usize).zip(start..) {
             let levels = self.depth.min(end - first);
-            self.fill_margins(simd, first, number);
-            self.wave(simd, logic, first, levels);
+            self.fill_valleys(simd, first, number);
+            self.wave(simd, logic, first, levels, number);
             self.trade(simd, first + levels, false);
         }
         self.all().for_each(|band| band.turn_to(end));
@@ -67,25 +67,31 @@ impl Run<'_> {
         }
     }
 
-    /// Their post is dated by the `number` of the wave, since generations would always pick the same box.
+    /// Fills the margins of the columns that the crest of a wave does not reach. Their post is dated by the `number`
+    /// of the wave, since generations would always pick the same box.
     #[inline(always)]
-    fn fill_margins<S: Simd>(&mut self, simd: S, date: u64, number: u64) {
-        if self.margins.is_empty() {
-            return;
-        }
-        let own = &self.margins[self.bands[0].number..];
+    fn fill_valleys<S: Simd>(&mut self, simd: S, date: u64, number: u64) {
+        let own = self.margins.get(self.bands[0].number..).unwrap_or_default();
         for (margins, band) in own.iter().zip(&*self.bands) {
-            margins.send::<S>(band, date, number);
+            // Later, the wave before has sent it.
+            if number == self.start {
+                margins.send::<S>(band, 1..band.cut.piece_width + 1, date, number);
+            }
+            margins.seal(number);
         }
         for (margins, band) in own.iter().zip(&mut *self.bands) {
-            margins.receive(simd, self.margins, band, date, number);
+            margins.wait(self.margins, number);
+            for (columns, _) in band.rounds[1].clone() {
+                margins.fill(simd, self.margins, band, columns, date, number);
+            }
         }
     }
 
     /// Takes every band on by so many generations from the `first` date.
     #[inline(always)]
-    fn wave<S: Simd>(&mut self, simd: S, logic: &impl Logic, first: u64, levels: u64) {
-        let (routes, is_streaming) = (self.routes, self.is_streaming);
+    fn wave<S: Simd>(&mut self, simd: S, logic: &impl Logic, first: u64, levels: u64, number: u64) {
+        let (routes, all_margins, is_streaming) = (self.routes, self.margins, self.is_streaming);
+        let is_last = first + levels == self.start + self.generations;
         for round in 0..=levels {
             // Round 0 is the wave, and each later one fills a generation's valleys. The post for the first of
             // those is on its way while the wave passes.
@@ -101,10 +107,24 @@ impl Run<'_> {
                 }
                 for at in 0..band.rounds[round as usize].len() {
                     let (columns, level) = band.rounds[round as usize][at].clone();
-                    if level < levels {
-                        let rows = band.cut.rows_in_play(levels - 1 - level);
-                        // The wave's later generations find their columns in the cache.
-                        band.step(simd, logic, (columns, rows), first + level, is_streaming && level == 0);
+                    if level >= levels {
+                        continue;
+                    }
+                    let (rows, margins) =
+                        (band.cut.rows_in_play(levels - 1 - level), all_margins.get(band.number));
+                    if let Some(margins) = margins.filter(|_| round == 0 && level == 0) {
+                        margins.fill(simd, all_margins, band, columns.start..columns.end + 1, first, number);
+                    }
+                    // The wave's later generations find their columns in the cache.
+                    band.step(
+                        simd,
+                        logic,
+                        (columns.clone(), rows),
+                        first + level,
+                        is_streaming && level == 0,
+                    );
+                    if let Some(margins) = margins.filter(|_| level + 1 == levels && !is_last) {
+                        margins.send::<S>(band, columns, first + levels, number + 1);
                     }
                 }
             }

@@ -159,7 +159,7 @@ mod tests {
         let margin = |grid| quickest("Life", grid).margin;
         assert_eq!(
             ["K900000*,200", "K200,900000*", "T200000+5,500", "C9000000,20"].map(margin),
-            [8, 8, 16, 4]
+            [16, 16, 16, 8]
         );
         assert_eq!(["K300000*,200", "T900000,200", "K900000,200*", "S9000"].map(margin), [0; 4]);
         assert_eq!(["345/2/4", "B2/S34H"].map(|rule| quickest(rule, "K900000*,200").margin), [4, 0]);
