@@ -4,9 +4,9 @@ use super::Bits;
 
 /// A number from 0 to 3 for each cell.
 #[derive(Clone, Copy)]
-pub(super) struct Sum<B> {
-    pub ones: B,
-    pub twos: B,
+struct Sum<B> {
+    ones: B,
+    twos: B,
 }
 
 impl<B: Bits> Sum<B> {

@@ -17,7 +17,8 @@ use super::band::Band;
 use super::cut::{Cut, Sheet};
 use super::ghosts::{Mask, View, patched};
 use super::post::Post;
-use super::routes::{Layout, Source, place_among};
+use super::routes::{Ghosts, Layout, Source, place_among};
+use super::stretches::stretches;
 use crate::engine::prefetch::prefetch;
 use crate::kernel::{Vector, load, store};
 use fearless_simd::{Simd, SimdBase};
@@ -40,14 +41,13 @@ pub(super) struct Margins {
     view: View,
     /// The bands that they copy from, each of which copies from this one too.
     partners: Vec<usize>,
-    /// Those of each column.
-    patches: Vec<Vec<Patch>>,
+    /// Stretches of columns, each with the patches of its first.
+    patches: Vec<(Range<usize>, Vec<Patch>)>,
     /// The first and the last rows of each column, between two lines of padding. It is dated by waves.
     post: Post,
 }
 
 /// The cells of one margin that come from one place in a partner's post.
-#[derive(Clone)]
 struct Patch {
     /// Where the margin starts in the column.
     start: usize,
@@ -62,19 +62,18 @@ impl Margins {
         let is_twisted = layout.topology.is_top_twisted();
         let view = View { reverse_lanes: is_twisted, reverse_bits: is_twisted };
         let (mut partners, size) = (Vec::new(), words_in_margin(cut));
-        let mut patches = vec![Vec::new(); cut.piece_width + 1];
-        // The upper margin copies a column's last rows, which are posted after its first.
-        let upper = (-1, cut.word(0, 0, 0) - size, size);
-        let lower = (cut.height as i64, cut.word(0, cut.height, 0), 0);
-        for (y, start, inset) in [upper, lower] {
-            let sources = |column| sources(layout, cut, column, y, view);
-            each_source(1..cut.piece_width + 1, &sources, &mut |column, source, mask| {
-                let Source { band, line: ((from, _), _), lanes_away, bits_away } = source;
-                let word = (place(cut, from as usize) + inset).wrapping_add_signed(lanes_away);
-                let partner = place_among(&mut partners, band);
-                patches[column].push(Patch { start, mask, partner, word, rotate: bits_away });
-            });
-        }
+        let mut patch = |((_, row), source, mask): Ghosts| {
+            let Source { band, line: ((from, _), _), lanes_away, bits_away } = source?;
+            // The upper margin copies a column's last rows, which are posted after its first.
+            let (start, inset) =
+                if row == 0 { (cut.word(0, 0, 0) - size, size) } else { (cut.word(0, cut.height, 0), 0) };
+            let word = (place(cut, from as usize) + inset).wrapping_add_signed(lanes_away);
+            Some(Patch { start, mask, partner: place_among(&mut partners, band), word, rotate: bits_away })
+        };
+        let patches = stretches(1..cut.piece_width + 1, &|column| ghosts_of(layout, cut, column, view))
+            .into_iter()
+            .map(|(columns, first)| (columns, first.into_iter().filter_map(&mut patch).collect()))
+            .collect();
         let post = Post::blank(place(cut, cut.piece_width + 1) / cut.lanes + 1, cut.lanes);
         Self { view, partners, patches, post }
     }
@@ -120,13 +119,17 @@ impl Margins {
         let (cut, cells, lanes) = (&band.cut, &mut band.versions[date as usize % 2], Vector::<S>::LEN);
         let posts: Vec<_> = self.partners.iter().map(|&partner| all[partner].post.read(wave)).collect();
         let size = words_in_margin(cut);
-        let post_ahead = if self.view.reverse_lanes { -2 } else { 2 } * (AHEAD * size) as isize;
+        let stride = if self.view.reverse_lanes { -2 } else { 2 } * size as isize;
+        let mut stretch = self.patches.partition_point(|(its, _)| its.end <= columns.start);
         for x in columns {
+            stretch += usize::from(x == self.patches[stretch].0.end);
+            let (Range { start: first, .. }, patches) = &self.patches[stretch];
             let ahead = cells[(x + AHEAD).min(cells.len() - 1)].as_ptr();
-            for &Patch { start, ref mask, partner, word, rotate } in &self.patches[x] {
+            for &Patch { start, ref mask, partner, word, rotate } in patches {
+                let word = word.wrapping_add_signed((x - first) as isize * stride);
                 let (mask, post) = (load(simd, mask, 0), posts[partner][word..][..size].chunks_exact(lanes));
                 for (at, (line, from)) in cells[x][start..].chunks_exact_mut(lanes).zip(post).enumerate() {
-                    prefetch(from.as_ptr().wrapping_offset(post_ahead));
+                    prefetch(from.as_ptr().wrapping_offset(AHEAD as isize * stride));
                     prefetch(ahead.wrapping_add(start + at * lanes));
                     store::<S>(line, 0, patched::<S>(load(simd, line, 0), load(simd, from, 0), rotate, mask));
                 }
@@ -145,39 +148,19 @@ fn place(cut: &Cut, column: usize) -> usize {
     cut.lanes + (column - 1) * 2 * words_in_margin(cut)
 }
 
-/// Calls `found` with each of the `sources` of each column. They move in step with the column except at a few
-/// breaks, which are found by halving.
-fn each_source(
-    columns: Range<usize>,
-    sources: &impl Fn(usize) -> Vec<(Source, Mask)>,
-    found: &mut impl FnMut(usize, Source, Mask),
-) {
-    let (Range { start, end }, first) = (columns.clone(), sources(columns.start));
-    let moved = |column: usize| {
-        first.iter().map(move |&(mut source, mask)| {
-            let (((from, _), view), by) = (&mut source.line, (column - start) as u32);
-            *from = if view.reverse_lanes { from.wrapping_sub(by) } else { *from + by };
-            (source, mask)
-        })
-    };
-    if moved(end - 1).eq(sources(end - 1)) {
-        (start..end).for_each(|column| moved(column).for_each(|(source, mask)| found(column, source, mask)));
-    } else {
-        each_source(start..start.midpoint(end), sources, found);
-        each_source(start.midpoint(end)..end, sources, found);
-    }
-}
-
-/// The cells of row `y`, just outside the board, in one column of the pieces. They are grouped by their source.
-fn sources(layout: &Layout, cut: &Cut, column: usize, y: i64, view: View) -> Vec<(Source, Mask)> {
-    let (mut sources, mut masks) = (Vec::new(), Vec::new());
+/// The cells just above and below the board in one column of the pieces, grouped by their source.
+fn ghosts_of(layout: &Layout, cut: &Cut, column: usize, view: View) -> Vec<Ghosts> {
+    let (mut groups, mut masks) = (Vec::new(), Vec::new());
     let xs = cut.stacks().map(|stack| (stack, stack.left + column - 1));
     for (stack, x) in xs.take_while(|(_, x)| cut.columns.contains(x)) {
-        let (x, y) = layout.topology.seen_at(x as i64, y).expect("the edges are joined");
-        let source = layout.locate((Sheet::Board, x, y), (stack.lane, stack.first_bit), view);
-        let group = place_among(&mut sources, source);
-        masks.resize(sources.len(), Mask::default());
-        masks[group][stack.lane] |= 1 << stack.first_bit;
+        for row in [0, cut.height as u32 + 1] {
+            let (x, y) = layout.topology.seen_at(x as i64, i64::from(row) - 1).expect("the edges are joined");
+            let source = layout.locate((Sheet::Board, x, y), (stack.lane, stack.first_bit), view);
+            let group = place_among(&mut groups, (row, source));
+            masks.resize(groups.len(), Mask::default());
+            masks[group][stack.lane] |= 1 << stack.first_bit;
+        }
     }
-    sources.into_iter().zip(masks).collect()
+    let ghosts = |((row, source), mask)| ((column as u32, row), Some(source), mask);
+    groups.into_iter().zip(masks).map(ghosts).collect()
 }

@@ -32,6 +32,7 @@ mod routes;
 mod run;
 mod squares;
 mod stance;
+mod stretches;
 mod team;
 mod walks;
 mod wave;
@@ -70,10 +71,12 @@ pub(super) struct Dense {
     routes: Vec<Route>,
     /// Each band's, if they have any.
     margins: Vec<Margins>,
-    /// Whether it is just loaded, so that the rim has no cells yet.
+    /// Whether it is just loaded, so that only its own cells are in place.
     is_fresh: bool,
     /// The routes' post is dated by a count of generations, which skips two between runs and so is as odd as the real one.
     date: u64,
+    /// The number of the next wave.
+    wave: u64,
     /// How many generations to run between looks at the clock.
     batch: u64,
     is_idling: bool,
@@ -92,6 +95,7 @@ impl Dense {
             margins: Vec::new(),
             is_fresh: false,
             date: 2,
+            wave: 1,
             batch: 1,
             is_idling: false,
             teamwork: Teamwork::default(),
@@ -143,11 +147,12 @@ impl Dense {
 
 impl Engine for Dense {
     fn load(&mut self, pattern: &Pattern, odd: bool, budget: &Budget) -> Result<(), Shortage> {
-        budget.afford(self.bytes())?;
         if self.bands.is_empty() {
             let stance = self.stance.quickest(&self.kernel, |stance| self.hands(stance, budget.crew));
+            budget.afford(stance.memory(&self.kernel, self.hands(stance, budget.crew)))?;
             self.lay_out(stance, budget.crew);
         }
+        budget.afford(self.bytes())?;
         self.date += u64::from(odd != (self.date % 2 == 1));
         let leaves = Leaves::new(pattern, self.stance);
         budget.crew.each(&mut self.bands, |band| band.load(&leaves));
@@ -173,6 +178,7 @@ impl Engine for Dense {
                 routes: &self.routes,
                 margins: &self.margins,
                 start: self.date,
+                first_wave: self.wave,
                 generations: count,
                 depth,
                 is_streaming: self.stance.is_streaming,
@@ -181,6 +187,7 @@ impl Engine for Dense {
         self.is_fresh = false;
         // No later run can mistake this one's post for its own.
         self.date += count + 2;
+        self.wave += count.div_ceil(depth);
         self.teamwork.record(count, start.elapsed());
         let words = before.iter().zip(self.bands[0].sample());
         let (live, changed) = words.fold((0, 0), |(live, changed), (old, new)| {
@@ -204,11 +211,7 @@ impl Engine for Dense {
         self.is_idling
     }
 
-    /// The cells, four more copies for taking a pattern, and the plan for the ghosts. A rim or margins fit in
-    /// the room for those copies.
     fn bytes(&self) -> usize {
-        let [width, height] = self.stance.size();
-        let leaves = (width.div_ceil(BITS) + 1).saturating_mul(height.div_ceil(BITS) + 1);
-        leaves.saturating_mul(5 * 128 * self.kernel.planes() + 128).saturating_add(100 * (width + height))
+        self.stance.memory(&self.kernel, self.bands.len().max(1))
     }
 }

@@ -9,10 +9,12 @@ use super::cut::{Cut, Sheet, Stack};
 use super::ghosts::{Hem, Mask, Route, Stitch, View};
 use super::post::Post;
 use super::rim::Rim;
+use super::stretches::{moved, stretches};
 use super::walks::{Spot, walks};
 use crate::geometry::Topology;
 use foldhash::HashMap;
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 /// Where some ghosts of a line come from.
 #[derive(Clone, Copy, PartialEq)]
@@ -24,7 +26,7 @@ pub(super) struct Source {
 }
 
 /// Some ghosts of a line, and their source unless they are dead.
-type Ghosts = (Spot, Option<Source>, Mask);
+pub(super) type Ghosts = (Spot, Option<Source>, Mask);
 
 /// How each column of a band gets its ghosts.
 pub(super) struct Plan {
@@ -49,20 +51,26 @@ pub(super) fn plan(layout: &Layout) -> (Vec<Route>, Vec<Plan>) {
     let mut plans: Vec<Plan> = layout.cuts.iter().map(blank).collect();
     for (to, cut) in layout.cuts.iter().enumerate() {
         let last = cut.piece_width + 1;
-        for column in 0..=last {
-            let mut hem = Vec::new();
-            for ghosts @ (_, source, _) in ghosts_of(layout, cut, column as u32) {
-                if let Some(stitch) = stitch(to, ghosts).filter(|_| (1..last).contains(&column)) {
-                    hem.push(stitch);
-                    continue;
+        let found = parts(cut).flat_map(|part| stretches(part, &|column| ghosts_of(layout, cut, column)));
+        for (columns, first) in found {
+            for (by, column) in columns.enumerate() {
+                let mut hem = Vec::new();
+                for ghosts @ (_, source, _) in first.iter().map(|&ghosts| moved(ghosts, by)) {
+                    if let Some(stitch) = stitch(to, ghosts).filter(|_| (1..last).contains(&column)) {
+                        hem.push(stitch);
+                        continue;
+                    }
+                    let (from, from_column) =
+                        source.map_or((to, column), |it| (it.band, it.line.0.0 as usize));
+                    (plans[to].is_seam[column], plans[from].is_seam[from_column]) = (true, true);
+                    by_ends.entry((to, from)).or_default();
+                    by_ends.entry((from, to)).or_default().push(ghosts);
                 }
-                let (from, from_column) = source.map_or((to, column), |it| (it.band, it.line.0.0 as usize));
-                (plans[to].is_seam[column], plans[from].is_seam[from_column]) = (true, true);
-                by_ends.entry((to, from)).or_default();
-                by_ends.entry((from, to)).or_default().push(ghosts);
+                let hems = &mut plans[to].hems;
+                hems.push(
+                    hems.last().filter(|last| *last.0 == hem).cloned().unwrap_or_else(|| Hem(hem.into())),
+                );
             }
-            let hems = &mut plans[to].hems;
-            hems.push(hems.last().filter(|last| *last.0 == hem).cloned().unwrap_or_else(|| Hem(hem.into())));
         }
     }
     let routes = by_ends.into_iter().map(|((from, to), ghosts)| route(from, to, &ghosts, &layout.cuts[to]));
@@ -125,22 +133,29 @@ pub(super) fn place_among<T: PartialEq>(items: &mut Vec<T>, item: T) -> usize {
     items.iter().rposition(|it| *it == item).unwrap_or_else(|| push(items, item))
 }
 
+/// The columns with ghosts in every row: those of the ring, and the one where the band ends inside its last pieces.
+fn sides(cut: &Cut) -> [usize; 3] {
+    [0, cut.columns.len() % cut.piece_width + 1, cut.piece_width + 1]
+}
+
+/// Each of the [`sides`] alone, and the columns between them.
+fn parts(cut: &Cut) -> impl Iterator<Item = Range<usize>> {
+    let [left, end, right] = sides(cut);
+    [left..left + 1, left + 1..end, end..end + 1, end + 1..right, right..right + 1].into_iter()
+}
+
 /// They are in the ring round the pieces, and in the column and row where the sheet ends inside its last pieces.
-fn ghosts_of(layout: &Layout, cut: &Cut, column: u32) -> impl Iterator<Item = Ghosts> {
-    let (width, height) = (cut.piece_width as u32, cut.piece_height as u32);
-    let (last_column, last_row) =
-        ((cut.columns.len() % cut.piece_width) as u32 + 1, (cut.height % cut.piece_height) as u32 + 1);
-    let whole = column == 0 || column > width || column == last_column;
+fn ghosts_of(layout: &Layout, cut: &Cut, column: usize) -> Vec<Ghosts> {
+    let (height, last_row) = (cut.piece_height as u32, (cut.height % cut.piece_height) as u32 + 1);
+    let whole = sides(cut).contains(&column);
     let mut rows = if whole { (0..height + 2).collect() } else { vec![0, last_row, height + 1] };
     if cut.margin > 0 {
         // Nothing beyond a margin is ever read.
         rows.retain(|row| whole && (1..=height).contains(row));
     }
-    rows.into_iter().flat_map(move |row| {
-        sources(layout, cut, (column, row))
-            .into_iter()
-            .map(move |(source, mask)| ((column, row), source, mask))
-    })
+    let of_line =
+        |spot| sources(layout, cut, spot).into_iter().map(move |(source, mask)| (spot, source, mask));
+    rows.into_iter().flat_map(|row| of_line((column as u32, row))).collect()
 }
 
 /// The ghosts of one line, grouped by their source.

@@ -19,13 +19,15 @@ pub(super) struct Run<'a> {
     /// Their parts of the rim, if there is one.
     pub rim_bands: &'a mut [Band],
     pub rim: Option<Rim>,
-    /// Whether the board is just loaded, so that the rim has no cells yet.
+    /// Whether the board is just loaded, so that only its own cells are in place.
     pub is_fresh: bool,
     pub routes: &'a [Route],
     /// Those of all the bands, if they have any.
     pub margins: &'a [Margins],
     /// The date of the first generation's post, which is later than any before and as odd as the generation.
     pub start: u64,
+    /// The number of the first wave, which dates the margins' post. Generations would always pick the same box.
+    pub first_wave: u64,
     pub generations: u64,
     pub depth: u64,
     pub is_streaming: bool,
@@ -37,13 +39,11 @@ impl Job for Run<'_> {
     #[inline(always)]
     fn run<S: Simd>(mut self, simd: S, logic: &impl Logic) {
         let (start, end) = (self.start, self.start + self.generations);
-        for band in self.all() {
-            band.begin(simd, start);
-        }
+        self.all().for_each(|band| band.begin(start));
         if self.is_fresh {
-            self.trade(simd, start, true);
+            self.prepare(simd);
         }
-        for (first, number) in (start..end).step_by(self.depth as usize).zip(start..) {
+        for (first, number) in (start..end).step_by(self.depth as usize).zip(self.first_wave..) {
             let levels = self.depth.min(end - first);
             self.fill_valleys(simd, first, number);
             self.wave(simd, logic, first, levels, number);
@@ -59,6 +59,20 @@ impl Run<'_> {
         self.bands.iter_mut().chain(self.rim_bands.iter_mut())
     }
 
+    /// Fills the hems, the rim and the margins' post, as every wave leaves them for the next.
+    #[inline(always)]
+    fn prepare<S: Simd>(&mut self, simd: S) {
+        for band in &mut *self.bands {
+            for (column, hem) in band.versions[self.start as usize % 2].iter_mut().zip(&band.hems) {
+                hem.fill(simd, column, band.cut.planes);
+            }
+            if let Some(margins) = self.margins.get(band.number) {
+                margins.send::<S>(band, 1..band.cut.piece_width + 1, self.start, self.first_wave);
+            }
+        }
+        self.trade(simd, self.start, true);
+    }
+
     #[inline(always)]
     fn trade<S: Simd>(&mut self, simd: S, date: u64, is_fresh: bool) {
         let Some(rim) = self.rim else { return };
@@ -67,18 +81,11 @@ impl Run<'_> {
         }
     }
 
-    /// Fills the margins of the columns that the crest of a wave does not reach. Their post is dated by the `number`
-    /// of the wave, since generations would always pick the same box.
+    /// Fills the margins of the columns that the crest of a wave does not reach.
     #[inline(always)]
     fn fill_valleys<S: Simd>(&mut self, simd: S, date: u64, number: u64) {
         let own = self.margins.get(self.bands[0].number..).unwrap_or_default();
-        for (margins, band) in own.iter().zip(&*self.bands) {
-            // Later, the wave before has sent it.
-            if number == self.start {
-                margins.send::<S>(band, 1..band.cut.piece_width + 1, date, number);
-            }
-            margins.seal(number);
-        }
+        own.iter().take(self.bands.len()).for_each(|margins| margins.seal(number));
         for (margins, band) in own.iter().zip(&mut *self.bands) {
             margins.wait(self.margins, number);
             for (columns, _) in band.rounds[1].clone() {
@@ -91,7 +98,6 @@ impl Run<'_> {
     #[inline(always)]
     fn wave<S: Simd>(&mut self, simd: S, logic: &impl Logic, first: u64, levels: u64, number: u64) {
         let (routes, all_margins, is_streaming) = (self.routes, self.margins, self.is_streaming);
-        let is_last = first + levels == self.start + self.generations;
         for round in 0..=levels {
             // Round 0 is the wave, and each later one fills a generation's valleys. The post for the first of
             // those is on its way while the wave passes.
@@ -123,7 +129,7 @@ impl Run<'_> {
                         first + level,
                         is_streaming && level == 0,
                     );
-                    if let Some(margins) = margins.filter(|_| level + 1 == levels && !is_last) {
+                    if let Some(margins) = margins.filter(|_| level + 1 == levels) {
                         margins.send::<S>(band, columns, first + levels, number + 1);
                     }
                 }
@@ -138,12 +144,8 @@ impl Band {
         self.versions.swap(0, date as usize % 2);
     }
 
-    #[inline(always)]
-    fn begin<S: Simd>(&mut self, simd: S, date: u64) {
+    fn begin(&mut self, date: u64) {
         self.dates[1..=self.cut.piece_width].fill(date);
-        for (column, hem) in self.versions[0].iter_mut().zip(&self.hems) {
-            hem.fill(simd, column, self.cut.planes);
-        }
         self.turn_to(date);
     }
 

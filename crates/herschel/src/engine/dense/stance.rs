@@ -20,6 +20,8 @@ const LONG_COLUMN: f64 = 1e6;
 const LINES_PER_WAIT: f64 = 0.5;
 /// Turning costs a little at each load and drawing.
 const TURNING: f64 = 1.03;
+/// The most that planning the ghosts takes, for each column and row of a band's pieces.
+const PLAN_BYTES: usize = 2048;
 
 #[derive(Clone, Copy)]
 pub(super) struct Stance {
@@ -127,6 +129,16 @@ impl Stance {
         Rim::of(&self.topology, self.depth).filter(|_| self.margin == 0)
     }
 
+    /// The bytes that so many bands need: their cells, four more copies for taking a pattern, and the plan for the
+    /// ghosts. A rim or margins fit in the room for those copies.
+    pub fn memory(self, kernel: &Kernel, bands: usize) -> usize {
+        let [columns, rows] = self.size().map(|side| side.div_ceil(BITS) + 1);
+        let edges: usize =
+            self.cuts(kernel, bands).iter().map(|cut| cut.piece_width + cut.piece_height).sum();
+        let cells = columns.saturating_mul(rows).saturating_mul(5 * 128 * kernel.planes() + 128);
+        cells.saturating_add(edges.saturating_mul(PLAN_BYTES))
+    }
+
     fn bytes(self, kernel: &Kernel) -> usize {
         let [width, height] = self.size();
         width.saturating_mul(height) / 8 * kernel.planes()
@@ -171,6 +183,14 @@ mod tests {
         assert_eq!(["345/2/4", "W110", "WireWorld", "LifeSuper"].map(is_turned), [true, true, true, false]);
         let is_turned = |grid| quickest("Life", grid).is_turned;
         assert_eq!(["T9000,8999", "K9000,9000*", "K9000*,9000"].map(is_turned), [false, false, true]);
+    }
+
+    #[test]
+    fn a_strip_asks_for_memory_by_its_leaves_and_not_by_its_length() {
+        let kernel = Kernel::new(&crate::Rule::LIFE);
+        for (grid, most) in [("K600000*,33", 56 << 20), ("K35000001*,2", 2200 << 20)] {
+            assert!(quickest("Life", grid).memory(&kernel, 1) < most, "{grid}");
+        }
     }
 
     #[test]
