@@ -32,6 +32,7 @@ mod routes;
 mod run;
 mod squares;
 mod stance;
+mod step;
 mod stretches;
 mod team;
 mod walks;

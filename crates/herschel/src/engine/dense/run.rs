@@ -1,17 +1,15 @@
-//! The inner loop: bands trade their post and step their columns.
+//! The order of a run: bands trade their post and step their columns.
 
 use super::band::Band;
 use super::ghosts::Route;
 use super::margin::Margins;
 use super::rim::Rim;
-use crate::engine::prefetch::prefetch;
-use crate::kernel::woven::Weave;
-use crate::kernel::{Job, Logic, Strip, Vector, load, store};
-use fearless_simd::{Simd, SimdBase};
+use crate::kernel::{Job, Logic};
+use fearless_simd::Simd;
 use std::ops::Range;
 
-/// How many lines before their turn short columns are fetched, which gives memory the time to answer.
-const LINES_AHEAD: usize = 256;
+/// [`Band::step`] in the rule at hand.
+type Step<'a> = &'a dyn Fn(&mut Band, [Range<usize>; 2], u64, bool);
 
 /// Some generations of some bands, while other threads run the same of the rest.
 pub(super) struct Run<'a> {
@@ -37,7 +35,28 @@ impl Job for Run<'_> {
     type Output = ();
 
     #[inline(always)]
-    fn run<S: Simd>(mut self, simd: S, logic: &impl Logic) {
+    fn run<S: Simd>(self, simd: S, logic: &impl Logic) {
+        self.with(simd, &|band, part, date, is_streaming| {
+            simd.vectorize(
+                #[inline(always)]
+                || band.step(simd, logic, part, date, is_streaming),
+            );
+        });
+    }
+}
+
+impl Run<'_> {
+    /// Only the step knows the rule, so that the rest is not compiled again for each family.
+    #[inline(never)]
+    fn with<S: Simd>(self, simd: S, step: Step) {
+        simd.vectorize(
+            #[inline(always)]
+            || self.waves(simd, step),
+        );
+    }
+
+    #[inline(always)]
+    fn waves<S: Simd>(mut self, simd: S, step: Step) {
         let (start, end) = (self.start, self.start + self.generations);
         self.all().for_each(|band| band.begin(start));
         if self.is_fresh {
@@ -46,14 +65,12 @@ impl Job for Run<'_> {
         for (first, number) in (start..end).step_by(self.depth as usize).zip(self.first_wave..) {
             let levels = self.depth.min(end - first);
             self.fill_valleys(simd, first, number);
-            self.wave(simd, logic, first, levels, number);
+            self.wave(simd, step, first, levels, number);
             self.trade(simd, first + levels, false);
         }
         self.all().for_each(|band| band.turn_to(end));
     }
-}
 
-impl Run<'_> {
     #[inline(always)]
     fn all(&mut self) -> impl Iterator<Item = &mut Band> {
         self.bands.iter_mut().chain(self.rim_bands.iter_mut())
@@ -96,7 +113,7 @@ impl Run<'_> {
 
     /// Takes every band on by so many generations from the `first` date.
     #[inline(always)]
-    fn wave<S: Simd>(&mut self, simd: S, logic: &impl Logic, first: u64, levels: u64, number: u64) {
+    fn wave<S: Simd>(&mut self, simd: S, step: Step, first: u64, levels: u64, number: u64) {
         let (routes, all_margins, is_streaming) = (self.routes, self.margins, self.is_streaming);
         for round in 0..=levels {
             // Round 0 is the wave, and each later one fills a generation's valleys. The post for the first of
@@ -122,13 +139,7 @@ impl Run<'_> {
                         margins.fill(simd, all_margins, band, columns.start..columns.end + 1, first, number);
                     }
                     // The wave's later generations find their columns in the cache.
-                    band.step(
-                        simd,
-                        logic,
-                        (columns.clone(), rows),
-                        first + level,
-                        is_streaming && level == 0,
-                    );
+                    step(band, [columns.clone(), rows], first + level, is_streaming && level == 0);
                     if let Some(margins) = margins.filter(|_| level + 1 == levels) {
                         margins.send::<S>(band, columns, first + levels, number + 1);
                     }
@@ -160,92 +171,6 @@ impl Band {
     fn receive<S: Simd>(&mut self, simd: S, routes: &[Route], date: u64) {
         for &route in &self.inward {
             routes[route].receive(simd, &mut self.versions[date as usize % 2], date);
-        }
-    }
-
-    /// Takes some rows of some columns on from a date.
-    #[inline(always)]
-    fn step<S: Simd>(
-        &mut self,
-        simd: S,
-        logic: &impl Logic,
-        (columns, rows): (Range<usize>, Range<usize>),
-        date: u64,
-        is_streaming: bool,
-    ) {
-        let (len, planes, odd) = (rows.len(), logic.planes(), date % 2 == 1);
-        let [top, size] = [rows.start, len].map(|rows| rows * planes * Vector::<S>::LEN);
-        let bottom = top + size;
-        // Knowing this, the compiler checks no bounds in the kernel's loop.
-        assert!(len > 2 && len <= size / Vector::<S>::LEN / planes);
-        let [now, next] = self.versions.get_disjoint_mut([odd, !odd].map(usize::from)).expect("they differ");
-        let lead = if is_streaming { (LINES_AHEAD / (len * planes)).max(2) } else { 0 };
-        for x in columns.clone() {
-            // A column's old cells are given up when it and both its neighbours have been computed from them.
-            let mut new = if x >= columns.start + 3 {
-                std::mem::take(&mut now[x - 2])
-            } else {
-                self.spare.pop().unwrap_or_else(|| self.cut.blank_column())
-            };
-            let old = [&now[x - 1][top..bottom], &now[x][top..bottom], &now[x + 1][top..bottom]];
-            let cells = &mut new[top..bottom];
-            // The kernel is compiled twice, since even a test for a column to fetch would slow it.
-            if let Some(ahead) =
-                now.get(x + lead).filter(|_| is_streaming).and_then(|column| column.get(top..))
-            {
-                let mut strip = Columns { simd, old, new: cells, len, planes, ahead: [ahead] };
-                logic.step(simd, odd, &mut strip, &mut self.scratch);
-            } else {
-                let mut strip = Columns { simd, old, new: cells, len, planes, ahead: [] };
-                logic.step(simd, odd, &mut strip, &mut self.scratch);
-            }
-            self.hems[x].fill(simd, &mut new, planes);
-            next[x] = new;
-        }
-        self.dates[columns.clone()].fill(date + 1);
-        // That leaves the first column and the last two. They, and the two outside, wait for other strokes.
-        let (start, end) = (columns.start, columns.end);
-        for x in [start - 1, start, end.saturating_sub(2).max(start), end - 1, end] {
-            let is_passed = |x: usize| self.dates[x - 1..x + 2].iter().all(|&its| its > date);
-            if (1..=self.cut.piece_width).contains(&x) && !now[x].is_empty() && is_passed(x) {
-                self.spare.push(std::mem::take(&mut now[x]));
-            }
-        }
-    }
-}
-
-/// A column with those on either side, and the place for its next generation.
-struct Columns<'a, S, const AHEAD: usize> {
-    simd: S,
-    old: [&'a [u32]; 3],
-    new: &'a mut [u32],
-    len: usize,
-    planes: usize,
-    /// Columns to fetch from memory meanwhile.
-    ahead: [&'a [u32]; AHEAD],
-}
-
-impl<S: Simd, const AHEAD: usize> Strip<S> for Columns<'_, S, AHEAD> {
-    const LONGEST: usize = usize::MAX;
-    const WEAVE: Option<Weave> = None;
-
-    #[inline(always)]
-    fn len(&self) -> usize {
-        self.len - 2
-    }
-
-    #[inline(always)]
-    fn row(&self, plane: usize, row: usize) -> [Vector<S>; 3] {
-        let (at, [west, centre, east]) = (row * self.planes + plane, self.old);
-        [load(self.simd, west, at), load(self.simd, centre, at), load(self.simd, east, at)]
-    }
-
-    #[inline(always)]
-    fn put(&mut self, plane: usize, row: usize, cells: Vector<S>) {
-        let at = row * self.planes + plane;
-        store::<S>(self.new, at, cells);
-        for column in self.ahead {
-            prefetch(column.as_ptr().wrapping_add(at * Vector::<S>::LEN));
         }
     }
 }

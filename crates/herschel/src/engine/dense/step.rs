@@ -1,0 +1,99 @@
+//! The inner loop: the kernel takes a band's columns on by a generation.
+
+use super::band::Band;
+use crate::engine::prefetch::prefetch;
+use crate::kernel::woven::Weave;
+use crate::kernel::{Logic, Strip, Vector, load, store};
+use fearless_simd::{Simd, SimdBase};
+use std::ops::Range;
+
+/// How many lines before their turn short columns are fetched, which gives memory the time to answer.
+const LINES_AHEAD: usize = 256;
+
+impl Band {
+    /// Takes some rows of some columns on from a date.
+    #[inline(always)]
+    pub fn step<S: Simd>(
+        &mut self,
+        simd: S,
+        logic: &impl Logic,
+        [columns, rows]: [Range<usize>; 2],
+        date: u64,
+        is_streaming: bool,
+    ) {
+        let (len, planes, odd) = (rows.len(), logic.planes(), date % 2 == 1);
+        let [top, size] = [rows.start, len].map(|rows| rows * planes * Vector::<S>::LEN);
+        let bottom = top + size;
+        // Knowing this, the compiler checks no bounds in the kernel's loop.
+        assert!(len > 2 && len <= size / Vector::<S>::LEN / planes);
+        let [now, next] = self.versions.get_disjoint_mut([odd, !odd].map(usize::from)).expect("they differ");
+        let lead = if is_streaming { (LINES_AHEAD / (len * planes)).max(2) } else { 0 };
+        for x in columns.clone() {
+            // A column's old cells are given up when it and both its neighbours have been computed from them.
+            let mut new = if x >= columns.start + 3 {
+                std::mem::take(&mut now[x - 2])
+            } else {
+                self.spare.pop().unwrap_or_else(|| self.cut.blank_column())
+            };
+            let old = [&now[x - 1][top..bottom], &now[x][top..bottom], &now[x + 1][top..bottom]];
+            let cells = &mut new[top..bottom];
+            // The kernel is compiled twice, since even a test for a column to fetch would slow it.
+            if let Some(ahead) =
+                now.get(x + lead).filter(|_| is_streaming).and_then(|column| column.get(top..))
+            {
+                let mut strip = Columns { simd, old, new: cells, len, planes, ahead: [ahead] };
+                logic.step(simd, odd, &mut strip, &mut self.scratch);
+            } else {
+                let mut strip = Columns { simd, old, new: cells, len, planes, ahead: [] };
+                logic.step(simd, odd, &mut strip, &mut self.scratch);
+            }
+            self.hems[x].fill(simd, &mut new, planes);
+            next[x] = new;
+        }
+        self.dates[columns.clone()].fill(date + 1);
+        // That leaves the first column and the last two. They, and the two outside, wait for other strokes.
+        let (start, end) = (columns.start, columns.end);
+        for x in [start - 1, start, end.saturating_sub(2).max(start), end - 1, end] {
+            let is_passed = |x: usize| self.dates[x - 1..x + 2].iter().all(|&its| its > date);
+            if (1..=self.cut.piece_width).contains(&x) && !now[x].is_empty() && is_passed(x) {
+                self.spare.push(std::mem::take(&mut now[x]));
+            }
+        }
+    }
+}
+
+/// A column with those on either side, and the place for its next generation.
+struct Columns<'a, S, const AHEAD: usize> {
+    simd: S,
+    old: [&'a [u32]; 3],
+    new: &'a mut [u32],
+    len: usize,
+    planes: usize,
+    /// Columns to fetch from memory meanwhile.
+    ahead: [&'a [u32]; AHEAD],
+}
+
+impl<S: Simd, const AHEAD: usize> Strip<S> for Columns<'_, S, AHEAD> {
+    const LONGEST: usize = usize::MAX;
+    const WEAVE: Option<Weave> = None;
+
+    #[inline(always)]
+    fn len(&self) -> usize {
+        self.len - 2
+    }
+
+    #[inline(always)]
+    fn row(&self, plane: usize, row: usize) -> [Vector<S>; 3] {
+        let (at, [west, centre, east]) = (row * self.planes + plane, self.old);
+        [load(self.simd, west, at), load(self.simd, centre, at), load(self.simd, east, at)]
+    }
+
+    #[inline(always)]
+    fn put(&mut self, plane: usize, row: usize, cells: Vector<S>) {
+        let at = row * self.planes + plane;
+        store::<S>(self.new, at, cells);
+        for column in self.ahead {
+            prefetch(column.as_ptr().wrapping_add(at * Vector::<S>::LEN));
+        }
+    }
+}
