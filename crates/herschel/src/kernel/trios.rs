@@ -84,9 +84,7 @@ pub(super) fn step_by_trios<S: Simd, T: Strip<S>>(
     let len = strip.len();
     let (mut above, mut upper) = (trio_of_row(simd, strip, 0), trio(simd, strip.row(0, 1)));
     let (mut centre, mut uneven) = (strip.row(0, 1)[1], above.ones ^ upper.ones);
-    // Counting rows and not pairs lets the compiler drop its checks of bounds.
-    let mut row = 1;
-    while row < len {
+    for row in (0..len / 2).map(|pair| 2 * pair + 1).take_while(|&row| row < len) {
         let (lower, between) = (trio(simd, strip.row(0, row + 1)), strip.row(0, row + 1)[1]);
         let pair = [upper, lower];
         let first = next(Nine { centre, own: upper, pair, outer: above, uneven });
@@ -95,7 +93,6 @@ pub(super) fn step_by_trios<S: Simd, T: Strip<S>>(
         strip.put(0, row, first);
         strip.put(0, row + 1, next(Nine { centre: between, own: lower, pair, outer: below, uneven }));
         (above, upper) = (lower, below);
-        row += 2;
     }
     if len % 2 == 1 {
         let pair = [upper, trio_of_row(simd, strip, len + 1)];
