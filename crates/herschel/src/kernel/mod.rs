@@ -10,6 +10,8 @@
 mod circuit;
 mod generations;
 mod life;
+#[cfg(target_arch = "x86_64")]
+mod skylake;
 mod sums;
 mod tabular;
 mod ternary;
@@ -239,6 +241,10 @@ impl Kernel {
     }
 
     pub fn run<J: Job>(&self, job: J) -> J::Output {
+        #[cfg(target_arch = "x86_64")]
+        if let (Family::Life(_), Some(skylake)) = (&*self.family, skylake::Skylake::at(self.level)) {
+            return run_with(skylake.0, &skylake, job);
+        }
         match &*self.family {
             Family::Life(logic) => run_at(self.level, logic, job),
             Family::Totalistic(logic) => run_at(self.level, logic, job),
@@ -256,22 +262,23 @@ fn lanes_of<S: Simd>(_: S) -> usize {
     Vector::<S>::LEN
 }
 
+#[inline(always)]
+fn run_with<S: Simd, J: Job>(simd: S, logic: &impl Logic, job: J) -> J::Output {
+    simd.vectorize(
+        #[inline(always)]
+        move || job.run(simd, logic),
+    )
+}
+
 /// Like `dispatch!`, but with no separate copy for SSE4.2, which adds nothing that kernels use.
 #[inline(never)]
 fn run_at<J: Job>(level: Level, logic: &impl Logic, job: J) -> J::Output {
-    #[inline(always)]
-    fn with<S: Simd, J: Job>(simd: S, logic: &impl Logic, job: J) -> J::Output {
-        simd.vectorize(
-            #[inline(always)]
-            move || job.run(simd, logic),
-        )
-    }
     #[cfg(target_arch = "x86_64")]
     match (level.as_avx512(), level.as_avx2(), level.as_sse2()) {
-        (Some(simd), ..) => with(simd, logic, job),
-        (_, Some(simd), _) => with(simd, logic, job),
-        (.., simd) => with(simd.expect("every x86-64 processor has SSE2"), logic, job),
+        (Some(simd), ..) => run_with(simd, logic, job),
+        (_, Some(simd), _) => run_with(simd, logic, job),
+        (.., simd) => run_with(simd.expect("every x86-64 processor has SSE2"), logic, job),
     }
     #[cfg(not(target_arch = "x86_64"))]
-    fearless_simd::dispatch!(level, simd => with(simd, logic, job))
+    fearless_simd::dispatch!(level, simd => run_with(simd, logic, job))
 }

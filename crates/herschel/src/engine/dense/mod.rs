@@ -171,7 +171,8 @@ impl Engine for Dense {
         let mut shares: Vec<_> =
             self.bands.chunks_mut(share).map(|bands| (bands, rim_bands.next().unwrap_or_default())).collect();
         budget.crew.each(&mut shares, |(bands, rim_bands)| {
-            self.kernel.run(run::Run {
+            let run = run::Run {
+                kernel: &self.kernel,
                 bands,
                 rim_bands,
                 rim: self.stance.rim(),
@@ -183,7 +184,8 @@ impl Engine for Dense {
                 generations: count,
                 depth,
                 is_streaming: self.stance.is_streaming,
-            });
+            };
+            run.go();
         });
         self.is_fresh = false;
         // No later run can mistake this one's post for its own.

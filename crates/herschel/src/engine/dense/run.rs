@@ -4,15 +4,13 @@ use super::band::Band;
 use super::ghosts::Route;
 use super::margin::Margins;
 use super::rim::Rim;
-use crate::kernel::{Job, Logic};
-use fearless_simd::Simd;
-use std::ops::Range;
-
-/// [`Band::step`] in the rule at hand.
-type Step<'a> = &'a dyn Fn(&mut Band, [Range<usize>; 2], u64, bool);
+use super::step::Step;
+use crate::kernel::Kernel;
+use fearless_simd::{Simd, dispatch};
 
 /// Some generations of some bands, while other threads run the same of the rest.
 pub(super) struct Run<'a> {
+    pub kernel: &'a Kernel,
     pub bands: &'a mut [Band],
     /// Their parts of the rim, if there is one.
     pub rim_bands: &'a mut [Band],
@@ -31,32 +29,13 @@ pub(super) struct Run<'a> {
     pub is_streaming: bool,
 }
 
-impl Job for Run<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<S: Simd>(self, simd: S, logic: &impl Logic) {
-        self.with(simd, &|band, part, date, is_streaming| {
-            simd.vectorize(
-                #[inline(always)]
-                || band.step(simd, logic, part, date, is_streaming),
-            );
-        });
-    }
-}
-
 impl Run<'_> {
-    /// Only the step knows the rule, so that the rest is not compiled again for each family.
-    #[inline(never)]
-    fn with<S: Simd>(self, simd: S, step: Step) {
-        simd.vectorize(
-            #[inline(always)]
-            || self.waves(simd, step),
-        );
+    pub fn go(self) {
+        dispatch!(self.kernel.level(), simd => self.waves(simd));
     }
 
     #[inline(always)]
-    fn waves<S: Simd>(mut self, simd: S, step: Step) {
+    fn waves<S: Simd>(mut self, simd: S) {
         let (start, end) = (self.start, self.start + self.generations);
         self.all().for_each(|band| band.begin(start));
         if self.is_fresh {
@@ -65,7 +44,7 @@ impl Run<'_> {
         for (first, number) in (start..end).step_by(self.depth as usize).zip(self.first_wave..) {
             let levels = self.depth.min(end - first);
             self.fill_valleys(simd, first, number);
-            self.wave(simd, step, first, levels, number);
+            self.wave(simd, first, levels, number);
             self.trade(simd, first + levels, false);
         }
         self.all().for_each(|band| band.turn_to(end));
@@ -113,8 +92,8 @@ impl Run<'_> {
 
     /// Takes every band on by so many generations from the `first` date.
     #[inline(always)]
-    fn wave<S: Simd>(&mut self, simd: S, step: Step, first: u64, levels: u64, number: u64) {
-        let (routes, all_margins, is_streaming) = (self.routes, self.margins, self.is_streaming);
+    fn wave<S: Simd>(&mut self, simd: S, first: u64, levels: u64, number: u64) {
+        let Self { kernel, routes, margins: all_margins, is_streaming, .. } = *self;
         for round in 0..=levels {
             // Round 0 is the wave, and each later one fills a generation's valleys. The post for the first of
             // those is on its way while the wave passes.
@@ -139,7 +118,14 @@ impl Run<'_> {
                         margins.fill(simd, all_margins, band, columns.start..columns.end + 1, first, number);
                     }
                     // The wave's later generations find their columns in the cache.
-                    step(band, [columns.clone(), rows], first + level, is_streaming && level == 0);
+                    let is_streaming = is_streaming && level == 0;
+                    kernel.run(Step {
+                        band,
+                        columns: columns.clone(),
+                        rows,
+                        date: first + level,
+                        is_streaming,
+                    });
                     if let Some(margins) = margins.filter(|_| level + 1 == levels) {
                         margins.send::<S>(band, columns, first + levels, number + 1);
                     }

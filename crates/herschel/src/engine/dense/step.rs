@@ -3,37 +3,41 @@
 use super::band::Band;
 use crate::engine::prefetch::prefetch;
 use crate::kernel::woven::Weave;
-use crate::kernel::{Logic, Strip, Vector, load, store};
+use crate::kernel::{Job, Logic, Strip, Vector, load, store};
 use fearless_simd::{Simd, SimdBase};
 use std::ops::Range;
 
 /// How many lines before their turn short columns are fetched, which gives memory the time to answer.
 const LINES_AHEAD: usize = 256;
 
-impl Band {
-    /// Takes some rows of some columns on from a date.
+/// Takes some rows of some columns on from a date. Of a run only this is compiled for each family of rules.
+pub(super) struct Step<'a> {
+    pub band: &'a mut Band,
+    pub columns: Range<usize>,
+    pub rows: Range<usize>,
+    pub date: u64,
+    pub is_streaming: bool,
+}
+
+impl Job for Step<'_> {
+    type Output = ();
+
     #[inline(always)]
-    pub fn step<S: Simd>(
-        &mut self,
-        simd: S,
-        logic: &impl Logic,
-        [columns, rows]: [Range<usize>; 2],
-        date: u64,
-        is_streaming: bool,
-    ) {
+    fn run<S: Simd>(self, simd: S, logic: &impl Logic) {
+        let Self { band, columns, rows, date, is_streaming } = self;
         let (len, planes, odd) = (rows.len(), logic.planes(), date % 2 == 1);
         let [top, size] = [rows.start, len].map(|rows| rows * planes * Vector::<S>::LEN);
         let bottom = top + size;
         // Knowing this, the compiler checks no bounds in the kernel's loop.
         assert!(len > 2 && len <= size / Vector::<S>::LEN / planes);
-        let [now, next] = self.versions.get_disjoint_mut([odd, !odd].map(usize::from)).expect("they differ");
+        let [now, next] = band.versions.get_disjoint_mut([odd, !odd].map(usize::from)).expect("they differ");
         let lead = if is_streaming { (LINES_AHEAD / (len * planes)).max(2) } else { 0 };
         for x in columns.clone() {
             // A column's old cells are given up when it and both its neighbours have been computed from them.
             let mut new = if x >= columns.start + 3 {
                 std::mem::take(&mut now[x - 2])
             } else {
-                self.spare.pop().unwrap_or_else(|| self.cut.blank_column())
+                band.spare.pop().unwrap_or_else(|| band.cut.blank_column())
             };
             let old = [&now[x - 1][top..bottom], &now[x][top..bottom], &now[x + 1][top..bottom]];
             let cells = &mut new[top..bottom];
@@ -42,21 +46,21 @@ impl Band {
                 now.get(x + lead).filter(|_| is_streaming).and_then(|column| column.get(top..))
             {
                 let mut strip = Columns { simd, old, new: cells, len, planes, ahead: [ahead] };
-                logic.step(simd, odd, &mut strip, &mut self.scratch);
+                logic.step(simd, odd, &mut strip, &mut band.scratch);
             } else {
                 let mut strip = Columns { simd, old, new: cells, len, planes, ahead: [] };
-                logic.step(simd, odd, &mut strip, &mut self.scratch);
+                logic.step(simd, odd, &mut strip, &mut band.scratch);
             }
-            self.hems[x].fill(simd, &mut new, planes);
+            band.hems[x].fill(simd, &mut new, planes);
             next[x] = new;
         }
-        self.dates[columns.clone()].fill(date + 1);
+        band.dates[columns.clone()].fill(date + 1);
         // That leaves the first column and the last two. They, and the two outside, wait for other strokes.
         let (start, end) = (columns.start, columns.end);
         for x in [start - 1, start, end.saturating_sub(2).max(start), end - 1, end] {
-            let is_passed = |x: usize| self.dates[x - 1..x + 2].iter().all(|&its| its > date);
-            if (1..=self.cut.piece_width).contains(&x) && !now[x].is_empty() && is_passed(x) {
-                self.spare.push(std::mem::take(&mut now[x]));
+            let is_passed = |x: usize| band.dates[x - 1..x + 2].iter().all(|&its| its > date);
+            if (1..=band.cut.piece_width).contains(&x) && !now[x].is_empty() && is_passed(x) {
+                band.spare.push(std::mem::take(&mut now[x]));
             }
         }
     }
