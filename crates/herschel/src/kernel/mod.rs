@@ -243,7 +243,7 @@ impl Kernel {
     pub fn run<J: Job>(&self, job: J) -> J::Output {
         #[cfg(target_arch = "x86_64")]
         if let (Family::Life(_), Some(skylake)) = (&*self.family, skylake::Skylake::at(self.level)) {
-            return run_with(skylake.0, &skylake, job);
+            return run_with(skylake.simd(), &skylake, job);
         }
         match &*self.family {
             Family::Life(logic) => run_at(self.level, logic, job),

@@ -13,13 +13,17 @@ use std::arch::x86_64::__m256i;
 
 /// Proof that the processor has them.
 #[derive(Clone, Copy)]
-pub(super) struct Skylake(pub Avx2);
+pub(super) struct Skylake(Avx2);
 
 impl Skylake {
     /// At AVX2's level only.
     pub fn at(level: Level) -> Option<Self> {
         let has_gates = is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512vl");
         level.as_avx2().filter(|_| has_gates && level.as_avx512().is_none()).map(Self)
+    }
+
+    pub fn simd(self) -> Avx2 {
+        self.0
     }
 
     #[inline(always)]

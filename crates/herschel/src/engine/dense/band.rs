@@ -40,7 +40,7 @@ impl Band {
         let ghost = |x| if x == 0 || x + 1 == count { column.clone() } else { Column::default() };
         let versions = [vec![column.clone(); count], (0..count).map(ghost).collect()];
         let (dates, spare, scratch) = (vec![u64::MAX; count], Vec::new(), Scratch::default());
-        let rounds = wave::rounds(&is_seam, depth);
+        let rounds = wave::rounds(&is_seam, depth, wave::stroke_width(column.len() / cut.lanes));
         Self { cut, number, inward, outward, hems, rounds, versions, dates, spare, scratch }
     }
 

@@ -63,16 +63,17 @@ impl Margins {
         let view = View { reverse_lanes: is_twisted, reverse_bits: is_twisted };
         let (mut partners, size) = (Vec::new(), words_in_margin(cut));
         let mut patch = |((_, row), source, mask): Ghosts| {
-            let Source { band, line: ((from, _), _), lanes_away, bits_away } = source?;
+            let Source { band, line: ((from, _), _), lanes_away, bits_away } =
+                source.expect("the edges are joined");
             // The upper margin copies a column's last rows, which are posted after its first.
             let (start, inset) =
                 if row == 0 { (cut.word(0, 0, 0) - size, size) } else { (cut.word(0, cut.height, 0), 0) };
             let word = (place(cut, from as usize) + inset).wrapping_add_signed(lanes_away);
-            Some(Patch { start, mask, partner: place_among(&mut partners, band), word, rotate: bits_away })
+            Patch { start, mask, partner: place_among(&mut partners, band), word, rotate: bits_away }
         };
         let patches = stretches(1..cut.piece_width + 1, &|column| ghosts_of(layout, cut, column, view))
             .into_iter()
-            .map(|(columns, first)| (columns, first.into_iter().filter_map(&mut patch).collect()))
+            .map(|(columns, first)| (columns, first.into_iter().map(&mut patch).collect()))
             .collect();
         let post = Post::blank(place(cut, cut.piece_width + 1) / cut.lanes + 1, cut.lanes);
         Self { view, partners, patches, post }

@@ -55,7 +55,7 @@ impl Run<'_> {
         self.bands.iter_mut().chain(self.rim_bands.iter_mut())
     }
 
-    /// Fills the hems, the rim and the margins' post, as every wave leaves them for the next.
+    /// Fills the hems, the rim and the margins' post, which each wave does for the next, even in a later run.
     #[inline(always)]
     fn prepare<S: Simd>(&mut self, simd: S) {
         for band in &mut *self.bands {

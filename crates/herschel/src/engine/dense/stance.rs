@@ -20,7 +20,8 @@ const LONG_COLUMN: f64 = 1e6;
 const LINES_PER_WAIT: f64 = 0.5;
 /// Turning costs a little at each load and drawing.
 const TURNING: f64 = 1.03;
-/// The most that planning the ghosts takes, for each column and row of a band's pieces.
+/// Planning the ghosts takes about this much for each column and row of a band's pieces. A sphere's takes more,
+/// but little beside its cells.
 const PLAN_BYTES: usize = 2048;
 
 #[derive(Clone, Copy)]
@@ -96,8 +97,8 @@ impl Stance {
             }
             None => 0.0,
         };
-        let bytes = cut.piece_height * cut.planes * cut.lanes * size_of::<u32>();
-        let column = cut.piece_height as f64 * (1.0 + bytes as f64 / LONG_COLUMN) + start + edge;
+        let bytes = cut.piece_height as f64 * (cut.planes * cut.lanes * size_of::<u32>()) as f64;
+        let column = cut.piece_height as f64 * (1.0 + bytes / LONG_COLUMN) + start + edge;
         let columns = cut.piece_width + COLUMNS_PER_POST[usize::from(hands > 1)];
         columns as f64 * column * if self.is_turned { TURNING } else { 1.0 }
     }

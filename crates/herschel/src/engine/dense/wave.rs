@@ -15,8 +15,13 @@
 use crate::kernel::Kernel;
 use std::ops::Range;
 
-/// The columns that a generation of the wave takes before the next follows. They are still in the cache then.
-const STROKE: usize = 8;
+/// The columns of so many lines that a generation of the wave takes before the next follows. They are still in the
+/// cache then. Short ones go in greater numbers, to share what a stroke costs to start.
+pub(super) fn stroke_width(lines: usize) -> usize {
+    const LEAST_COLUMNS: usize = 8;
+    const LEAST_LINES: usize = 1024;
+    (LEAST_LINES / lines).max(LEAST_COLUMNS)
+}
 
 /// A board of this many bytes outgrows the cache.
 pub(super) const LEAST_BYTES: usize = 4 << 20;
@@ -32,26 +37,26 @@ pub(super) fn depth(kernel: &Kernel) -> u64 {
 pub(super) type Stroke = (Range<usize>, u64);
 
 /// The strokes of the wave, and then those of each generation's valleys. The first and last columns are ghosts.
-pub(super) fn rounds(is_seam: &[bool], depth: u64) -> Vec<Vec<Stroke>> {
+pub(super) fn rounds(is_seam: &[bool], depth: u64, width: usize) -> Vec<Vec<Stroke>> {
     let seams: Vec<usize> = (0..is_seam.len()).filter(|&x| is_seam[x]).collect();
-    let stretches: Vec<_> = seams.windows(2).map(|pair| pair[0] + 1..pair[1]).collect();
+    let spans: Vec<_> = seams.windows(2).map(|pair| pair[0] + 1..pair[1]).collect();
     // A column beside a seam reads that column's ghosts, and so must wait for the post too.
-    let crest = |stretch: &Range<usize>, level: u64| {
-        stretch.start + level as usize + 1..stretch.end.saturating_sub(level as usize + 1)
+    let crest = |span: &Range<usize>, level: u64| {
+        span.start + level as usize + 1..span.end.saturating_sub(level as usize + 1)
     };
     let mut rounds = vec![Vec::new()];
-    for stretch in &stretches {
-        for front in stretch.clone().step_by(STROKE) {
+    for span in &spans {
+        for front in span.clone().step_by(width) {
             for level in 0..depth {
-                let [start, end] = [front, front + STROKE].map(|x| x.saturating_sub(level as usize));
-                let crest = crest(stretch, level);
+                let [start, end] = [front, front + width].map(|x| x.saturating_sub(level as usize));
+                let crest = crest(span, level);
                 let columns = start.max(crest.start)..end.min(crest.end);
                 rounds[0].extend((!columns.is_empty()).then_some((columns, level)));
             }
         }
     }
     rounds.extend((0..depth).map(|level| {
-        let crests = stretches.iter().map(|stretch| crest(stretch, level)).filter(|crest| !crest.is_empty());
+        let crests = spans.iter().map(|span| crest(span, level)).filter(|crest| !crest.is_empty());
         let (mut start, last) = (1, is_seam.len() - 1);
         let valley = |crest: Range<usize>| (std::mem::replace(&mut start, crest.end)..crest.start, level);
         crests.chain(std::iter::once(last..last)).map(valley).collect()
@@ -65,10 +70,11 @@ mod tests {
 
     #[test]
     fn each_column_is_stepped_once_a_generation_and_after_its_neighbours() {
-        for (inner_seams, depth) in [(&[1, 100][..], 16), (&[], 1), (&[1, 2, 5, 60, 99], 5)] {
+        for (inner_seams, depth, width) in [(&[1, 100][..], 16, 8), (&[], 1, 8), (&[1, 2, 5, 60, 99], 5, 23)]
+        {
             let is_seam: Vec<_> = (0..102).map(|x| x % 101 == 0 || inner_seams.contains(&x)).collect();
             let mut dates: Vec<_> = (0..102).map(|x| if x % 101 == 0 { depth } else { 0 }).collect();
-            for (round, strokes) in (0..).zip(rounds(&is_seam, depth)) {
+            for (round, strokes) in (0..).zip(rounds(&is_seam, depth, width)) {
                 for (x, level) in
                     strokes.into_iter().flat_map(|(columns, level)| columns.map(move |x| (x, level)))
                 {
