@@ -1,7 +1,7 @@
 //! Holds every engine, vector level, rule family and grid to the oracle.
 
 use super::auto::build;
-use super::dense::Dense;
+use super::dense::{Dense, Ribbon};
 use super::{Auto, Budget, Crew, Engine, Kind, Patches};
 use crate::kernel::Kernel;
 use crate::oracle::{self, Cells, config, pattern_of};
@@ -9,6 +9,7 @@ use crate::rule::{Diagram, Look, Memories, Origin, Table, Tabular};
 use crate::{Pattern, Rule, Topology, Transform};
 use num_bigint::BigUint;
 use proptest::prelude::*;
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 const KINDS: [Kind; 3] = [Kind::Tiles, Kind::Dense, Kind::HashLife];
@@ -43,6 +44,11 @@ fn rules() -> impl Strategy<Value = Rule> {
     let one_of = |names: &[&'static str]| prop::sample::select(names.to_vec()).prop_map(rule);
     let built_in = ["WireWorld", "LifeHistory", "LifeSuper", "B2-a/S12History", "B013/S01History", "W110"];
     prop_oneof![3 => Just(Rule::LIFE), 3 => any_table, 3 => one_of(&named), 2 => one_of(&built_in), 1 => rule_files()]
+}
+
+fn counting_rules() -> impl Strategy<Value = Rule> {
+    prop::sample::select(&["Life", "B013568/S01", "345/2/4", "23/3/7", "WireWorld", "LifeHistory"][..])
+        .prop_map(rule)
 }
 
 /// A rule that mixes each neighbour's state into a small hash, and is quiet where that is 0.
@@ -194,6 +200,25 @@ fn check_against_oracle(rule: &Rule, topology: Topology, start: Cells, first: u6
     }
 }
 
+/// The second load must leave nothing of the first run.
+fn check_reloaded(
+    mut engine: impl Engine,
+    rule: &Rule,
+    grid: Topology,
+    seed: u64,
+    generations: Range<u64>,
+    crew: &Crew,
+) {
+    let (cells, budget) =
+        (soup(seed, 50, rule, &grid), Budget { deadline: Instant::now(), memory: usize::MAX, crew });
+    for Range { start, end } in [0..5, generations.clone()] {
+        engine.load(&pattern_of(&cells), start % 2 == 1, &budget).unwrap();
+        run(&mut engine, end - start, usize::MAX, crew);
+    }
+    let expected = generations.fold(cells, |cells, at| oracle::step(&cells, rule, &grid, at));
+    assert_eq!(engine.pattern(), pattern_of(&expected), "{rule} on {grid}");
+}
+
 proptest! {
     #![proptest_config(config(60))]
 
@@ -235,15 +260,16 @@ proptest! {
     #[test]
     fn stances_and_waves_match_the_oracle(rule in rules(), grid in grids(), seed: u64, stance: usize, depth in 1..9u64, threads in 1..4usize, first in 0..2u64, generations in 1..30u64) {
         prop_assume!(grid.board().is_some());
-        let (mut cells, crew) = (soup(seed, 50, &rule, &grid), Crew::eager(threads));
-        let mut dense = Dense::new(Kernel::at_level(&rule, Kernel::levels()[0]), grid).posed(stance, depth, &crew);
-        // The second load must leave nothing of the first run.
-        for (odd, generations) in [(false, 5), (first == 1, generations)] {
-            dense.load(&pattern_of(&cells), odd, &Budget { deadline: Instant::now(), memory: usize::MAX, crew: &crew }).unwrap();
-            run(&mut dense, generations, usize::MAX, &crew);
-        }
-        cells = (first..first + generations).fold(cells, |cells, at| oracle::step(&cells, &rule, &grid, at));
-        prop_assert_eq!(dense.pattern(), pattern_of(&cells));
+        let crew = Crew::eager(threads);
+        let dense = Dense::new(Kernel::at_level(&rule, Kernel::levels()[0]), grid).posed(stance, depth, &crew);
+        check_reloaded(dense, &rule, grid, seed, first..first + generations, &crew);
+    }
+
+    #[test]
+    fn ribbons_match_the_oracle(rule in counting_rules(), grid in grids(), seed: u64, depth in 1..9u64, first in 0..2u64, generations in 1..30u64) {
+        let ribbon = grid.board().and_then(|_| Ribbon::new(&Kernel::new(&rule), grid));
+        prop_assume!(ribbon.is_some());
+        check_reloaded(ribbon.unwrap().posed(1, depth), &rule, grid, seed, first..first + generations, &Crew::new(1));
     }
 
     #[test]
@@ -252,30 +278,20 @@ proptest! {
     }
 }
 
-/// Soups all along a board, which is given a stance and a depth for its waves.
-fn check_waves_against_tiles(
-    kernel: Kernel,
-    rule: &Rule,
-    grid: &str,
-    seed: u64,
-    (stance, depth): (usize, u64),
-    threads: usize,
-) {
-    let (grid, crew): (Topology, _) = (grid.parse().unwrap(), Crew::eager(threads));
+/// Runs soups all along a board.
+fn check_waves_against_tiles(mut engine: impl Engine, rule: &Rule, grid: Topology, seed: u64, crew: &Crew) {
     let (w, h) = (grid.width().unwrap(), grid.height().unwrap());
     // A soup that was wrapped round a low board would fill it, and die at once.
     let torus = Topology::with_sides(w.max(150), h.max(150), true);
     let patch = pattern_of(&soup(seed, 150, rule, &torus));
     let patches = (0..w.div_ceil(160)).map(|at| patch.shifted_on(&torus, (at * 160).into(), 0.into()));
     let start = Pattern::union_of(patches).cropped(&grid.board().unwrap());
-    let mut dense = Dense::new(kernel, grid).posed(stance, depth, &crew);
     // With time to spare, a run takes in several waves.
-    let budget =
-        Budget { deadline: Instant::now() + Duration::from_secs(3600), memory: usize::MAX, crew: &crew };
-    dense.load(&start, false, &budget).unwrap();
-    run_within(&mut dense, 53, &budget);
+    let budget = Budget { deadline: Instant::now() + Duration::from_secs(3600), memory: usize::MAX, crew };
+    engine.load(&start, false, &budget).unwrap();
+    run_within(&mut engine, 53, &budget);
     assert_eq!(
-        dense.pattern(),
+        engine.pattern(),
         after(Kind::Tiles, rule, grid, &start, 53, usize::MAX, &Crew::new(1)),
         "{grid}"
     );
@@ -318,17 +334,18 @@ proptest! {
     fn rims_agree_with_tiles(rule in rules(), seed: u64, w in 1..1500u32, stance in 0..6usize, depth in 2..=16u64, more in 0..90u32, threads in 1..4usize) {
         let h = 4 * depth as u32 + more;
         for grid in [format!("T{w}-7,{h}"), format!("K{w}*,{h}"), format!("K{}*+1,{h}", w + w % 2), format!("C{w},{h}"), format!("S{h}")] {
-            check_waves_against_tiles(Kernel::new(&rule), &rule, &grid, seed, (stance, depth), threads);
+            let (grid, crew) = (grid.parse().unwrap(), Crew::eager(threads));
+            check_waves_against_tiles(Dense::new(Kernel::new(&rule), grid).posed(stance, depth, &crew), &rule, grid, seed, &crew);
         }
     }
 
     #[test]
-    fn margins_agree_with_tiles(name in prop::sample::select(&["Life", "B013568/S01", "345/2/4", "WireWorld"][..]), seed: u64, w in 6000..9000u32, shift in 1..6000u32, depth in 2..=6u64, more in 0..9u32, threads in 1..4usize) {
-        // The board is wide, since a wave passes only over pieces that are wider than it is deep.
-        let (rule, h, one_storey) = (rule(name), depth as u32 + more, 5);
+    fn ribbons_agree_with_tiles(rule in counting_rules(), seed: u64, w in 6000..9000u32, shift in 1..6000u32, h in 1..16u32, widest in 1..40usize, depth in 1..=8u64, threads in 1..4usize) {
         for grid in [format!("T{w}+{shift},{h}"), format!("K{w}*,{h}"), format!("K{}*+1,{h}", w + w % 2), format!("C{w},{h}")] {
             for level in Kernel::levels() {
-                check_waves_against_tiles(Kernel::at_level(&rule, level), &rule, &grid, seed, (one_storey, depth), threads);
+                let grid = grid.parse().unwrap();
+                let ribbon = Ribbon::new(&Kernel::at_level(&rule, level), grid).unwrap().posed(widest, depth);
+                check_waves_against_tiles(ribbon, &rule, grid, seed, &Crew::eager(threads));
             }
         }
     }

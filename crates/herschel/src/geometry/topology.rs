@@ -136,11 +136,6 @@ impl Topology {
         Topology { width: self.height, height: self.width, joins }
     }
 
-    /// The same joins on a board with so many more rows.
-    pub(crate) fn heightened(self, rows: u32) -> Topology {
-        Topology { height: self.height + rows, ..self }
-    }
-
     /// Whether the top edge meets the bottom, and the left the right.
     pub(crate) fn joins_opposite_edges(&self) -> bool {
         matches!(self.joins, Joins::Opposite { .. })
@@ -186,6 +181,14 @@ impl Topology {
                 Some(if outside(x, width) == outside(y, height) { nearest } else { (nearest.1, nearest.0) })
             }
         }
+    }
+
+    /// As [`Self::seen_at`] for a board whose opposite edges meet, at any `x` and up to its height above or below it.
+    pub(crate) fn unrolled(&self, mut x: i64, mut y: i64) -> (i64, i64) {
+        while !(0..self.width.into()).contains(&x) || !(0..self.height.into()).contains(&y) {
+            (x, y) = self.seen_at(x, y).expect("the edges are joined");
+        }
+        (x, y)
     }
 }
 

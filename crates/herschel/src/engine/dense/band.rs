@@ -10,12 +10,10 @@ use super::stance::Stance;
 use super::wave::{self, Stroke};
 use crate::kernel::Scratch;
 use crate::pattern::Canvas;
-use crate::pattern::bitmap::{self, BLANK};
 
 #[repr(align(128))]
 pub(super) struct Band {
     pub cut: Cut,
-    pub number: usize,
     /// The numbers of the routes to it and from it.
     pub inward: Vec<usize>,
     pub outward: Vec<usize>,
@@ -41,21 +39,15 @@ impl Band {
         let versions = [vec![column.clone(); count], (0..count).map(ghost).collect()];
         let (dates, spare, scratch) = (vec![u64::MAX; count], Vec::new(), Scratch::default());
         let rounds = wave::rounds(&is_seam, depth, wave::stroke_width(column.len() / cut.lanes));
-        Self { cut, number, inward, outward, hems, rounds, versions, dates, spare, scratch }
+        Self { cut, inward, outward, hems, rounds, versions, dates, spare, scratch }
     }
 
-    /// A run of cells from the same row of 32 pieces, transposed, is a word for each of 32 columns.
     pub fn load(&mut self, leaves: &Leaves) {
-        let cut = &self.cut;
-        for block in Block::all(cut) {
-            // Cells left from the last block would land in the overhang, perhaps as states that the rule lacks.
-            let mut runs = Runs::new(cut);
-            for (square, place, _) in runs.squares(cut, &block) {
-                *square = leaves.square(block.plane, place);
-            }
+        let (cut, columns) = (&self.cut, &mut self.versions[0][1..]);
+        for block in Block::among(cut, 0..cut.piece_width) {
+            let runs = Runs::read(cut, &block, leaves);
             for row in 0..cut.piece_height {
-                let words = bitmap::transpose(runs.row(row));
-                for (column, word) in self.versions[0][block.columns.clone()].iter_mut().zip(words) {
+                for (column, word) in columns[block.columns.clone()].iter_mut().zip(runs.words(row)) {
                     column[cut.word(block.plane, row, block.lane)] = word;
                 }
             }
@@ -63,22 +55,13 @@ impl Band {
     }
 
     pub fn draw(&self, canvas: &mut Canvas, stance: Stance) {
-        let (cut, mut runs) = (&self.cut, Runs::new(&self.cut));
-        for block in Block::all(cut) {
+        let (cut, columns, mut runs) = (&self.cut, &self.versions[0][1..], Runs::new(&self.cut));
+        for block in Block::among(cut, 0..cut.piece_width) {
             for row in 0..cut.piece_height {
-                let mut words = BLANK;
-                for (word, column) in words.iter_mut().zip(&self.versions[0][block.columns.clone()]) {
-                    *word = column[cut.word(block.plane, row, block.lane)];
-                }
-                runs.set_row(row, bitmap::transpose(words));
+                let word = cut.word(block.plane, row, block.lane);
+                runs.set_words(row, columns[block.columns.clone()].iter().map(|column| column[word]));
             }
-            for (square, place, [width, height]) in runs.squares(cut, &block) {
-                square[height..].fill(0);
-                let square = square.map(|run| run & u32::MAX >> (32 - width));
-                if !bitmap::is_blank(&square) {
-                    stance.stamp(canvas, block.plane, place, square);
-                }
-            }
+            runs.draw(cut, &block, canvas, stance);
         }
     }
 

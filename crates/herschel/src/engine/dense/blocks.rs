@@ -2,7 +2,9 @@
 
 use super::BITS;
 use super::cut::Cut;
-use crate::pattern::Bitmap;
+use super::squares::Leaves;
+use super::stance::Stance;
+use crate::pattern::{Bitmap, Canvas, bitmap};
 use std::ops::Range;
 
 /// Up to 32 of the pieces' columns, in one lane and one plane.
@@ -13,9 +15,10 @@ pub(super) struct Block {
 }
 
 impl Block {
-    pub fn all(cut: &Cut) -> impl Iterator<Item = Block> {
-        (1..=cut.piece_width).step_by(32).flat_map(move |first| {
-            let columns = first..(first + 32).min(cut.piece_width + 1);
+    /// Those that make up some of the pieces' columns, which count from 0.
+    pub fn among(cut: &Cut, columns: Range<usize>) -> impl Iterator<Item = Block> {
+        columns.clone().step_by(32).flat_map(move |first| {
+            let columns = first..(first + 32).min(columns.end);
             (0..cut.lanes * cut.planes).map(move |at| Block {
                 lane: at / cut.planes,
                 plane: at % cut.planes,
@@ -42,26 +45,47 @@ impl Runs {
         Self { runs: vec![0; BITS / cut.storeys * per_stack], per_stack, starts }
     }
 
-    /// One row of every piece.
-    pub fn row(&self, row: usize) -> Bitmap {
-        self.starts.map(|start| self.runs[start + row])
+    pub fn read(cut: &Cut, block: &Block, leaves: &Leaves) -> Self {
+        // Cells left from another block would land in the overhang, perhaps as states that the rule lacks.
+        let mut runs = Self::new(cut);
+        for (square, place, _) in runs.squares(cut, block) {
+            *square = leaves.square(block.plane, place);
+        }
+        runs
     }
 
-    pub fn set_row(&mut self, row: usize, runs: Bitmap) {
-        self.starts.iter().zip(runs).for_each(|(start, run)| self.runs[start + row] = run);
+    pub fn draw(&mut self, cut: &Cut, block: &Block, canvas: &mut Canvas, stance: Stance) {
+        for (square, place, [width, height]) in self.squares(cut, block) {
+            square[height..].fill(0);
+            let square = square.map(|run| run & u32::MAX >> (32 - width));
+            if !bitmap::is_blank(&square) {
+                stance.stamp(canvas, block.plane, place, square);
+            }
+        }
+    }
+
+    /// A run of cells from the same row of 32 pieces, transposed, is a word for each of 32 columns.
+    pub fn words(&self, row: usize) -> Bitmap {
+        bitmap::transpose(self.starts.map(|start| self.runs[start + row]))
+    }
+
+    pub fn set_words(&mut self, row: usize, given: impl Iterator<Item = u32>) {
+        let mut words = bitmap::BLANK;
+        words.iter_mut().zip(given).for_each(|(word, given)| *word = given);
+        self.starts
+            .iter()
+            .zip(bitmap::transpose(words))
+            .for_each(|(start, run)| self.runs[start + row] = run);
     }
 
     /// The squares that start in the band, each with its place on the board and the size of its part in the block.
-    pub fn squares(
+    fn squares(
         &mut self,
         cut: &Cut,
         block: &Block,
     ) -> impl Iterator<Item = (&mut Bitmap, [usize; 2], [usize; 2])> {
-        let xs = cut
-            .stacks()
-            .skip(block.lane)
-            .step_by(cut.lanes)
-            .map(|stack| stack.left + block.columns.start - 1);
+        let xs =
+            cut.stacks().skip(block.lane).step_by(cut.lanes).map(|stack| stack.left + block.columns.start);
         xs.take_while(|x| cut.columns.contains(x)).zip(self.runs.chunks_mut(self.per_stack)).flat_map(
             move |(x, runs)| {
                 let width = block.columns.len().min(cut.columns.end - x);

@@ -23,8 +23,6 @@ pub(super) struct Cut {
     pub storeys: usize,
     pub piece_width: usize,
     pub piece_height: usize,
-    /// The rows of a [`margin`](super::margin), which a column has between the pieces and each of its ghosts.
-    pub margin: usize,
 }
 
 /// The pieces from the top of a band to its bottom. They have some bits of one lane.
@@ -42,20 +40,8 @@ impl Cut {
         Cut { sheet: Sheet::Rim, height, piece_height: height.div_ceil(self.storeys), ..self.clone() }
     }
 
-    /// The rows of a column, with its margins and ghosts.
-    fn column_height(&self) -> usize {
-        self.piece_height + 2 * self.margin + 2
-    }
-
     pub fn blank_column(&self) -> Column {
-        Column::blank(self.planes * self.column_height(), self.lanes)
-    }
-
-    /// The rows of a column that are stepped when so many generations of a wave are still to follow, with the one
-    /// that is only read at each end.
-    pub fn rows_in_play(&self, to_follow: u64) -> Range<usize> {
-        let spoilt = self.margin.saturating_sub(to_follow as usize);
-        spoilt..self.column_height() - spoilt
+        Column::blank(self.planes * (self.piece_height + 2), self.lanes)
     }
 
     fn stack_count(&self) -> usize {
@@ -90,6 +76,6 @@ impl Cut {
 
     /// Where in a column one lane of a row of the pieces is.
     pub fn word(&self, plane: usize, row: usize, lane: usize) -> usize {
-        ((self.margin + row + 1) * self.planes + plane) * self.lanes + lane
+        ((row + 1) * self.planes + plane) * self.lanes + lane
     }
 }

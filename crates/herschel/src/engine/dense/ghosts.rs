@@ -149,6 +149,7 @@ impl Route {
 
 impl View {
     pub const PLAIN: View = View { reverse_lanes: false, reverse_bits: false };
+    pub const REVERSED: View = View { reverse_lanes: true, reverse_bits: true };
 
     fn word(self, line: &[u32], lane: usize) -> u32 {
         let word = line[if self.reverse_lanes { line.len() - 1 - lane } else { lane }];

@@ -17,6 +17,7 @@
 //! topology says. The copies are worked out once: see [`routes`]. With threads the board is first [`cut`] into upright
 //! bands, one for each, which trade ghosts by post. Cutting that way keeps the columns long, and a column's ends are
 //! where the time is lost. A large board is stepped several generations at a pass: see [`wave`].
+//! A long, low one whose long edges are twisted or shifted is not cut into bands: see [`ribbon`].
 //!
 //! A cell takes one bit for each plane, since a new column takes the memory of an old one that is done with.
 
@@ -25,8 +26,9 @@ mod blocks;
 mod cut;
 mod ghosts;
 mod lines;
-mod margin;
+mod pace;
 mod post;
+mod ribbon;
 mod rim;
 mod routes;
 mod run;
@@ -38,14 +40,16 @@ mod team;
 mod walks;
 mod wave;
 
-use super::{Budget, Crew, Engine, Shortage, at_most};
+pub(super) use ribbon::Ribbon;
+
+use super::{Budget, Crew, Engine, Shortage};
 use crate::geometry::Topology;
 use crate::kernel::Kernel;
 use crate::pattern::{Canvas, Pattern};
 use band::Band;
 use ghosts::Route;
-use margin::Margins;
 use num_bigint::BigUint;
+use pace::Pace;
 use routes::Layout;
 use squares::Leaves;
 use stance::Stance;
@@ -59,9 +63,6 @@ const LINES_PER_THREAD: usize = 1024;
 /// In a narrower band, ghosts and their post would take more time and memory than the cells.
 const COLUMNS_PER_THREAD: usize = 8;
 
-/// A board is idle if it has this many live cells for each that changes.
-const IDLE: u64 = 32;
-
 pub(super) struct Dense {
     /// It is turned with the board.
     kernel: Kernel,
@@ -70,17 +71,11 @@ pub(super) struct Dense {
     /// The rim's part of each band, if there is one.
     rim_bands: Vec<Band>,
     routes: Vec<Route>,
-    /// Each band's, if they have any.
-    margins: Vec<Margins>,
     /// Whether it is just loaded, so that only its own cells are in place.
     is_fresh: bool,
     /// The routes' post is dated by a count of generations, which skips two between runs and so is as odd as the real one.
     date: u64,
-    /// The number of the next wave.
-    wave: u64,
-    /// How many generations to run between looks at the clock.
-    batch: u64,
-    is_idling: bool,
+    pace: Pace,
     teamwork: Teamwork,
 }
 
@@ -93,12 +88,9 @@ impl Dense {
             bands: Vec::new(),
             rim_bands: Vec::new(),
             routes: Vec::new(),
-            margins: Vec::new(),
             is_fresh: false,
             date: 2,
-            wave: 1,
-            batch: 1,
-            is_idling: false,
+            pace: Pace::default(),
             teamwork: Teamwork::default(),
         }
     }
@@ -108,8 +100,7 @@ impl Dense {
     #[cfg(test)]
     pub fn posed(mut self, choice: usize, depth: u64, crew: &Crew) -> Self {
         let choices: Vec<_> = self.stance.choices(&self.kernel).collect();
-        let stance = choices[choice % choices.len()].with_depth(&self.kernel, depth);
-        self.lay_out(Stance { is_streaming: depth > 1, ..stance }, crew);
+        self.lay_out(Stance { depth, is_streaming: depth > 1, ..choices[choice % choices.len()] }, crew);
         self
     }
 
@@ -137,8 +128,6 @@ impl Dense {
         }
         let layout = Layout { cuts, rim: stance.rim(), topology: stance.topology };
         let (routes, plans) = routes::plan(&layout);
-        let with_margins = layout.cuts.iter().filter(|cut| cut.margin > 0);
-        self.margins = with_margins.map(|cut| Margins::of(&layout, cut)).collect();
         let band = |(number, (cut, plan))| Band::new(number, cut, plan, stance.depth, &routes);
         self.bands = layout.cuts.into_iter().zip(plans).enumerate().map(band).collect();
         self.rim_bands = self.bands.split_off(count);
@@ -164,7 +153,7 @@ impl Engine for Dense {
     fn advance(&mut self, generations: &BigUint, budget: &Budget) -> Result<BigUint, Shortage> {
         // Where all columns are seams, a long run gains nothing.
         let depth = if self.bands[0].rounds[0].is_empty() { 1 } else { self.stance.depth };
-        let (count, start) = (at_most(self.batch.max(depth), generations), Instant::now());
+        let (count, start) = (self.pace.batch(depth, generations), Instant::now());
         let before = self.bands[0].sample().to_vec();
         let share = if self.teamwork.is_on() { 1 } else { self.bands.len() };
         let mut rim_bands = self.rim_bands.chunks_mut(share);
@@ -178,9 +167,7 @@ impl Engine for Dense {
                 rim: self.stance.rim(),
                 is_fresh: self.is_fresh,
                 routes: &self.routes,
-                margins: &self.margins,
                 start: self.date,
-                first_wave: self.wave,
                 generations: count,
                 depth,
                 is_streaming: self.stance.is_streaming,
@@ -190,17 +177,8 @@ impl Engine for Dense {
         self.is_fresh = false;
         // No later run can mistake this one's post for its own.
         self.date += count + 2;
-        self.wave += count.div_ceil(depth);
         self.teamwork.record(count, start.elapsed());
-        let words = before.iter().zip(self.bands[0].sample());
-        let (live, changed) = words.fold((0, 0), |(live, changed), (old, new)| {
-            (live + u64::from(new.count_ones()), changed + u64::from((old ^ new).count_ones()))
-        });
-        self.is_idling = changed * IDLE < live;
-        let fits =
-            budget.deadline.saturating_duration_since(start).div_duration_f64(start.elapsed()) * count as f64;
-        // A power of two, so that checkpoints are a whole number of the commonest periods apart.
-        self.batch = 1 << (fits as u64).clamp(1, self.batch * 16).min(1 << 24).ilog2();
+        self.pace.record(count, start..budget.deadline, [&before, self.bands[0].sample()]);
         Ok(count.into())
     }
 
@@ -211,7 +189,7 @@ impl Engine for Dense {
     }
 
     fn is_idling(&self) -> bool {
-        self.is_idling
+        self.pace.is_idling
     }
 
     fn bytes(&self) -> usize {

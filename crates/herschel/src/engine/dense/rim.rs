@@ -24,10 +24,12 @@ pub(super) fn is_crooked(topology: &Topology) -> bool {
     [0, 1].iter().any(|&x| topology.seen_at(x, -1).is_some_and(|seen| seen.0 != x))
 }
 
+/// A lower board has no rim.
+pub(super) const LEAST_HEIGHT: usize = 512;
+
 /// The deepest wave, up to `depth`, for which a rim saves more than it costs. Without one that is 1.
 pub(super) fn worthwhile_depth(depth: u64, height: usize) -> u64 {
     const LEAST_DEPTH: u64 = 4;
-    const LEAST_HEIGHT: usize = 512;
     /// So the rim is at most a sixteenth of the board.
     const ROWS_PER_GENERATION: usize = 64;
     if depth < LEAST_DEPTH || height < LEAST_HEIGHT {

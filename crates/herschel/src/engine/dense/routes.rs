@@ -45,7 +45,6 @@ pub(super) struct Layout {
 
 /// The routes, and a plan for each band.
 pub(super) fn plan(layout: &Layout) -> (Vec<Route>, Vec<Plan>) {
-    let layout = &layout.with_margins();
     let mut by_ends: BTreeMap<(usize, usize), Vec<Ghosts>> = BTreeMap::new();
     let blank = |cut: &Cut| Plan { hems: Vec::new(), is_seam: vec![false; cut.piece_width + 2] };
     let mut plans: Vec<Plan> = layout.cuts.iter().map(blank).collect();
@@ -128,11 +127,6 @@ fn push<T>(items: &mut Vec<T>, item: T) -> usize {
     items.len() - 1
 }
 
-/// An item's place in a short list, to which it is added if it is new.
-pub(super) fn place_among<T: PartialEq>(items: &mut Vec<T>, item: T) -> usize {
-    items.iter().rposition(|it| *it == item).unwrap_or_else(|| push(items, item))
-}
-
 /// The columns with ghosts in every row: those of the ring, and the one where the band ends inside its last pieces.
 fn sides(cut: &Cut) -> [usize; 3] {
     [0, cut.columns.len() % cut.piece_width + 1, cut.piece_width + 1]
@@ -148,11 +142,7 @@ fn parts(cut: &Cut) -> impl Iterator<Item = Range<usize>> {
 fn ghosts_of(layout: &Layout, cut: &Cut, column: usize) -> Vec<Ghosts> {
     let (height, last_row) = (cut.piece_height as u32, (cut.height % cut.piece_height) as u32 + 1);
     let whole = sides(cut).contains(&column);
-    let mut rows = if whole { (0..height + 2).collect() } else { vec![0, last_row, height + 1] };
-    if cut.margin > 0 {
-        // Nothing beyond a margin is ever read.
-        rows.retain(|row| whole && (1..=height).contains(row));
-    }
+    let rows = if whole { (0..height + 2).collect() } else { vec![0, last_row, height + 1] };
     let of_line =
         |spot| sources(layout, cut, spot).into_iter().map(move |(source, mask)| (spot, source, mask));
     rows.into_iter().flat_map(|row| of_line((column as u32, row))).collect()
@@ -200,19 +190,6 @@ fn sources(layout: &Layout, cut: &Cut, (column, row): Spot) -> Vec<(Option<Sourc
 }
 
 impl Layout {
-    /// As ghosts have it: the margins are part of a higher board. Its cuts still say that they have margins, which
-    /// is how [`ghosts_of`] knows, so they are good for planning only.
-    fn with_margins(&self) -> Layout {
-        let rows = 2 * self.cuts[0].margin;
-        let higher = |cut: &Cut| Cut {
-            height: cut.height + rows,
-            piece_height: cut.piece_height + rows,
-            ..cut.clone()
-        };
-        let cuts = self.cuts.iter().map(higher).collect();
-        Layout { cuts, rim: self.rim, topology: self.topology.heightened(rows as u32) }
-    }
-
     /// The cell that is seen from a place just outside a sheet.
     fn seen_at(&self, sheet: Sheet, x: i64, y: i64) -> Option<(Sheet, i64, i64)> {
         match self.rim {
@@ -222,12 +199,7 @@ impl Layout {
     }
 
     /// Where a cell is, as seen from a ghost in this lane and bit.
-    pub fn locate(
-        &self,
-        (sheet, x, y): (Sheet, i64, i64),
-        (lane, bit): (usize, usize),
-        view: View,
-    ) -> Source {
+    fn locate(&self, (sheet, x, y): (Sheet, i64, i64), (lane, bit): (usize, usize), view: View) -> Source {
         let first = if sheet == Sheet::Rim { self.cuts.len() / 2 } else { 0 };
         let cut = &self.cuts[first];
         let ((band, stack, column), (row, storey)) = (cut.place_of(x as usize), cut.row_of(y as usize));

@@ -2,7 +2,6 @@
 
 use super::band::Band;
 use super::ghosts::Route;
-use super::margin::Margins;
 use super::rim::Rim;
 use super::step::Step;
 use crate::kernel::Kernel;
@@ -18,12 +17,8 @@ pub(super) struct Run<'a> {
     /// Whether the board is just loaded, so that only its own cells are in place.
     pub is_fresh: bool,
     pub routes: &'a [Route],
-    /// Those of all the bands, if they have any.
-    pub margins: &'a [Margins],
     /// The date of the first generation's post, which is later than any before and as odd as the generation.
     pub start: u64,
-    /// The number of the first wave, which dates the margins' post. Generations would always pick the same box.
-    pub first_wave: u64,
     pub generations: u64,
     pub depth: u64,
     pub is_streaming: bool,
@@ -41,10 +36,9 @@ impl Run<'_> {
         if self.is_fresh {
             self.prepare(simd);
         }
-        for (first, number) in (start..end).step_by(self.depth as usize).zip(self.first_wave..) {
+        for first in (start..end).step_by(self.depth as usize) {
             let levels = self.depth.min(end - first);
-            self.fill_valleys(simd, first, number);
-            self.wave(simd, first, levels, number);
+            self.wave(simd, first, levels);
             self.trade(simd, first + levels, false);
         }
         self.all().for_each(|band| band.turn_to(end));
@@ -55,15 +49,12 @@ impl Run<'_> {
         self.bands.iter_mut().chain(self.rim_bands.iter_mut())
     }
 
-    /// Fills the hems, the rim and the margins' post, which each wave does for the next, even in a later run.
+    /// Fills the hems and the rim, which each wave does for the next, even in a later run.
     #[inline(always)]
     fn prepare<S: Simd>(&mut self, simd: S) {
         for band in &mut *self.bands {
             for (column, hem) in band.versions[self.start as usize % 2].iter_mut().zip(&band.hems) {
                 hem.fill(simd, column, band.cut.planes);
-            }
-            if let Some(margins) = self.margins.get(band.number) {
-                margins.send::<S>(band, 1..band.cut.piece_width + 1, self.start, self.first_wave);
             }
         }
         self.trade(simd, self.start, true);
@@ -77,23 +68,10 @@ impl Run<'_> {
         }
     }
 
-    /// Fills the margins of the columns that the crest of a wave does not reach.
-    #[inline(always)]
-    fn fill_valleys<S: Simd>(&mut self, simd: S, date: u64, number: u64) {
-        let own = self.margins.get(self.bands[0].number..).unwrap_or_default();
-        own.iter().take(self.bands.len()).for_each(|margins| margins.seal(number));
-        for (margins, band) in own.iter().zip(&mut *self.bands) {
-            margins.wait(self.margins, number);
-            for (columns, _) in band.rounds[1].clone() {
-                margins.fill(simd, self.margins, band, columns, date, number);
-            }
-        }
-    }
-
     /// Takes every band on by so many generations from the `first` date.
     #[inline(always)]
-    fn wave<S: Simd>(&mut self, simd: S, first: u64, levels: u64, number: u64) {
-        let Self { kernel, routes, margins: all_margins, is_streaming, .. } = *self;
+    fn wave<S: Simd>(&mut self, simd: S, first: u64, levels: u64) {
+        let Self { kernel, routes, is_streaming, .. } = *self;
         for round in 0..=levels {
             // Round 0 is the wave, and each later one fills a generation's valleys. The post for the first of
             // those is on its way while the wave passes.
@@ -109,25 +87,10 @@ impl Run<'_> {
                 }
                 for at in 0..band.rounds[round as usize].len() {
                     let (columns, level) = band.rounds[round as usize][at].clone();
-                    if level >= levels {
-                        continue;
-                    }
-                    let (rows, margins) =
-                        (band.cut.rows_in_play(levels - 1 - level), all_margins.get(band.number));
-                    if let Some(margins) = margins.filter(|_| round == 0 && level == 0) {
-                        margins.fill(simd, all_margins, band, columns.start..columns.end + 1, first, number);
-                    }
-                    // The wave's later generations find their columns in the cache.
-                    let is_streaming = is_streaming && level == 0;
-                    kernel.run(Step {
-                        band,
-                        columns: columns.clone(),
-                        rows,
-                        date: first + level,
-                        is_streaming,
-                    });
-                    if let Some(margins) = margins.filter(|_| level + 1 == levels) {
-                        margins.send::<S>(band, columns, first + levels, number + 1);
+                    if level < levels {
+                        // The wave's later generations find their columns in the cache.
+                        let is_streaming = is_streaming && level == 0;
+                        kernel.run(Step { band, columns, date: first + level, is_streaming });
                     }
                 }
             }

@@ -6,7 +6,7 @@
 
 use super::cut::{Cut, Sheet};
 use super::rim::{self, Rim};
-use super::{BITS, margin, wave};
+use super::{BITS, wave};
 use crate::geometry::Topology;
 use crate::kernel::Kernel;
 
@@ -16,6 +16,8 @@ const LINES_PER_START: f64 = 12.0;
 const COLUMNS_PER_POST: [usize; 2] = [4, 10];
 /// A column of this many bytes is twice as slow, for it leaves the cache before its neighbours have read it.
 const LONG_COLUMN: f64 = 1e6;
+/// A smaller board usually stays in the outermost cache.
+pub(super) const UNCACHED_BYTES: usize = 8 << 20;
 /// Waiting for a line from memory takes as long as this many of Conway's rule.
 const LINES_PER_WAIT: f64 = 0.5;
 /// Turning costs a little at each load and drawing.
@@ -33,8 +35,6 @@ pub(super) struct Stance {
     pub storeys: usize,
     /// The generations in a wave.
     pub depth: u64,
-    /// The rows of each [`margin`], or 0 if there are none.
-    pub margin: usize,
     /// Whether columns come from memory, and had better be asked for in advance.
     pub is_streaming: bool,
 }
@@ -42,7 +42,11 @@ pub(super) struct Stance {
 impl Stance {
     /// The board as it is given. Both its sides must be finite.
     pub fn of(topology: Topology) -> Self {
-        Self { topology, is_turned: false, storeys: BITS, depth: 1, margin: 0, is_streaming: false }
+        Self { topology, is_turned: false, storeys: BITS, depth: 1, is_streaming: false }
+    }
+
+    pub fn turned(self) -> Self {
+        Self { topology: self.topology.transposed(), is_turned: !self.is_turned, ..self }
     }
 
     /// The board's quickest stance, with the `hands` that each gets.
@@ -53,45 +57,28 @@ impl Stance {
 
     pub fn choices(self, kernel: &Kernel) -> impl Iterator<Item = Self> {
         let upright = Self { is_streaming: self.bytes(kernel) > wave::LEAST_BYTES, ..self };
-        let turned = Self { topology: self.topology.transposed(), is_turned: !self.is_turned, ..upright };
-        std::iter::once(upright).chain(kernel.transposed().map(|_| turned)).flat_map(move |way_up| {
-            let stances =
-                (0..=BITS.ilog2()).map(move |halvings| Self { storeys: BITS >> halvings, ..way_up });
-            stances.map(|stance| stance.with_depth(kernel, stance.worthwhile_depth(kernel)))
-        })
+        std::iter::once(upright).chain(kernel.transposed().map(|_| upright.turned())).flat_map(
+            move |way_up| {
+                let stances =
+                    (0..=BITS.ilog2()).map(move |halvings| Self { storeys: BITS >> halvings, ..way_up });
+                stances.map(|stance| Self { depth: stance.worthwhile_depth(kernel), ..stance })
+            },
+        )
     }
 
     fn worthwhile_depth(self, kernel: &Kernel) -> u64 {
         let (depth, [_, height]) = (if self.is_streaming { wave::depth(kernel) } else { 1 }, self.size());
-        if self.suits_margins(kernel) && self.bytes(kernel) > margin::LEAST_BYTES {
-            margin::worthwhile_depth(depth, height)
-        } else if rim::is_crooked(&self.topology) {
-            rim::worthwhile_depth(depth, height)
-        } else {
-            depth
-        }
-    }
-
-    /// With waves of this depth, and margins if they suit it and it has the rows to fill them.
-    pub fn with_depth(self, kernel: &Kernel, depth: u64) -> Self {
-        let has_margins = self.suits_margins(kernel) && (2..=self.size()[1]).contains(&(depth as usize));
-        Self { depth, margin: if has_margins { depth as usize } else { 0 }, ..self }
-    }
-
-    fn suits_margins(self, kernel: &Kernel) -> bool {
-        let meets_bottom = self.topology.joins_opposite_edges();
-        self.storeys == 1 && kernel.only_counts() && meets_bottom && rim::is_crooked(&self.topology)
+        if rim::is_crooked(&self.topology) { rim::worthwhile_depth(depth, height) } else { depth }
     }
 
     /// A guess at what a generation takes each of so many threads, in lines.
     fn time(self, kernel: &Kernel, hands: usize) -> f64 {
         let cut = &self.cuts(kernel, hands)[0];
         let start = LINES_PER_START / kernel.cost() as f64;
-        let wait = if self.bytes(kernel) > margin::LEAST_BYTES { LINES_PER_WAIT } else { 0.0 };
+        let wait = if self.bytes(kernel) > UNCACHED_BYTES { LINES_PER_WAIT } else { 0.0 };
         // A column's post across a crooked edge takes about as long as a start, and so does its trade with a rim.
         let edge = match self.rim() {
             Some(rim) => cut.of_rim(rim.height()).piece_height as f64 + 3.0 * start,
-            None if self.margin > 0 => self.margin as f64 + start,
             None if rim::is_crooked(&self.topology) => {
                 start + (cut.piece_height as f64 * wait) / kernel.cost() as f64
             }
@@ -105,42 +92,35 @@ impl Stance {
 
     /// At most so many bands side by side, whose pieces are all of one size.
     pub fn cuts(self, kernel: &Kernel, bands: usize) -> Vec<Cut> {
-        let ([width, height], storeys, margin) = (self.size(), self.storeys, self.margin);
+        let ([width, height], storeys) = (self.size(), self.storeys);
         let (lanes, planes) = (kernel.lanes(), kernel.planes());
         let stacks = lanes * BITS / storeys;
         let (piece_width, piece_height) = (width.div_ceil(stacks * bands), height.div_ceil(storeys));
         let band = |left| {
             let columns = left..width.min(left + stacks * piece_width);
-            Cut {
-                sheet: Sheet::Board,
-                lanes,
-                planes,
-                columns,
-                height,
-                storeys,
-                piece_width,
-                piece_height,
-                margin,
-            }
+            Cut { sheet: Sheet::Board, lanes, planes, columns, height, storeys, piece_width, piece_height }
         };
         (0..width).step_by(stacks * piece_width).map(band).collect()
     }
 
     pub fn rim(self) -> Option<Rim> {
-        Rim::of(&self.topology, self.depth).filter(|_| self.margin == 0)
+        Rim::of(&self.topology, self.depth)
     }
 
-    /// The bytes that so many bands need: their cells, four more copies for taking a pattern, and the plan for the
-    /// ghosts. A rim or margins fit in the room for those copies.
+    /// The bytes that so many bands need, with the plan for their ghosts. A rim fits in the room for copies.
     pub fn memory(self, kernel: &Kernel, bands: usize) -> usize {
-        let [columns, rows] = self.size().map(|side| side.div_ceil(BITS) + 1);
         let edges: usize =
             self.cuts(kernel, bands).iter().map(|cut| cut.piece_width + cut.piece_height).sum();
-        let cells = columns.saturating_mul(rows).saturating_mul(5 * 128 * kernel.planes() + 128);
-        cells.saturating_add(edges.saturating_mul(PLAN_BYTES))
+        self.memory_for_cells(kernel).saturating_add(edges.saturating_mul(PLAN_BYTES))
     }
 
-    fn bytes(self, kernel: &Kernel) -> usize {
+    /// The bytes for its cells and four more copies, which taking a pattern needs.
+    pub fn memory_for_cells(self, kernel: &Kernel) -> usize {
+        let [columns, rows] = self.size().map(|side| side.div_ceil(BITS) + 1);
+        columns.saturating_mul(rows).saturating_mul(5 * 128 * kernel.planes() + 128)
+    }
+
+    pub fn bytes(self, kernel: &Kernel) -> usize {
         let [width, height] = self.size();
         width.saturating_mul(height) / 8 * kernel.planes()
     }
@@ -165,17 +145,6 @@ mod tests {
             let stance = quickest("Life", grid);
             assert_eq!((stance.size()[1], stance.storeys), (200, 1), "{grid}");
         }
-    }
-
-    #[test]
-    fn a_long_crooked_strip_has_margins_if_its_rule_only_counts() {
-        let margin = |grid| quickest("Life", grid).margin;
-        assert_eq!(
-            ["K900000*,200", "K200,900000*", "T200000+5,500", "C9000000,20"].map(margin),
-            [16, 16, 16, 8]
-        );
-        assert_eq!(["K300000*,200", "T900000,200", "K900000,200*", "S9000"].map(margin), [0; 4]);
-        assert_eq!(["345/2/4", "B2/S34H"].map(|rule| quickest(rule, "K900000*,200").margin), [4, 0]);
     }
 
     #[test]

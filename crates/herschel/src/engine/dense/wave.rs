@@ -8,9 +8,9 @@
 //! ```
 //!
 //! The columns that send or get post are *seams*. Near them the wave is lower, and the valleys that it leaves are
-//! filled afterwards, a generation at a time. Where all would be seams, a [`rim`](super::rim) takes the post, or on
-//! a strip [`margins`](super::margin) put it off. If the rule is too dear for those to pay, the board comes from
-//! memory in each generation.
+//! filled afterwards, a generation at a time. Where all would be seams, a [`rim`](super::rim) takes the post, or a
+//! low board is laid out as a [`ribbon`](super::ribbon). If the rule is too dear for those to pay, the board comes
+//! from memory in each generation.
 
 use crate::kernel::Kernel;
 use std::ops::Range;
