@@ -76,8 +76,9 @@ impl ReadOptions {
     fn random(&self, recipe: &str) -> Result<Reading, Diagnostic> {
         let recipe: Recipe = recipe.parse()?;
         let name = recipe.to_string();
-        let document = Document { name: Some(name.clone()), ..recipe.pattern(self.memory)?.into() };
-        let reading = self.place(&name, document, Some(recipe.frame()))?;
+        let (pattern, frame) = recipe.draw(&self.corner_for(&recipe.frame()), self.memory)?;
+        let reading =
+            self.place(&name, Document { name: Some(name.clone()), ..pattern.into() }, Some(frame))?;
         Ok(Reading { is_seed_chosen: recipe.is_seed_chosen, ..reading })
     }
 

@@ -3,7 +3,7 @@
 //! People keep seeds in place of files, so the cells that a seed gives must never change.
 
 use crate::format::{Cause, Diagnostic};
-use crate::geometry::Rect;
+use crate::geometry::{Point, Rect};
 use crate::num::Population;
 use crate::pattern::bitmap::{Bitmap, SIDE};
 use crate::pattern::{Canvas, Pattern};
@@ -15,8 +15,8 @@ use std::str::FromStr;
 
 const MAX_AREA: u64 = 1 << 32;
 
-/// The memory that a square of 32×32 takes at its peak, on the way from the canvas to a placed pattern.
-const BYTES_A_SQUARE: u64 = 700;
+/// The memory that a leaf takes at its peak, on the way from the canvas to a pattern.
+const BYTES_A_LEAF: u64 = 512;
 
 pub(super) struct Recipe {
     width: u64,
@@ -69,12 +69,13 @@ impl fmt::Display for Recipe {
 }
 
 impl Recipe {
-    /// Where [`Self::pattern`] draws: on the grid of the tree's leaves.
+    /// Its box, at the origin.
     pub fn frame(&self) -> Rect {
-        Rect::new(0, 1, self.width, self.height)
+        Rect::new(0, 0, self.width, self.height)
     }
 
-    pub fn pattern(&self, memory: usize) -> Result<Pattern, Diagnostic> {
+    /// The cells and their box. That starts at `corner` if it is near enough, so that they need no shift later.
+    pub fn draw(&self, corner: &Point, memory: usize) -> Result<(Pattern, Rect), Diagnostic> {
         let size = format!("a random pattern of {}x{}", self.width, self.height);
         if self.width.saturating_mul(self.height) > MAX_AREA {
             return Err(Diagnostic::new(
@@ -82,8 +83,11 @@ impl Recipe {
                 format!("{size} is past the limit of 65536x65536 cells in area"),
             ));
         }
-        let [columns, rows] = [self.width, self.height].map(|side| side.div_ceil(SIDE as u64));
-        let needed = columns * rows * BYTES_A_SQUARE;
+        let near = |at| i64::try_from(at).ok().filter(|at| at.unsigned_abs() < 1 << 60).unwrap_or(0);
+        let (x, y) = (near(&corner.x), near(&corner.y));
+        // Leaves start one row below a multiple of 32.
+        let leaves = |start: i64, side: u64| (start as u64 % SIDE as u64 + side).div_ceil(SIDE as u64);
+        let needed = leaves(x, self.width) * leaves(y - 1, self.height) * BYTES_A_LEAF;
         if needed > memory as u64 {
             return Err(Diagnostic::new(
                 Cause::Memory,
@@ -94,10 +98,10 @@ impl Recipe {
         let mut canvas = Canvas::default();
         for top in (0..self.height).step_by(SIDE) {
             for left in (0..self.width).step_by(SIDE) {
-                canvas.stamp(0, left as i64, top as i64 + 1, &self.square(key, left, top));
+                canvas.stamp(0, x + left as i64, y + top as i64, &self.square(key, left, top));
             }
         }
-        Ok(canvas.into_pattern())
+        Ok((canvas.into_pattern(), Rect::new(x, y, self.width, self.height)))
     }
 
     /// Each square has its own stream, so a larger pattern of one seed extends a smaller one.

@@ -72,6 +72,15 @@ fn a_random_pattern_has_its_size_and_density() {
 }
 
 #[test]
+fn a_random_pattern_is_the_same_wherever_it_is_put() {
+    for (x, y) in [(-37, 1), (32, 90), (i64::MAX, 5), (3, i64::MIN)] {
+        let options = ReadOptions { at: Some((x, y).into()), ..ReadOptions::default() };
+        let placed = options.resolve("random:70x45:0.1:7").unwrap().document.pattern;
+        assert_eq!(placed, cells("random:70x45:0.1:7").shifted(x, y));
+    }
+}
+
+#[test]
 fn a_chosen_seed_is_reported_and_a_random_box_fills_its_board() {
     let options = ReadOptions { topology: Topology::torus(41, 30).ok(), ..ReadOptions::default() };
     let first = options.resolve("random:41x30").unwrap();

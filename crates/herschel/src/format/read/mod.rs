@@ -129,6 +129,11 @@ impl ReadOptions {
         draft.into_reading(None, |diagnostic| diagnostic.in_file(name))
     }
 
+    /// Where [`Self::place`] puts the corner of a frame, if the pattern has no rule or grid of its own.
+    pub(crate) fn corner_for(&self, frame: &Rect) -> Point {
+        Draft::new(self, Budget::new(self.memory)).corner_of(frame)
+    }
+
     fn read_sized(
         &self,
         name: &str,
