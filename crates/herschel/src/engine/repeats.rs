@@ -13,6 +13,8 @@ use std::time::{Duration, Instant};
 
 /// The engine runs this many times as long as a checkpoint takes.
 const RUN_PER_CHECKPOINT: u32 = 24;
+/// Until one has been timed, it is taken to last as long as this many loads.
+const LOADS_PER_CHECKPOINT: u32 = 4;
 
 /// An idle board is likely to repeat, so its checkpoints come this many times as often.
 const IDLE_HASTE: u32 = 3;
@@ -25,6 +27,8 @@ pub(super) struct Repeats<E> {
     odd: bool,
     earlier: Option<Earlier>,
     since_checkpoint: BigUint,
+    /// The time between checkpoints, and what is left of it.
+    interval: Duration,
     until_checkpoint: Duration,
 }
 
@@ -44,6 +48,7 @@ impl<E: Engine> Repeats<E> {
             odd: false,
             earlier: None,
             since_checkpoint: BigUint::ZERO,
+            interval: Duration::ZERO,
             until_checkpoint: Duration::ZERO,
         }
     }
@@ -53,6 +58,11 @@ impl<E: Engine> Repeats<E> {
         self.odd ^= done.bit(0);
         self.since_checkpoint += &done;
         Ok(done)
+    }
+
+    fn plan_checkpoint(&mut self, its_length: Duration) {
+        self.interval = its_length * RUN_PER_CHECKPOINT;
+        self.until_checkpoint = self.interval;
     }
 
     /// Skips as many cycles as fit in `generations`, if the cells have been seen before. Returns the distance.
@@ -124,7 +134,7 @@ impl<E: Engine> Engine for Repeats<E> {
         (self.odd, self.earlier, self.since_checkpoint) = (odd, None, BigUint::ZERO);
         let start = Instant::now();
         self.engine.load(pattern, odd, budget)?;
-        self.until_checkpoint = start.elapsed() * RUN_PER_CHECKPOINT;
+        self.plan_checkpoint(start.elapsed() * LOADS_PER_CHECKPOINT);
         Ok(())
     }
 
@@ -137,7 +147,7 @@ impl<E: Engine> Engine for Repeats<E> {
         if is_due {
             let start = Instant::now();
             let skipped = self.checkpoint(generations, budget)?;
-            self.until_checkpoint = start.elapsed() * RUN_PER_CHECKPOINT;
+            self.plan_checkpoint(start.elapsed());
             if skipped != BigUint::ZERO {
                 return Ok(skipped);
             }
@@ -145,9 +155,11 @@ impl<E: Engine> Engine for Repeats<E> {
         let start = Instant::now();
         let deadline = budget.deadline.min(start + self.until_checkpoint);
         let done = self.run(generations, &Budget { deadline, ..*budget })?;
-        // A busy board has something to gain only if it has far to go.
-        let haste = if self.engine.is_idling() { IDLE_HASTE } else { (*generations > &done * 16u32).into() };
-        self.until_checkpoint = self.until_checkpoint.saturating_sub(start.elapsed() * haste);
+        // A busy board has something to gain only if it has more than an interval to go.
+        let time = start.elapsed();
+        let is_far = generations * time.as_nanos() > &done * self.interval.as_nanos();
+        let haste = if self.engine.is_idling() { IDLE_HASTE } else { is_far.into() };
+        self.until_checkpoint = self.until_checkpoint.saturating_sub(time * haste);
         Ok(done)
     }
 
