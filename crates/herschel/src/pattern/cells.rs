@@ -25,7 +25,7 @@ impl Pattern {
     }
 
     /// The top-left cell and the planes of each leaf that has cells and touches `within`, quarter by quarter.
-    pub(crate) fn leaves(&self, within: Option<Rect>) -> impl Iterator<Item = (Point, &[Bitmap])> {
+    fn leaves(&self, within: Option<Rect>) -> impl Iterator<Item = (Point, &[Bitmap])> {
         let mut pending = vec![(self.level(), self.root(), root_corner(self.level()))];
         std::iter::from_fn(move || {
             loop {
@@ -46,6 +46,27 @@ impl Pattern {
                         pending.push((level - 1, id, Point { x, y }));
                     }
                 }
+            }
+        })
+    }
+
+    /// As [`Self::leaves`] but quicker, for a pattern whose cells' places fit 64 bits. A leaf that starts just
+    /// outside that range has its place wrapped round.
+    pub(crate) fn near_leaves(&self) -> impl Iterator<Item = ([i64; 2], &[Bitmap])> {
+        let half_side = |level: u32| 1i64.unbounded_shl(level - 1);
+        let corner = [0i64, 1].map(|middle| middle.wrapping_sub(half_side(self.level())));
+        let mut pending = vec![(self.level(), self.root(), corner)];
+        std::iter::from_fn(move || {
+            loop {
+                let (level, id, [x, y]) = pending.pop()?;
+                if level == LEAF_LEVEL {
+                    return Some(([x, y], self.leaf(id)));
+                }
+                let along = |start: i64, far: usize| start.wrapping_add(far as i64 * half_side(level));
+                let quarters =
+                    self.quad(level, id).into_iter().enumerate().rev().filter(|&(_, id)| id != EMPTY);
+                pending
+                    .extend(quarters.map(|(at, id)| (level - 1, id, [along(x, at & 1), along(y, at >> 1)])));
             }
         })
     }

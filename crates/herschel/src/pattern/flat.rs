@@ -92,11 +92,9 @@ impl Pattern {
 
     /// The cells of a pattern whose places are known to fit 64 bits.
     fn near_cells(&self) -> impl Iterator<Item = (i64, i64, State)> {
-        self.leaves(None).flat_map(|(corner, planes)| {
-            // A leaf may start just outside the range that its cells are in.
-            let [left, top] = [corner.x, corner.y].map(|start| i128::try_from(&start).unwrap_or_default());
-            bitmap::cells(planes)
-                .map(move |(x, y, state)| ((left + x as i128) as i64, (top + y as i128) as i64, state))
+        self.near_leaves().flat_map(|([left, top], planes)| {
+            let cell = move |(x, y, state)| (left.wrapping_add(x as i64), top.wrapping_add(y as i64), state);
+            bitmap::cells(planes).map(cell)
         })
     }
 }

@@ -5,17 +5,23 @@ use super::{EMPTY, Id, LEAF_LEVEL, Pattern, State, root_corner};
 use crate::geometry::Rect;
 use crate::num::{Coord, Population};
 use num_bigint::{BigInt, BigUint};
+use std::iter::Sum;
 
 impl Pattern {
     /// The number of cells whose state is not 0.
     pub fn population(&self) -> Population {
+        // Below this level no count outgrows 64 bits.
+        Population(if self.level() < 32 { self.count::<u64>().into() } else { self.count() })
+    }
+
+    fn count<T: From<u32> + for<'a> Sum<&'a T>>(&self) -> T {
         let count = |planes| bitmap::population(&bitmap::occupied(planes)).into();
-        let mut counts: Vec<BigUint> = self.distinct_leaves().map(count).collect();
+        let mut counts: Vec<T> = self.distinct_leaves().map(count).collect();
         for level in LEAF_LEVEL + 1..=self.level() {
             let quads = self.branches(level).iter();
             counts = quads.map(|quad| quad.iter().map(|&id| &counts[id as usize]).sum()).collect();
         }
-        Population(counts.swap_remove(self.root() as usize))
+        counts.swap_remove(self.root() as usize)
     }
 
     /// The highest state of any cell.
@@ -46,8 +52,9 @@ impl Pattern {
         let mut outermost = vec![self.root()];
         for level in (LEAF_LEVEL + 1..=self.level()).rev() {
             let half = |far: bool| -> Vec<Id> {
-                let quarters = (0..4).filter(|quarter| (quarter >> axis as usize & 1 == 1) == far);
-                let ids = quarters.flat_map(|at| outermost.iter().map(move |&id| self.quad(level, id)[at]));
+                let quarters = [0, 2 >> axis as usize].map(|at| at | usize::from(far) << axis as usize);
+                // In this order they are nearly sorted.
+                let ids = outermost.iter().flat_map(|&id| quarters.map(|at| self.quad(level, id)[at]));
                 ids.filter(|&id| id != EMPTY).collect()
             };
             let outer = half(last);

@@ -69,3 +69,12 @@ fn works_at_the_largest_distances() {
     let full = Pattern::filled(&Rect::new(5, -9, &far, 2), 1);
     assert_eq!(full.population().to_string(), (far * 2).to_string());
 }
+
+#[test]
+fn a_population_may_outgrow_64_bits() {
+    for bits in 30..=33 {
+        let (side, half) = (1i64 << bits, 1i64 << (bits - 1));
+        let root = Pattern::filled(&Rect::new(-half, 1 - half, side, side), 1);
+        assert_eq!(root.population(), (1u128 << (2 * bits)).into());
+    }
+}

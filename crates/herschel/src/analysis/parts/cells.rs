@@ -99,8 +99,7 @@ pub(crate) fn cells_of(pattern: &Pattern, most: usize) -> Option<Vec<Cell>> {
         return None;
     }
     let mut cells = Vec::new();
-    for (corner, planes) in pattern.leaves(None) {
-        let (left, top) = (i64::try_from(&corner.x).ok()?, i64::try_from(&corner.y).ok()?);
+    for ([left, top], planes) in pattern.near_leaves() {
         cells.extend(bitmap::cells(planes).map(|(x, y, state)| Cell {
             x: left + x as i64,
             y: top + y as i64,

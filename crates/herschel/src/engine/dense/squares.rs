@@ -45,11 +45,9 @@ impl<'a> Leaves<'a> {
         // Leaves start one row below a multiple of 32.
         let inset = (left.rem_euclid(32) as usize, (top - 1).rem_euclid(32) as usize);
         let mut grid: Vec<&[Bitmap]> = vec![&[]; rows * columns];
-        for (corner, planes) in pattern.leaves(None) {
-            let index = |at, start: i64| {
-                (i64::try_from(at).expect("the cells are on the board") - start + 31) as usize / 32
-            };
-            grid[index(&corner.x, left) * rows + index(&corner.y, top)] = planes;
+        for ([x, y], planes) in pattern.near_leaves() {
+            let [column, row] = [x - left, y - top].map(|offset| (offset + 31) as usize / 32);
+            grid[column * rows + row] = planes;
         }
         Self { stance, grid, rows, inset }
     }

@@ -87,8 +87,7 @@ impl Patches {
         if near.leaf_count() > (memory / (4 * LEAF * LEAF) as usize) as u64 {
             return Err(Shortage::Memory);
         }
-        let leaves = near.leaves(None).map(|(corner, planes)| {
-            let [x, y] = [&corner.x, &corner.y].map(|at| i64::try_from(at).expect("it is near the origin"));
+        let leaves = near.near_leaves().map(|([x, y], planes)| {
             ((x.div_euclid(self.side), (y - 1).div_euclid(self.side)), Area::square(x, y, LEAF), planes)
         });
         let (leaves, mut areas) = (leaves.collect::<Vec<_>>(), HashMap::<Place, Area>::default());

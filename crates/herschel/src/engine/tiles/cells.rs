@@ -49,9 +49,7 @@ impl Tiles {
     pub fn load(&mut self, pattern: &Pattern, odd: bool) {
         self.clear();
         self.odd = odd;
-        for (corner, planes) in pattern.leaves(None) {
-            let [x, y] =
-                [&corner.x, &corner.y].map(|at| i64::try_from(at).expect("the pattern is near the origin"));
+        for ([x, y], planes) in pattern.near_leaves() {
             for (plane, rows) in planes.iter().enumerate() {
                 self.flip(plane, x, y, rows);
             }
