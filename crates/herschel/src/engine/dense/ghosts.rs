@@ -10,7 +10,7 @@ use super::lines::{Column, MOST_LANES};
 use super::post::Post;
 use super::walks::{Plane, Walk};
 use crate::kernel::{Vector, load, store};
-use fearless_simd::{Simd, SimdBase};
+use fearless_simd::{Simd, SimdBase, SimdInt};
 use std::sync::Arc;
 
 /// Some bits of each lane of a line.
@@ -99,7 +99,7 @@ pub(super) struct Route {
 
 impl Route {
     #[inline(always)]
-    pub fn send<S: Simd>(&self, columns: &mut [Column], date: u64) {
+    pub fn send<S: Simd>(&self, simd: S, columns: &mut [Column], date: u64) {
         let (mut post, lanes) = (self.post.write(date), Vector::<S>::LEN);
         for plane in 0..self.planes {
             let (post, plane) =
@@ -116,7 +116,9 @@ impl Route {
                         columns,
                         plane,
                         #[inline(always)]
-                        |line, word| view.copy(line, &mut post[word..word + lanes]),
+                        |line, word| {
+                            view.line::<S>(load(simd, line, 0)).store_slice(&mut post[word..word + lanes])
+                        },
                     ),
                 }
             }
@@ -156,18 +158,9 @@ impl View {
         if self.reverse_bits { word.reverse_bits() } else { word }
     }
 
-    /// All the words, with the view asked once for the line and not for each.
     #[inline(always)]
-    pub fn copy(self, line: &[u32], post: &mut [u32]) {
-        // In a copy of our own they stay in a register.
-        let words = &mut [0; MOST_LANES][..line.len()];
-        words.copy_from_slice(line);
-        if self.reverse_lanes {
-            words.reverse();
-        }
-        if self.reverse_bits {
-            words.iter_mut().for_each(|word| *word = word.reverse_bits());
-        }
-        post.copy_from_slice(words);
+    pub fn line<S: Simd>(self, line: Vector<S>) -> Vector<S> {
+        let line = if self.reverse_lanes { line.reverse() } else { line };
+        if self.reverse_bits { line.reverse_bits() } else { line }
     }
 }

@@ -78,7 +78,7 @@ impl Run<'_> {
             let date = first + round.saturating_sub(1);
             if round != 1 {
                 for band in self.all() {
-                    band.send::<S>(routes, date);
+                    band.send(simd, routes, date);
                 }
             }
             for band in self.all() {
@@ -110,9 +110,9 @@ impl Band {
     }
 
     #[inline(always)]
-    fn send<S: Simd>(&mut self, routes: &[Route], date: u64) {
+    fn send<S: Simd>(&mut self, simd: S, routes: &[Route], date: u64) {
         for &route in &self.outward {
-            routes[route].send::<S>(&mut self.versions[date as usize % 2], date);
+            routes[route].send(simd, &mut self.versions[date as usize % 2], date);
         }
     }
 

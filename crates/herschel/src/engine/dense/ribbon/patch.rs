@@ -6,7 +6,6 @@ use super::segment::Segment;
 use crate::engine::dense::BITS;
 use crate::engine::dense::cut::{Cut, Stack};
 use crate::engine::dense::ghosts::{Mask, View, patched};
-use crate::engine::dense::lines::MOST_LANES;
 use crate::geometry::Topology;
 use crate::kernel::{Vector, load, store};
 use fearless_simd::{Simd, SimdBase};
@@ -131,9 +130,8 @@ impl Patch {
         }
         for plane in 0..planes {
             for (to, from) in to.chunks_exact_mut(planes * lanes).zip(from.rchunks_exact(planes * lanes)) {
-                let line = &mut [0; MOST_LANES][..lanes];
-                View::REVERSED.copy(&from[plane * lanes..][..lanes], line);
-                store::<S>(to, plane, patched::<S>(load(simd, to, plane), load(simd, line, 0), rotate, mask));
+                let line = View::REVERSED.line::<S>(load(simd, from, plane));
+                store::<S>(to, plane, patched::<S>(load(simd, to, plane), line, rotate, mask));
             }
         }
     }
