@@ -80,7 +80,7 @@ impl Stitch {
 }
 
 #[inline(always)]
-pub(super) fn patched<S: Simd>(old: Vector<S>, from: Vector<S>, rotate: u32, mask: Vector<S>) -> Vector<S> {
+fn patched<S: Simd>(old: Vector<S>, from: Vector<S>, rotate: u32, mask: Vector<S>) -> Vector<S> {
     old ^ (old ^ (from << rotate | from >> (rotate.wrapping_neg() % 32))) & mask
 }
 
@@ -151,7 +151,6 @@ impl Route {
 
 impl View {
     pub const PLAIN: View = View { reverse_lanes: false, reverse_bits: false };
-    pub const REVERSED: View = View { reverse_lanes: true, reverse_bits: true };
 
     fn word(self, line: &[u32], lane: usize) -> u32 {
         let word = line[if self.reverse_lanes { line.len() - 1 - lane } else { lane }];
@@ -159,7 +158,7 @@ impl View {
     }
 
     #[inline(always)]
-    pub fn line<S: Simd>(self, line: Vector<S>) -> Vector<S> {
+    fn line<S: Simd>(self, line: Vector<S>) -> Vector<S> {
         let line = if self.reverse_lanes { line.reverse() } else { line };
         if self.reverse_bits { line.reverse_bits() } else { line }
     }

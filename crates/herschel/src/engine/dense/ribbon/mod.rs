@@ -35,9 +35,10 @@ use std::time::Instant;
 use sweep::{Sweep, Wave};
 use window::Window;
 
-/// A wave's rows stay in the cache if it is no deeper than this, and each has no more words than that.
+/// A wave's rows stay in the cache if it is no deeper than this, and each has no more lines than that. Processors
+/// with wider vectors have larger caches.
 const DEEPEST: u64 = 8;
-const WORDS_PER_ROW: usize = 3072;
+const LINES_PER_ROW: usize = 384;
 /// A narrower window would be mostly margin.
 const COLUMNS_PER_THREAD: usize = 32;
 
@@ -70,12 +71,12 @@ impl Ribbon {
         let stance = crooked.min_by_key(|stance| stance.size()[1])?;
         let [_, height] = stance.size();
         // A generation steps about `depth` more rows and fetches `height / depth`, each at several times the cost.
-        let depth = wave::depth(kernel).min(DEEPEST).min(1 << (4 * height).isqrt().min(height).ilog2());
+        let depth = wave::depth(kernel).min(DEEPEST).min(1 << (6 * height).isqrt().min(height).ilog2());
         (topology.joins_opposite_edges() && kernel.only_counts()).then(|| Self {
             kernel: kernel.clone(),
             stance: Stance { depth, ..stance },
             cut: stance.cuts(kernel, 1).swap_remove(0),
-            widest: WORDS_PER_ROW / (kernel.planes() * kernel.lanes()),
+            widest: LINES_PER_ROW / kernel.planes(),
             versions: Default::default(),
             sweeps: Vec::new(),
             odd: false,
@@ -119,7 +120,7 @@ impl Ribbon {
     fn sample(&self) -> Vec<u32> {
         let segment = &self.versions[0][0];
         let words = &segment.cells[segment.word(self.cut.height / 2, 0)..];
-        words[..words.len().min(WORDS_PER_ROW)].to_vec()
+        words[..words.len().min(LINES_PER_ROW * self.cut.lanes)].to_vec()
     }
 }
 
@@ -171,7 +172,7 @@ mod tests {
             let ribbon = Ribbon::if_quicker(&Kernel::new(&rule.parse().unwrap()), grid.parse().unwrap());
             ribbon.map(|ribbon| ribbon.stance.depth)
         };
-        let ribbons = ["K900000*,200", "K200,900000*", "T200000+5,500", "C12,9000000", "K90000000*,1"];
+        let ribbons = ["K900000*,200", "K200,900000*", "T200000+5,500", "C10,9000000", "K90000000*,1"];
         assert_eq!(ribbons.map(|grid| depth("Life", grid)), [8, 8, 8, 4, 1].map(Some));
         let others = ["K300000*,200", "K900000*,512", "T900000,200", "K900000,200*", "S9000"];
         assert_eq!(others.map(|grid| depth("Life", grid)), [None; 5]);
