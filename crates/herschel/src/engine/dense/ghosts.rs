@@ -8,7 +8,7 @@
 use super::cut::Cut;
 use super::lines::{Column, MOST_LANES};
 use super::post::Post;
-use super::walks::{Plane, Walk};
+use super::walks::{Plane, Spot, Walk};
 use crate::kernel::{Vector, load, store};
 use fearless_simd::{Simd, SimdBase, SimdInt};
 use std::sync::Arc;
@@ -22,6 +22,18 @@ pub(super) struct View {
     pub reverse_lanes: bool,
     pub reverse_bits: bool,
 }
+
+/// Where some ghosts of a line come from.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Source {
+    pub band: usize,
+    pub line: (Spot, View),
+    pub lanes_away: isize,
+    pub bits_away: u32,
+}
+
+/// Some ghosts of a line, and their source unless they are dead.
+pub(super) type Ghosts = (Spot, Option<Source>, Mask);
 
 /// What is posted of a line: one lane of a view, or else all.
 pub(super) type Letter = (View, Option<usize>);

@@ -12,11 +12,9 @@
 //! └───────────┘
 //! ```
 
-use super::band::Band;
-use super::cut::Sheet;
+use super::cut::{Cut, Sheet};
 use super::ghosts::Stitch;
 use crate::geometry::Topology;
-use fearless_simd::Simd;
 
 /// Whether the top edge is joined to other columns than its own.
 pub(super) fn is_crooked(topology: &Topology) -> bool {
@@ -79,31 +77,18 @@ impl Rim {
         Some(self.stand_in(y).map_or((Sheet::Board, x, y), |y| (Sheet::Rim, x, y)))
     }
 
-    /// Mends the spoilt rows of a band on each sheet from the other. A board that `is_fresh` fills the whole rim.
-    #[inline(always)]
-    pub fn trade<S: Simd>(self, simd: S, [board, rim]: [&mut Band; 2], date: u64, is_fresh: bool) {
-        let (mut given, mut taken) = (Vec::new(), Vec::new());
+    /// What mends the spoilt rows of a band on each sheet from the other. A board that `is_fresh` fills the whole rim.
+    pub fn mends(self, [board, rim]: [&Cut; 2], is_fresh: bool) -> [Vec<Stitch>; 2] {
+        let (mut of_board, mut of_rim) = (Vec::new(), Vec::new());
         for y in 0..4 * self.depth {
-            let (in_rim, in_board) =
-                (rim.cut.row_of(y as usize), board.cut.row_of(self.board_row(y) as usize));
+            let (in_rim, in_board) = (rim.row_of(y as usize), board.row_of(self.board_row(y) as usize));
             if is_fresh || (self.depth..3 * self.depth).contains(&y) {
-                taken.push(Stitch::of_row(&rim.cut, in_rim, in_board));
+                of_rim.push(Stitch::of_row(rim, in_rim, in_board));
             } else {
-                given.push(Stitch::of_row(&board.cut, in_board, in_rim));
+                of_board.push(Stitch::of_row(board, in_board, in_rim));
             }
         }
-        let (planes, parity) = (board.cut.planes, date as usize % 2);
-        for x in 1..=board.cut.piece_width {
-            let (in_board, in_rim) = (&mut board.versions[parity][x][..], &mut rim.versions[parity][x][..]);
-            for stitch in &taken {
-                stitch.fill(simd, in_rim, Some(in_board), planes);
-            }
-            for stitch in &given {
-                stitch.fill(simd, in_board, Some(in_rim), planes);
-            }
-            board.hems[x].fill(simd, in_board, planes);
-            rim.hems[x].fill(simd, in_rim, planes);
-        }
+        [of_board, of_rim]
     }
 }
 

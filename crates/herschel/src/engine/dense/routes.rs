@@ -6,7 +6,7 @@
 
 use super::BITS;
 use super::cut::{Cut, Sheet, Stack};
-use super::ghosts::{Hem, Mask, Route, Stitch, View};
+use super::ghosts::{Ghosts, Hem, Mask, Route, Source, Stitch, View};
 use super::post::Post;
 use super::rim::Rim;
 use super::stretches::{moved, stretches};
@@ -15,18 +15,6 @@ use crate::geometry::Topology;
 use foldhash::HashMap;
 use std::collections::BTreeMap;
 use std::ops::Range;
-
-/// Where some ghosts of a line come from.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Source {
-    pub band: usize,
-    pub line: (Spot, View),
-    pub lanes_away: isize,
-    pub bits_away: u32,
-}
-
-/// Some ghosts of a line, and their source unless they are dead.
-pub(super) type Ghosts = (Spot, Option<Source>, Mask);
 
 /// How each column of a band gets its ghosts.
 pub(super) struct Plan {

@@ -60,11 +60,25 @@ impl Run<'_> {
         self.trade(simd, self.start, true);
     }
 
+    /// The board and its rim mend each other's spoilt rows.
     #[inline(always)]
     fn trade<S: Simd>(&mut self, simd: S, date: u64, is_fresh: bool) {
         let Some(rim) = self.rim else { return };
-        for sheets in self.bands.iter_mut().zip(&mut *self.rim_bands) {
-            rim.trade(simd, sheets.into(), date, is_fresh);
+        for (board, rim_band) in self.bands.iter_mut().zip(&mut *self.rim_bands) {
+            let [of_board, of_rim] = rim.mends([&board.cut, &rim_band.cut], is_fresh);
+            let (planes, parity) = (board.cut.planes, date as usize % 2);
+            for x in 1..=board.cut.piece_width {
+                let (in_board, in_rim) =
+                    (&mut board.versions[parity][x][..], &mut rim_band.versions[parity][x][..]);
+                for stitch in &of_rim {
+                    stitch.fill(simd, in_rim, Some(in_board), planes);
+                }
+                for stitch in &of_board {
+                    stitch.fill(simd, in_board, Some(in_rim), planes);
+                }
+                board.hems[x].fill(simd, in_board, planes);
+                rim_band.hems[x].fill(simd, in_rim, planes);
+            }
         }
     }
 

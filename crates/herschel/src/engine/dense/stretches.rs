@@ -4,7 +4,7 @@
 //! backwards. They break step only where they pass into another piece, and never fall back into it. So a *stretch* of
 //! columns is in step throughout if its two ends are, and halving finds the breaks.
 
-use super::routes::Ghosts;
+use super::ghosts::Ghosts;
 use std::ops::Range;
 
 /// Some columns, and the ghosts of the first.
