@@ -89,9 +89,10 @@ impl Recipe {
         let leaves = |start: i64, side: u64| (start as u64 % SIDE as u64 + side).div_ceil(SIDE as u64);
         let needed = leaves(x, self.width) * leaves(y - 1, self.height) * BYTES_A_LEAF;
         if needed > memory as u64 {
+            let (needed, left) = (needed.div_ceil(1 << 20), memory >> 20);
             return Err(Diagnostic::new(
                 Cause::Memory,
-                format!("{size} needs {} MiB of memory", needed.div_ceil(1 << 20)),
+                format!("{size} needs {needed} MiB of memory, and the limit leaves it only {left} MiB"),
             ));
         }
         let key = Sha256::digest(&self.seed).iter().take(8).fold(0, |key, &byte| key << 8 | u64::from(byte));

@@ -96,7 +96,7 @@ fn a_faulty_recipe_is_explained() {
         ("random:5x5:30", "density \"30\""),
         ("random:5x5:nan", "density"),
         ("random:1e9x1e9", "past the limit"),
-        ("random:1x4000000000", "MiB of memory"),
+        ("random:1x4000000000", "MiB of memory, and the limit leaves it only 1024 MiB"),
         ("soup:C1", "needs a symmetry and a seed"),
         ("soup:C3:a", "no symmetry \"C3\""),
     ] {
