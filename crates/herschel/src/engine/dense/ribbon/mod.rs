@@ -35,10 +35,9 @@ use std::time::Instant;
 use sweep::{Sweep, Wave};
 use window::Window;
 
-/// A wave's rows stay in the cache if it is no deeper than this, and each has no more lines than that. Processors
-/// with wider vectors have larger caches.
+/// A wave's rows stay in the cache if it is no deeper than this, and each has no more words than that.
 const DEEPEST: u64 = 8;
-const LINES_PER_ROW: usize = 384;
+const WORDS_PER_ROW: usize = 3072;
 /// A narrower window would be mostly margin.
 const COLUMNS_PER_THREAD: usize = 32;
 
@@ -76,7 +75,7 @@ impl Ribbon {
             kernel: kernel.clone(),
             stance: Stance { depth, ..stance },
             cut: stance.cuts(kernel, 1).swap_remove(0),
-            widest: LINES_PER_ROW / kernel.planes(),
+            widest: WORDS_PER_ROW / (kernel.planes() * kernel.lanes()),
             versions: Default::default(),
             sweeps: Vec::new(),
             odd: false,
@@ -120,7 +119,7 @@ impl Ribbon {
     fn sample(&self) -> Vec<u32> {
         let segment = &self.versions[0][0];
         let words = &segment.cells[segment.word(self.cut.height / 2, 0)..];
-        words[..words.len().min(LINES_PER_ROW * self.cut.lanes)].to_vec()
+        words[..words.len().min(WORDS_PER_ROW)].to_vec()
     }
 }
 
