@@ -141,8 +141,11 @@ mod tests {
 
     #[test]
     fn a_strip_of_any_length_has_columns_as_long_as_it_is_broad() {
-        for grid in ["T900000,200", "T200,900000", "K900000*,200", "T90000000,200"] {
-            let stance = quickest("Life", grid);
+        // A longer Klein bottle is a ribbon in Life, and has bands only in a rule that does more than count.
+        let in_life =
+            ["T900000,200", "T200,900000", "K300000*,200", "T90000000,200"].map(|grid| ("Life", grid));
+        for (rule, grid) in in_life.into_iter().chain([("B2/S34H", "K900000*,200")]) {
+            let stance = quickest(rule, grid);
             assert_eq!((stance.size()[1], stance.storeys), (200, 1), "{grid}");
         }
     }
