@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from copy import deepcopy
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, Self
@@ -76,7 +77,8 @@ class LongLived:
 class Haul:
     """A census of soups in one rule and symmetry, as `soups` gives it and `life soup` saves it.
 
-    It depends only on which soups it holds, and never changes. It prints as a table of its commonest objects.
+    It depends only on which soups it holds, and never changes: its counters, dicts and lists are copies, which you
+    may alter. It prints as a table of its commonest objects.
 
     Args:
         rule: The rule of a new haul, which has no soups.
@@ -138,35 +140,35 @@ class Haul:
         """The number of soups."""
         return self._haul.soups()
 
-    @cached_property
+    @property
     def ranges(self) -> list[SeedRange]:
         """Its soups, sorted, in as few ranges as can be."""
         return [SeedRange(row["seed"], row["first"], row["soups"]) for row in self._file["ranges"]]
 
-    @cached_property
+    @property
     def census(self) -> Counter[str]:
         """The number of each object that its settled soups left, by apgcode, the commonest first."""
         return Counter({row["apgcode"]: row["count"] for row in self._file["census"]})
 
-    @cached_property
+    @property
     def samples(self) -> dict[str, list[str]]:
         """For each apgcode, the seeds of the ten lowest-numbered soups that leave it."""
-        return {row["apgcode"]: row["samples"] for row in self._file["census"]}
+        return {row["apgcode"]: list(row["samples"]) for row in self._file["census"]}
 
-    @cached_property
+    @property
     def longest_lived(self) -> list[LongLived]:
         """The ten soups with the longest lifespans, the longest first."""
         return [record(LongLived, row) for row in self._file["longest_lived"]]
 
-    @cached_property
+    @property
     def growing(self) -> list[Grower]:
         """The soups that grow for ever, the commonest kind first. They add nothing to the census."""
-        return [record(Grower, row) for row in self._file["growing"]]
+        return [record(Grower, row) for row in deepcopy(self._file["growing"])]
 
-    @cached_property
+    @property
     def undecided(self) -> Tally:
         """The soups that were not explained within the budget. They add nothing to the census."""
-        return record(Tally, self._file["undecided"])
+        return record(Tally, deepcopy(self._file["undecided"]))
 
     def name_of(self, apgcode: str) -> str | None:
         """The name of the object with this apgcode, if it has one in the haul's rule."""

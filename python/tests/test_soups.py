@@ -30,6 +30,18 @@ def test_its_samples_lead_back_to_their_soups():
     assert haul.name_of("xs4_33") == "block" and haul.undecided.count == len(haul.undecided.samples)
 
 
+def test_changing_what_a_haul_gave_leaves_the_haul_as_it_was():
+    haul = herschel.soups(seed="race_", first=5500, soups=200)
+    twin = Haul.from_json(haul.to_json())
+    haul.samples["xs4_33"].clear()
+    haul.growing[0].samples.clear()
+    haul.undecided.samples.append("race_0")
+    for name in ("ranges", "census", "samples", "longest_lived", "growing"):
+        getattr(haul, name).clear()
+        assert getattr(haul, name) == getattr(twin, name)
+    assert (haul.undecided, str(haul)) == (twin.undecided, str(twin))
+
+
 def test_hauls_add_up_unless_they_share_a_soup():
     a, b = herschel.soups(seed="a_", soups=40), herschel.soups(seed="a_", soups=60, first=40)
     assert b.merged(a, Haul()) == herschel.soups(seed="a_", soups=100) and b.soups == 60
