@@ -196,3 +196,32 @@ impl Engine for Dense {
         self.stance.memory(&self.kernel, self.bands.len().max(1))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Rule;
+    use std::panic::{AssertUnwindSafe, catch_unwind};
+    use std::sync::mpsc::{self, RecvTimeoutError};
+    use std::time::Duration;
+
+    #[test]
+    fn a_panic_in_one_band_ends_the_run_of_all() {
+        for broken in 0..4 {
+            let (sender, receiver) = mpsc::channel::<()>();
+            let runner = std::thread::spawn(move || {
+                let (_held, crew) = (sender, Crew::eager(4));
+                let budget = Budget { deadline: Instant::now(), memory: usize::MAX, crew: &crew };
+                let mut dense = Dense::new(Kernel::new(&Rule::LIFE), "T512,512".parse().unwrap());
+                dense.load(&Pattern::default(), false, &budget).unwrap();
+                // The first run is made by one thread alone.
+                dense.advance(&1u8.into(), &budget).unwrap();
+                assert!(dense.bands.len() == 4 && dense.teamwork.is_on());
+                dense.bands[broken].dates.clear();
+                catch_unwind(AssertUnwindSafe(|| dense.advance(&9u8.into(), &budget))).is_err()
+            });
+            assert_eq!(receiver.recv_timeout(Duration::from_secs(60)), Err(RecvTimeoutError::Disconnected));
+            assert!(runner.join().unwrap());
+        }
+    }
+}

@@ -6,6 +6,7 @@ use super::rim::Rim;
 use super::step::Step;
 use crate::kernel::Kernel;
 use fearless_simd::{Simd, dispatch};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 /// Some generations of some bands, while other threads run the same of the rest.
 pub(super) struct Run<'a> {
@@ -26,7 +27,13 @@ pub(super) struct Run<'a> {
 
 impl Run<'_> {
     pub fn go(self) {
-        dispatch!(self.kernel.level(), simd => self.waves(simd));
+        let routes = self.routes;
+        let run = AssertUnwindSafe(|| dispatch!(self.kernel.level(), simd => self.waves(simd)));
+        if let Err(panic) = catch_unwind(run) {
+            // Otherwise the other threads would wait for this one's post for ever.
+            routes.iter().for_each(|route| route.post.abandon());
+            resume_unwind(panic);
+        }
     }
 
     #[inline(always)]
