@@ -78,7 +78,7 @@ class Haul:
     """A census of soups in one rule and symmetry, as `soups` gives it and `life soup` saves it.
 
     It depends only on which soups it holds, and never changes: its counters, dicts and lists are copies, which you
-    may alter. It prints as a table of its commonest objects.
+    may alter. Each read makes a new one, so take it once before a loop. It prints as a table of its commonest objects.
 
     Args:
         rule: The rule of a new haul, which has no soups.
