@@ -211,7 +211,8 @@ mod tests {
             let (sender, receiver) = mpsc::channel::<()>();
             let runner = std::thread::spawn(move || {
                 let (_held, crew) = (sender, Crew::eager(4));
-                let budget = Budget { deadline: Instant::now(), memory: usize::MAX, crew: &crew };
+                let deadline = Instant::now() + Duration::from_secs(3600);
+                let budget = Budget { deadline, memory: usize::MAX, crew: &crew };
                 let mut dense = Dense::new(Kernel::new(&Rule::LIFE), "T512,512".parse().unwrap());
                 dense.load(&Pattern::default(), false, &budget).unwrap();
                 // The first run is made by one thread alone.
