@@ -66,11 +66,14 @@ export function startBoard(canvas, connection, onDrawn) {
       if (frame.hasGrid && isDetailed) drawGrid(frame, 0);
     }
     drawOutside(frame);
+    for (const neighbour of frame.why?.neighbours ?? []) drawOutline(neighbour, SELECTION, 0.5);
+    drawChanges(frame);
     for (const label of frame.labels) drawLabel(label, inks.text);
     for (const mark of frame.marks) drawOutline(mark, inks.mark);
     drawOutline(frame.selection, SELECTION);
     drawOutline(frame.floating, inks.floating);
     drawOutline(frame.cursor, inks.mark);
+    drawOutline(frame.why?.cell ?? null, inks.mark, 1.5);
   }
 
   /**
@@ -122,13 +125,38 @@ export function startBoard(canvas, connection, onDrawn) {
     context.fillRect(0, bottom, width, height - bottom);
   }
 
-  /** @type {(outline: Outline | null, colour: string) => void} */
-  function drawOutline(outline, colour) {
+  /**
+   * Each kind of mark has a shape of its own. An edge in the colour of dead cells sets it off from live ones.
+   * @param {Frame} frame
+   */
+  function drawChanges({ changes, status, inks, size, start, counts: [width] }) {
+    if (changes === null) return;
+    const [arm, slant] = [0.28 * size, 0.22 * size];
+    const shapes = [
+      ["+", inks.floating, `m${-arm} 0h${2 * arm}m${-arm} ${-arm}v${2 * arm}`],
+      ["x", inks.mark, `m${-slant} ${-slant}l${2 * slant} ${2 * slant}m0 ${-2 * slant}l${-2 * slant} ${2 * slant}`],
+      ["o", inks.floating, `m${-slant} 0a${slant} ${slant} 0 0 0 ${2 * slant} 0a${slant} ${slant} 0 0 0 ${-2 * slant} 0`],
+    ];
+    context.save();
+    context.lineCap = "round";
+    for (const [kind, colour, shape] of shapes) {
+      let lines = "";
+      for (let at = changes.indexOf(kind); at >= 0; at = changes.indexOf(kind, at + 1)) {
+        lines += `M${start[0] + ((at % width) + 0.5) * size} ${start[1] + (Math.floor(at / width) + 0.5) * size}${shape}`;
+      }
+      const path = new Path2D(lines);
+      for ([context.strokeStyle, context.lineWidth] of /** @type {[string, number][]} */ ([[status.states[0].colour, 0.26 * size], [colour, 0.14 * size]])) context.stroke(path);
+    }
+    context.restore();
+  }
+
+  /** @type {(outline: Outline | null, colour: string, weight?: number) => void} */
+  function drawOutline(outline, colour, weight = 1) {
     if (!outline) return;
     const [left, top, right, bottom] = outline.map(Math.round);
     context.fillStyle = `${colour}30`;
     context.fillRect(left, top, right - left, bottom - top);
-    [context.strokeStyle, context.lineWidth] = [colour, 2 * Math.ceil(surface.density / 2)];
+    [context.strokeStyle, context.lineWidth] = [colour, weight * 2 * Math.ceil(surface.density / 2)];
     context.strokeRect(left, top, right - left, bottom - top);
   }
 

@@ -33,7 +33,7 @@ export function startHints(root, connection) {
   function hintFor({ status, opening }) {
     if (status.isRunning) return status.isCalm && !isRunTouched ? HINTS.calm : undefined;
     // A page around the viewer has its own words for the reader.
-    if (opening === triedOpening || status.destination || isEmbedded(root)) return;
+    if (opening === triedOpening || status.destination || status.why || isEmbedded(root)) return;
     return status.population === "0" ? HINTS.draw : HINTS.run;
   }
 

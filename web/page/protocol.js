@@ -8,6 +8,8 @@
 /** @typedef {{name: string, kind: string, description: string, thumbnail: string[]}} GalleryEntry */
 /** @typedef {{label: string, colour: string}} Swatch */
 /** @typedef {{title: string, summary: string[], census: [string, string][], highlighted: number | null}} Answer */
+/** @typedef {{state: number, number: number | null, isOffBoard: boolean}} Tile */
+/** @typedef {{title: string, lines: string[], diagram: (Tile | null)[][], next: number | null}} Why */
 
 /** @typedef {{generation: string, population: string}} Counts */
 
@@ -18,10 +20,13 @@
  * @property {string} generation
  * @property {string} population
  * @property {string} rule
+ * @property {string | null} ruleName
  * @property {string} speed
  * @property {string} zoom
  * @property {boolean} isRunning
  * @property {boolean} isFollowing
+ * @property {boolean} isLost
+ * @property {[birth: string, death: string, other: string] | null} legend
  * @property {boolean} isCalm
  * @property {string | null} destination
  * @property {[first: string, furthest: string, share: number]} timeline
@@ -32,11 +37,13 @@
  * @property {string | null} place
  * @property {string | null} selection
  * @property {boolean} isFloating
+ * @property {boolean} canOpenPaste
  * @property {boolean} canUndo
  * @property {boolean} canRedo
  * @property {{text: string, isTrouble: boolean} | null} notice
  * @property {string | null} question
  * @property {Answer | null} answer
+ * @property {Why | null} why
  */
 
 /**
@@ -50,10 +57,13 @@
  * @property {{grid: string, outside: string, text: string, floating: string, mark: string}} inks
  * @property {Outline} board
  * @property {Outline | null} selection
+ * @property {boolean} canMove
  * @property {Outline | null} floating
  * @property {Outline | null} cursor
  * @property {Outline[]} marks
  * @property {Label[]} labels
+ * @property {{cell: Outline | null, neighbours: Outline[]} | null} why
+ * @property {string | null} changes For each square, `+`, `x`, `o` or a blank.
  * @property {Counts} exact
  * @property {number} revision Changes with the drawings, a floating paste or their saved marks.
  * @property {number} opening Changes when another pattern is opened.

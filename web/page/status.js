@@ -6,6 +6,7 @@ import { fill, isEmbedded, make, within } from "./dom.js";
 import { showRun } from "./keys.js";
 
 const MOST_TRAY_STATES = 8;
+const MOST_NAMED_TRAY_STATES = 4;
 
 /** The characters' worth of room that a figure takes with its label. Long figures get a smaller font. */
 const widthOf = (/** @type {string} */ figure) => Math.max(8, figure.length);
@@ -25,25 +26,28 @@ export function startStatus(root, connection) {
   let isScrubbing = false;
 
   /** @param {Frame} frame */
-  function showStatus({ status, hasGrid, cursor }) {
+  function showStatus({ status, hasGrid, cursor, canMove }) {
     const name = status.name + (status.isUnsaved ? " •" : "");
     fill(get("name"), name, () => {
       if (!isEmbedded(root)) document.title = `${name} – Herschel`;
       return [name];
     });
     for (const id of /** @type {const} */ (["rule", "speed", "generation", "population"])) write(id, status[id]);
+    write("rule-name", status.ruleName ?? "");
     get("figures").style.setProperty("--characters", `${widthOf(status.generation) + widthOf(status.population)}`);
     write("save-title", `Save generation ${status.generation}`);
     write("place", status.place ? `${status.zoom}   ${status.place}` : status.zoom);
 
-    const tools = ["draw", "pick", "select", "pan"].map((tool) => [tool, tool === status.tool]);
+    const tools = ["draw", "pick", "select", "pan", "why"].map((tool) => [tool, tool === status.tool]);
     const modes = { follow: status.isFollowing, calm: status.isCalm, grid: hasGrid, cursor: cursor !== null };
     for (const [id, isOn] of [...tools, ...Object.entries(modes)]) get(`${id}`).ariaPressed = `${isOn}`;
     [get("undo").ariaDisabled, get("redo").ariaDisabled] = [`${!status.canUndo}`, `${!status.canRedo}`];
-    get("board").dataset.tool = status.tool;
+    get("board").dataset.tool = canMove ? "move" : status.tool;
+    get("lost").hidden = !status.isLost || status.isFloating;
 
     get("clip").hidden = !status.selection && !status.isFloating;
     get("clip").classList.toggle("floats", status.isFloating);
+    get("open-paste").hidden = !status.canOpenPaste;
     get("save").classList.toggle("selects", status.selection !== null);
     write("size", status.selection ?? "");
 
@@ -75,11 +79,11 @@ export function startStatus(root, connection) {
     find("area", SVGPolygonElement).setAttribute("points", `0,100 ${points} 100,100`);
   }
 
-  /** @type {(group: string, states: Swatch[], isNamed: boolean) => void} */
-  function listStates(group, states, isNamed) {
+  /** @type {(group: string, states: Swatch[], shorten: (label: string) => string) => void} */
+  function listStates(group, states, shorten) {
     fill(get(group), states, () =>
       states.map(({ label, colour }, state) => {
-        const button = make("button", isNamed ? label : `${state}`);
+        const button = make("button", shorten(label));
         button.title = button.ariaLabel = `Draw state ${label}`;
         [button.className, button.dataset.close] = ["swatch", ""];
         button.style.setProperty("--swatch", colour);
@@ -95,11 +99,13 @@ export function startStatus(root, connection) {
    */
   function showStates(states, chosen) {
     get("inks").hidden = states.length === 2 && chosen === 1;
-    listStates("handy", states.length > MOST_TRAY_STATES ? [] : states, false);
-    listStates("swatches", states, true);
+    // A label is a number and perhaps a name. The tray has room for one of them.
+    const isNamed = states.length <= MOST_NAMED_TRAY_STATES;
+    listStates("handy", states.length > MOST_TRAY_STATES ? [] : states, (label) => label.replace(isNamed ? /^\d+ / : / .*/, ""));
+    listStates("swatches", states, (label) => label);
     for (const group of ["handy", "swatches"]) choose(get(group), chosen);
     // With the tray shown, this button is needed only for the state's name.
-    get("ink").hidden = states.length <= MOST_TRAY_STATES && states[chosen].label === `${chosen}`;
+    get("ink").hidden = isNamed || (states.length <= MOST_TRAY_STATES && states[chosen].label === `${chosen}`);
     write("ink", states[chosen].label);
     get("ink").style.setProperty("--swatch", states[chosen].colour);
   }

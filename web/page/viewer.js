@@ -14,6 +14,7 @@ import { startPointer } from "./pointer.js";
 import { startShare } from "./share.js";
 import { startStatus } from "./status.js";
 import { startWelcome } from "./welcome.js";
+import { startWhy } from "./why.js";
 
 /**
  * It lasts until the connection is closed.
@@ -26,8 +27,10 @@ export function startViewer(root, connection, options = {}) {
   const notify = startNotices(root, connection);
   const { showDialog, ask } = startDialogs(root, connection);
   const showStatus = startStatus(root, connection);
+  const showWhy = startWhy(root);
   const surface = startBoard(canvas, connection, (frame) => {
     showStatus(frame);
+    showWhy(frame);
     ask(frame.status.question, frame.status.isUnsaved);
   });
   startPointer(root, connection, surface);

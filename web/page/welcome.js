@@ -8,7 +8,7 @@ import { listen, within } from "./dom.js";
 export const FIRST_PATTERN = "Gosper glider gun";
 
 /** @param {Status} status */
-export const isFirstScreen = ({ name, canUndo, selection, isFloating, answer }) => name === FIRST_PATTERN && !(canUndo || selection || isFloating || answer);
+export const isFirstScreen = ({ name, canUndo, selection, isFloating, answer, why }) => name === FIRST_PATTERN && !(canUndo || selection || isFloating || answer || why);
 
 /** The page of the lessons, which only a built site has. */
 export const LESSONS = "learn.html";

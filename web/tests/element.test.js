@@ -314,6 +314,7 @@ test("keys and pastes are taken only with the focus, and go no further", async (
   await shows(page, "generation", "1");
   assert.equal(await page.evaluate(() => window.heard), "");
   await page.keyboard.press("Control+v");
+  await page.getByRole("button", { name: "Open it" }).click();
   await shows(page, "population", "5");
   await page.keyboard.press("Tab");
   assert.equal(await page.evaluate(() => life.shadowRoot.activeElement.id), "draw");

@@ -23,7 +23,7 @@ function measure(viewer, [width, height]) {
   };
   // The census scrolls, so its panel stands for it.
   const controls = shown("button:not(#census *), input, a");
-  const parts = [...controls, ...shown(".tray, #welcome, #answer, #notice, #hint, #place, .figure, .figure b")];
+  const parts = [...controls, ...shown(".tray, #welcome, #answer, #reason, #notice, #hint, #place, .figure, .figure b")];
   for (const [at, part] of parts.entries()) {
     if (shared(part, viewer) < shared(part, part) - 1) faults.push(`${nameOf(part)} is cut off`);
     const others = parts.slice(at + 1).filter((other) => !part.contains(other) && !other.contains(part));
@@ -68,6 +68,13 @@ test("the board gets most of any screen, and nothing covers a control", async (t
   await shows(page, "census", /glider/);
   await check(page, 0.5);
   await checkEachState(await open(t, ["r-pentomino", "--rule", "LifeHistory"], WINDOW));
+});
+
+test("the answer to Why? and its marks leave room for the board and the controls", async (t) => {
+  const page = await open(t, ["r-pentomino"], WINDOW);
+  await page.keyboard.type("eEk");
+  await shows(page, "verdict", /^It /);
+  await check(page, 0.4);
 });
 
 test("the first screen leaves room for the board and the controls", async (t) => {

@@ -54,7 +54,7 @@ test("the gun opens from the gallery, and goes to generation 10^9 and back", asy
   await page.keyboard.press("b");
   await shows(page, "generation", "999,999,999");
   await page.getByRole("slider").fill("0.5");
-  await shows(page, "generation", "500,000,000");
+  await shows(page, "generation", "1,000");
   await click(page, "Reset");
   await shows(page, "population", "36");
 });
@@ -115,9 +115,11 @@ test("the clipboard works both ways, and unsaved edits are asked about", async (
   await shows(page, "population", "6");
   await page.evaluate(() => navigator.clipboard.writeText("bo$2bo$3o!"));
   await page.keyboard.press("Control+v");
+  await click(page, "Open it");
   await click(page, "Keep editing");
   await page.getByRole("alertdialog").waitFor({ state: "hidden" });
   await click(page, "Paste");
+  await click(page, "Open it");
   await click(page, "Discard them");
   await shows(page, "population", "5");
 });
@@ -311,9 +313,9 @@ test("stray pasted text replaces nothing unasked", async (t) => {
   await paste("...");
   await shows(page, "notice", /no live cells/);
   await paste("boo!");
-  await shows(page, "asked", /one row/);
+  await page.getByRole("button", { name: "Place it" }).waitFor();
   await shows(page, "population", "5");
-  await click(page, "Yes");
+  await click(page, "Open it");
   await shows(page, "population", "2");
 });
 

@@ -35,6 +35,7 @@ impl FateQuery {
 
 impl Editor {
     pub(crate) fn what_is_this(&mut self) {
+        self.stop_explaining();
         let slack = i32::try_from(&self.camera.cells_in(4.0)).unwrap_or(1);
         let job = Some(self.start_portable(PortableTask::Fate(FateTask {
             present: self.document().clone(),

@@ -31,7 +31,8 @@
 //! and give and take *scenes*: the form in which work is stored in a browser, and shared in a link (`scene/`).
 //!
 //! **View.** A camera maps cells to the *dots* of a [`Surface`], which are pixels or the dots of braille. The
-//! [`View`] is a sample of the cells under it, and the [`Status`] is the text beside them (`view/`).
+//! [`View`] is a sample of the cells under it, and the [`Status`] is the text beside them (`view/`). Both hold
+//! a part of the answer to "Why?" (`why.rs`).
 
 #![allow(missing_docs, reason = "a comment on each field and variant would only repeat its name")]
 
@@ -52,6 +53,7 @@ mod script;
 mod tests;
 mod time;
 mod view;
+mod why;
 
 pub use command::{Button, Command, Tool, Turn, keys};
 pub use files::gallery::gallery;
@@ -66,6 +68,7 @@ pub use script::labels::Label;
 pub use view::camera::Surface;
 pub use view::status::{Answer, Notice, Status, Swatch};
 pub use view::{Outline, View, captions};
+pub use why::{Tile, Why, WhyOutlines};
 
 use edit::clip::Clip;
 use edit::history::{History, Version};
@@ -76,7 +79,9 @@ use files::export::Download;
 use files::loading::Loading;
 use files::saving::Saved;
 use herschel::text::printable;
-use herschel::{Diagnostic, Document, Generation, Options, ReadOptions, Reading, Rect, State, Theme};
+use herschel::{
+    Diagnostic, Document, Generation, Options, Point, ReadOptions, Reading, Rect, Rule, State, Theme,
+};
 use std::path::PathBuf;
 use time::{Checkpoints, Playback};
 use view::camera::Camera;
@@ -131,6 +136,9 @@ pub struct Editor {
     has_surface: bool,
     first_framing: Option<view::camera::Framing>,
     is_following: bool,
+    /// Whether to start following if the pattern leaves the view. It is false while the user looks at a part of it.
+    follows_if_lost: bool,
+    marks_changes: bool,
     has_grid: bool,
     theme: Theme,
     /// Whether the theme was chosen, so that it does not follow the system's dark mode.
@@ -140,11 +148,17 @@ pub struct Editor {
 
     tool: Tool,
     state: State,
+    /// The rule in which that state was chosen.
+    state_rule: Rule,
     pointer: Option<[f64; 2]>,
     gesture: Option<Gesture>,
     cursor: Option<Cursor>,
+    /// The cell that "Why?" explains while nothing points at another.
+    asked_cell: Option<Point>,
     /// The last copy, with the text that went to the system's clipboard.
     clipboard: Option<(Clip, String)>,
+    /// The pattern that the floating paste was read from, if it came from elsewhere.
+    pasted: Option<Box<Reading>>,
 
     fate_query: Option<FateQuery>,
     loading: Option<Loading>,
@@ -188,6 +202,8 @@ impl Editor {
             has_surface: true,
             first_framing: None,
             is_following: !setup.skip.is_zero(),
+            follows_if_lost: true,
+            marks_changes: false,
             has_grid: true,
             theme: setup.theme,
             keeps_theme: false,
@@ -195,10 +211,13 @@ impl Editor {
             script: None,
             tool: Tool::Draw,
             state: 1,
+            state_rule: Rule::LIFE,
             pointer: None,
             gesture: None,
             cursor: None,
+            asked_cell: None,
             clipboard: None,
+            pasted: None,
             fate_query: None,
             loading: None,
             rule_change: None,

@@ -5,10 +5,12 @@
 mod calls;
 mod commands;
 mod jobs;
+mod moves;
 mod previews;
 mod scenes;
 mod scripts;
 mod undo;
+mod why;
 mod work;
 
 use super::keys::{Action, action, bindings};
@@ -144,6 +146,20 @@ impl User {
 
     fn pattern(&self) -> Pattern {
         self.editor.document().pattern.clone()
+    }
+}
+
+/// A linear congruential generator.
+struct Random(u64);
+
+impl Random {
+    fn below(&mut self, end: usize) -> usize {
+        self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        (self.0 >> 33) as usize % end
+    }
+
+    fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
+        choices[self.below(choices.len())].clone()
     }
 }
 

@@ -23,6 +23,7 @@
 //! |---|---|
 //! | Read a file with its warnings, in another rule or on a board | [`ReadOptions`] |
 //! | Browse the built-in patterns | [`Builtin`] |
+//! | Learn why a cell will live or die | [`Document::explain`] |
 //! | Learn what a pattern is and what becomes of it | [`Fate`] |
 //! | Take a census of random soups | [`Haul`] |
 //! | Make a PNG, an SVG or a GIF | [`Picture`], [`Chart`] |
@@ -48,6 +49,7 @@ mod rule;
 mod format;
 
 mod catalogue;
+mod explain;
 
 mod kernel;
 pub mod view;
@@ -68,6 +70,7 @@ mod oracle;
 
 pub use analysis::{Budget, Cutoff, Fate, FateKind, Object, Observation, Portrait, Speed, Tracks, Trend};
 pub use catalogue::{Builtin, BuiltinKind};
+pub use explain::{Change, Explanation, Neighbour};
 pub use format::{
     Cause, Diagnostic, Document, Format, Location, ReadOptions, Reading, Script, ScriptCommand, WriteError,
 };

@@ -2,7 +2,7 @@
 
 use super::canvas::TextCanvas;
 use super::style::{Styles, rgb};
-use herschel_editor::{Notice, Status, Tool};
+use herschel_editor::{Notice, Status, Tool, View};
 use ratatui_core::layout::Rect;
 use ratatui_core::text::{Line, Span};
 use unicode_truncate::UnicodeTruncateStr;
@@ -10,7 +10,7 @@ use unicode_width::UnicodeWidthStr;
 
 const GRAPH_COLUMNS: usize = 10;
 
-pub fn draw(canvas: &mut TextCanvas, status: &Status) {
+pub fn draw(canvas: &mut TextCanvas, status: &Status, view: &View) {
     let styles = canvas.styles;
     let width = usize::from(canvas.buffer.area.width);
     let notice_style = |notice: &Notice| if notice.is_trouble { styles.error } else { styles.accent };
@@ -23,7 +23,7 @@ pub fn draw(canvas: &mut TextCanvas, status: &Status) {
         _ if above.is_some() => (String::new(), styles.plain),
         (_, Some(notice), _) => (notice.text.clone(), notice_style(notice)),
         (.., Some(destination)) => (format!("going to generation {destination} · Esc stops"), styles.dim),
-        _ => (hint(status), styles.dim),
+        _ => (hint(status, view), styles.dim),
     };
     let mut line = Line::from(Span::styled(format!(" {text}"), style));
     // The right end shows the pointer's cell and the pattern's name, or as much of that as fits.
@@ -48,22 +48,35 @@ pub fn notice_above(screen: Rect, status: &Status) -> Option<&Notice> {
         .filter(|notice| notice.text.width() >= screen.width.into() || status.question.is_some())
 }
 
-fn hint(status: &Status) -> String {
-    match &status.selection {
+fn hint(status: &Status, view: &View) -> String {
+    match (status.legend, &status.selection) {
+        _ if status.can_open_paste => {
+            "click or Enter places it · < > x y turn · O opens it instead · Esc drops it".into()
+        }
         _ if status.is_floating => {
             "click or Enter places it · arrows move · < > x y turn · Esc drops it".into()
         }
-        Some(size) => format!("{size} selected · Ctrl+X C cut, copy · < > x y turn · % fill · w what is it?"),
-        None if status.is_running => "Enter pauses · + - speed · o open · h help · q quit".into(),
-        None if status.states.len() > 2 => "Enter runs · P palette · h help · q quit".into(),
-        None => "Enter runs · Space steps · click draws · o open · h help · q quit".into(),
+        _ if status.is_lost => "the pattern is out of view · f finds it".into(),
+        (Some(_), _) if view.changes.is_none() => "] zooms in to show births and deaths · E stops".into(),
+        (Some([birth, death, _]), _) => format!("+ {birth} · x {death} · Space steps · E stops marking"),
+        _ if status.why.is_some() => {
+            "point, or k and arrows · Space steps · E marks births and deaths".into()
+        }
+        (_, Some(size)) => {
+            format!("{size} selected · drag moves · Ctrl+X C cut, copy · < > x y turn · % fill · w what?")
+        }
+        _ if status.is_running => "Enter pauses · + - speed · o open · h help · q quit".into(),
+        _ if status.states.len() > 2 => "Enter runs · P palette · h help · q quit".into(),
+        _ => "Enter runs · Space steps · click draws · e why? · h help · q quit".into(),
     }
 }
 
 fn status_line(status: &Status, width: usize, styles: Styles) -> Line<'static> {
     let tool = match status.tool {
         Tool::Draw if status.state == 0 => "erase".into(),
-        Tool::Draw if status.states.len() > 2 => format!("draw {}", status.state),
+        Tool::Draw if status.states.len() > 2 => {
+            format!("draw {}", status.states[usize::from(status.state)].label)
+        }
         tool => format!("{tool:?}").to_lowercase(),
     };
     let flag = |is_set: bool, word: &str| if is_set { format!("  {word}") } else { String::new() };
@@ -72,13 +85,14 @@ fn status_line(status: &Status, width: usize, styles: Styles) -> Line<'static> {
         (if status.is_running { " ▶" } else { " ‖" }.to_string(), styles.accent),
         (format!(" gen {}  pop {} ", status.generation, status.population), styles.plain),
         (graph(&status.graph), styles.accent),
-        (format!("  {}", status.rule), styles.dim),
+        (flag(status.rule_name.is_some(), status.rule_name.unwrap_or("")), styles.plain),
+        (format!("{} {}", if status.rule_name.is_some() { "" } else { " " }, status.rule), styles.dim),
         (format!("  {}  {}  {tool}", status.speed, status.zoom), styles.plain),
         (flag(status.states.len() > 2, "■"), swatch),
         (flag(status.is_following, "follow") + &flag(status.is_calm, "calm"), styles.accent),
     ];
-    // If the line is too wide, shorten the rule first and then the graph, each down to its minimum width.
-    for (part, min) in [(3, 16), (2, 0)] {
+    // If the line is too wide, shorten the rule, the graph and then the rule's name, each down to its minimum width.
+    for (part, min) in [(4, 16), (2, 0), (3, 6)] {
         let excess = parts.iter().map(|(text, _)| text.width()).sum::<usize>().saturating_sub(width);
         let text = &mut parts[part].0;
         let kept = text.width().saturating_sub(excess).max(min);

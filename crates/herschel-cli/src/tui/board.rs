@@ -2,10 +2,12 @@
 
 use super::style::{ColourDepth, accent, rgb};
 use crate::terminal::picture::braille;
-use herschel::view::Colour;
+use herschel::view::{Colour, Palette};
 use herschel_editor::{Outline, View};
 use ratatui_core::buffer::Buffer;
 use ratatui_core::layout::Rect;
+
+const BLUE: Colour = Colour([0x2f, 0x9f, 0xff]);
 
 pub fn draw(buffer: &mut Buffer, area: Rect, view: &View, depth: ColourDepth) {
     let (columns, rows, has_tints) = (area.width, area.height, depth >= ColourDepth::Ansi256);
@@ -35,11 +37,13 @@ type Glyph = (char, Colour, Colour);
 pub fn tinted(view: &View) -> impl Iterator<Item = (Outline, Colour)> {
     let (marks, palette) = (view.marks.iter().map(|&mark| (mark, view.palette.died)), &view.palette);
     let others = [
-        (view.selection, Colour([0x2f, 0x9f, 0xff])),
+        (view.selection, BLUE),
         (view.floating, palette.born),
         (view.cursor, palette.text),
+        (view.why.as_ref().and_then(|why| why.cell), palette.text),
     ];
-    marks.chain(others.into_iter().filter_map(|(outline, tint)| Some((outline?, tint))))
+    let neighbours = view.why.iter().flat_map(|why| &why.neighbours).map(|&neighbour| (neighbour, BLUE));
+    marks.chain(neighbours).chain(others.into_iter().filter_map(|(outline, tint)| Some((outline?, tint))))
 }
 
 pub fn contains(&[left, top, right, bottom]: &Outline, x: f64, y: f64) -> bool {
@@ -59,8 +63,15 @@ struct Character<'a> {
 impl Character<'_> {
     fn glyph(&self) -> Glyph {
         let (glyph, fore, back) = if self.view.size < 2.0 { self.braille() } else { self.halves() };
-        let is_cursor = self.view.cursor.is_some_and(|cursor| self.touches(&cursor));
+        let asked = self.view.why.as_ref().and_then(|why| why.cell);
+        let is_cursor = [self.view.cursor, asked].iter().flatten().any(|cursor| self.touches(cursor));
+        let Palette { born, died, background, .. } = self.view.palette;
+        // A cell has two characters or more, so one can show the mark and another the cursor.
+        let change = if is_cursor && self.is_corner() { b' ' } else { self.view.change_at(self.x, self.y) };
         match glyph {
+            _ if change == b'+' => ('+', born, background),
+            _ if change == b'x' => ('x', died, background),
+            _ if change == b'o' => ('o', self.dot(0.0, 0.0).0, background),
             // The cursor must show on a live cell too.
             '█' if is_cursor => ('▓', fore, self.view.palette.died),
             ' ' if is_cursor => ('▒', accent(&self.view.palette), back),

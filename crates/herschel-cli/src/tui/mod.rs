@@ -18,6 +18,7 @@ mod prompt;
 mod state_picker;
 mod style;
 mod tty;
+mod why;
 
 pub use probe::Graphics;
 
@@ -185,6 +186,7 @@ impl Viewer {
         // Use pixels only when zoomed out and uncovered: large cells look better as text, and a panel cannot
         // be drawn over an image.
         let is_covered = status.answer.is_some()
+            || status.why.is_some()
             || self.dialog.as_ref().is_some_and(Dialog::covers_board)
             || bars::notice_above(screen, &status).is_some();
         let is_zoomed_out = self.editor.zoom() <= 0.0 && !is_covered;
@@ -196,7 +198,8 @@ impl Viewer {
         if doublings.is_none() {
             board::draw(&mut canvas.buffer, area, &view, self.depth);
         }
-        bars::draw(&mut canvas, &status);
+        bars::draw(&mut canvas, &status, &view);
+        status.why.iter().for_each(|why| why::draw(&mut canvas, why, &view));
         status.answer.iter().for_each(|answer| panels::answer(&mut canvas, answer));
         self.dialog.iter_mut().for_each(|dialog| dialog.draw(&mut canvas));
 

@@ -240,8 +240,8 @@ fn a_floating_paste_is_saved_and_stray_text_replaces_nothing() {
     viewer.types("\x1b[200~...\x1b[201~").shows("no live cells").shows("pop 5");
     viewer
         .types("\x1b[200~boo!\x1b[201~")
-        .shows("one row of cells?")
-        .types("n")
+        .shows("O opens it instead")
+        .types("z")
         .shows("Enter runs")
         .shows("pop 5");
     viewer.types("\x01\x18\x16").shows("Enter places").enters('s', "\r").shows("saved generation 0");
@@ -314,6 +314,15 @@ fn it_goes_to_any_generation_and_says_what_it_sees() {
 }
 
 #[test]
+fn it_says_why_a_cell_will_be_born_and_marks_what_changes() {
+    let mut viewer = Viewer::of("blinker --rule B36/S23");
+    viewer.shows("HighLife B36/S23").types("E").shows("+ will be born");
+    assert_eq!(viewer.cells(), ["  ++", "xx██xx", "  ++"]);
+    viewer.types("e").shows("Point at a cell").types("k").shows("It will survive");
+    viewer.types("\x1b[A").shows("It will be born").shows("has 3").shows("· [·] ·  → [█]");
+}
+
+#[test]
 fn the_gallery_previews_opens_and_stamps() {
     let mut viewer = Viewer::of("--board 30x20 --wrap");
     viewer.shows("pop 0").enters('o', "lwss").shows("c/2 orthogonal").shows("████");
@@ -348,7 +357,8 @@ fn any_of_256_states_is_chosen_from_the_palette_and_drawn() {
 fn text_is_pasted_in_and_copied_out() {
     let mut viewer = Viewer::of("block");
     viewer.types("\x1b[200~x = 3, y = 1\r3o$0o!\x1b[201~").shows("the pasted text:2:").shows("pop 4");
-    viewer.types("\x1b[200~#N \x07ship\rbo$2bo$3o!\x1b[201~").shows("pop 5").shows("\\u{7}ship");
+    viewer.types("\x1b[200~#N \x07ship\rbo$2bo$3o!\x1b[201~").shows("O opens it");
+    viewer.types("O").shows("pop 5").shows("\\u{7}ship");
     viewer.types("\x03").shows("population 5; q quits");
     let written = viewer.types("\x01\x03").shows("copied the selection").written();
     let copied = written.rsplit_once("\x1b]52;c;").unwrap().1.split('\x1b').next().unwrap();
@@ -407,7 +417,7 @@ fn it_survives_any_size_of_window() {
     for (ws_col, ws_row) in [(1, 1), (3, 7), (5, 3), (30, 8), (80, 24)] {
         tcsetwinsize(&viewer.inner, Winsize { ws_col, ws_row, ws_xpixel: 0, ws_ypixel: 0 }).unwrap();
         viewer.signal(Signal::WINCH);
-        for keys in ["w", "h", "\x03o", "\x03i", "\x03u", "\x03P", "\x03\x0c"] {
+        for keys in ["e", "k", "w", "h", "\x03o", "\x03i", "\x03u", "\x03P", "\x03\x0c"] {
             let length = viewer.output.len();
             viewer.types(keys).until(|viewer| viewer.output.len() > length);
         }

@@ -65,11 +65,13 @@ impl Editor {
             Drag(dx, dy) => self.drag([dx, dy]),
             Fit => {
                 self.drop_scripted_view(false);
+                self.follows_if_lost = true;
                 self.fit();
             }
             Follow => {
                 self.drop_scripted_view(false);
                 self.is_following ^= true;
+                self.follows_if_lost = false;
                 self.follow();
             }
             Grid => self.has_grid ^= true,
@@ -81,7 +83,7 @@ impl Editor {
             }
             Theme(name) => self.choose_theme(name.parse().map_err(|error| format!("{error}"))?),
 
-            Tool(tool) => self.tool = tool,
+            Tool(tool) => self.choose_tool(tool),
             State(state) if self.has_state(state) => (self.state, self.tool) = (state, command::Tool::Draw),
             State(state) => return Err(format!("this rule has no state {state}")),
             NextState(by) => {
@@ -107,6 +109,7 @@ impl Editor {
             Copy => self.copy()?,
             Paste => self.paste()?,
             PasteText(text) => self.paste_text(text)?,
+            OpenPaste => self.open_paste()?,
             Clear => self.clear()?,
             Turn(turn) => self.turn(turn)?,
             Fill(density) => self.fill(&density)?,
@@ -127,6 +130,9 @@ impl Editor {
             Highlight(row) => self.highlight(row)?,
             NextHighlight => self.highlight_next()?,
             Dismiss => self.fate_query = None,
+            Why if self.tool == command::Tool::Why => self.choose_tool(command::Tool::Draw),
+            Why => self.choose_tool(command::Tool::Why),
+            MarkChanges => self.marks_changes ^= true,
         }
         Ok(())
     }
@@ -138,6 +144,7 @@ impl Editor {
             && self.version.floating.take().is_none()
             && self.fate_query.take().is_none()
             && self.cursor.take().is_none()
+            && !self.stop_explaining()
         {
             self.version.selection = None;
         }

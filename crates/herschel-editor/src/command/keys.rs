@@ -1,6 +1,10 @@
 //! The keys of both viewers, and the help that lists them.
 
-use crate::command::{Command::*, Tool::*, Turn::*};
+use crate::command::{
+    Command::*,
+    Tool::{Draw, Pan, Pick, Select},
+    Turn::*,
+};
 use Action::{Do, Show};
 use serde::Serialize;
 
@@ -57,6 +61,7 @@ pub const KEYS: &[Section] = &[
     ("Ask", &[
         ("w F6", "what is this?", &[("w", Do(WhatIsThis)), ("F6", Do(WhatIsThis))]),
         ("W", "mark its objects in turn", &[("W", Do(NextHighlight))]),
+        ("e E", "why?; births and deaths", &[("e", Do(Why)), ("E", Do(MarkChanges))]),
         ("i", "the pattern's notes", &[("i", Show(DialogKind::Notes))]),
         ("h ?", "these keys", &[("h", Show(DialogKind::Help)), ("?", Show(DialogKind::Help)), ("F1", Show(DialogKind::Help))]),
         ("Esc q", "cancel, quit", &[("Escape", Do(Cancel)), ("q", Do(Quit))]),
@@ -85,7 +90,7 @@ pub const KEYS: &[Section] = &[
     ]),
     ("Pattern", &[
         ("n", "new", &[("n", Do(New))]),
-        ("o", "open or stamp", &[("o", Show(DialogKind::Open))]),
+        ("o O", "open, stamp; open a paste", &[("o", Show(DialogKind::Open)), ("O", Do(OpenPaste))]),
         ("s", "save", &[("s", Show(DialogKind::Save))]),
         ("u", "change the rule or grid", &[("u", Show(DialogKind::Rule))]),
     ]),

@@ -28,7 +28,7 @@ pub enum Command {
     Rate(f64),
     /// A generation, as typed.
     GoTo(String),
-    /// A share of the way from the first generation to the furthest seen.
+    /// A share of the way along the timeline, which runs from the first generation to the furthest seen.
     Scrub(f64),
 
     Resize(u16, u16),
@@ -72,7 +72,7 @@ pub enum Command {
     /// Moves the keyboard cursor and selects as it goes.
     Extend(i8, i8),
     /// Cancels the first of these that exists: a question, a jump, a load, a floating paste, an answer, the cursor,
-    /// the selection.
+    /// "Why?", the selection.
     Cancel,
 
     SelectAll,
@@ -81,6 +81,8 @@ pub enum Command {
     Paste,
     /// Text from the system's clipboard.
     PasteText(String),
+    /// Opens a floating paste that came from elsewhere, with its own rule, grid and notes.
+    OpenPaste,
     Clear,
     Turn(Turn),
     /// Fills at random, with a density as typed.
@@ -113,6 +115,10 @@ pub enum Command {
     NextHighlight,
     /// Closes the answer.
     Dismiss,
+    /// Takes up the tool that explains a cell, or puts it down.
+    Why,
+    /// Marks the cells that are about to be born or to die, or stops marking them.
+    MarkChanges,
 }
 
 /// What the main button does.
@@ -123,6 +129,7 @@ pub enum Tool {
     Pick,
     Select,
     Pan,
+    Why,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -33,6 +33,10 @@ impl Clip {
             (&cell.x - (&self.frame.width >> 1), &cell.y - (&self.frame.height >> 1));
     }
 
+    pub fn shift(&mut self, by: &Point) {
+        (self.frame.left, self.frame.top) = (&self.frame.left + &by.x, &self.frame.top + &by.y);
+    }
+
     /// Turns it about its middle, so that four quarter turns bring it back.
     pub fn turn(&mut self, turn: Turn) {
         let transform = match turn {
@@ -52,22 +56,30 @@ impl Clip {
 #[derive(Clone)]
 pub struct Selection {
     pub frame: Rect,
-    /// After a turn: the selection's own cells, and the other cells that its box has come to cover.
+    /// After a turn, a move or a paste: the selection's own cells, and the other cells that its box has come to cover.
     pub layers: Option<(Clip, Pattern)>,
+    /// Whether a paste made it. Then the pen drags it too, and it ends when the generation changes.
+    pub is_pasted: bool,
 }
 
 impl From<Rect> for Selection {
     fn from(frame: Rect) -> Selection {
-        Selection { frame, layers: None }
+        Selection { frame, layers: None, is_pasted: false }
     }
 }
 
 impl Selection {
-    /// Splits the cells in the box into those that turn and those that stay. If the box was edited since the last
-    /// turn, all of them turn.
-    pub fn split(&self, pattern: &Pattern) -> (Clip, Pattern) {
+    /// Splits the cells in the box into those that go with it and those that stay. If the box was edited since it
+    /// came there, all of them go.
+    fn split(&self, pattern: &Pattern) -> (Clip, Pattern) {
         let inside = pattern.cropped(&self.frame);
         let layers = self.layers.clone().filter(|(own, under)| under.union(&own.placed()) == inside);
         layers.unwrap_or_else(|| (Clip::of(&inside, self.frame.clone()), Pattern::empty()))
+    }
+
+    /// Its own cells, and all the others.
+    pub fn lift(&self, pattern: &Pattern) -> (Clip, Pattern) {
+        let (own, under) = self.split(pattern);
+        (own, pattern.difference(&Pattern::filled(&self.frame, 1)).union(&under))
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::edit::clip::Clip;
 use crate::{Editor, Effect, Purpose, Refusal, Source, captions};
-use herschel::{Document, Format, Pattern};
+use herschel::{Document, Format, Pattern, Reading};
 
 /// The largest population that is written as RLE for the system's clipboard.
 const MOST_COPIED_CELLS: u32 = 4_000_000;
@@ -59,7 +59,12 @@ impl Editor {
     pub(crate) fn float(&mut self, mut clip: Clip) -> Result<(), Refusal> {
         self.check_states(&clip.cells)?;
         clip.centre_on(&self.pointed().unwrap_or_else(|| self.camera.cell_at(self.camera.middle())));
-        self.version.floating = Some(clip);
+        let view = self.camera.visible_cells();
+        if clip.frame.width > view.width || clip.frame.height > view.height {
+            self.drop_scripted_view(false);
+            self.camera.fit(&clip.frame);
+        }
+        (self.version.floating, self.pasted) = (Some(clip), None);
         Ok(())
     }
 
@@ -75,12 +80,12 @@ impl Editor {
         if fits { self.check_states(cells) } else { Err("that would put cells off the board".into()) }
     }
 
-    /// Adds the floating paste's cells, if there is one, to those under it.
+    /// Adds the floating paste's cells, if there is one, to those under it, and selects them.
     pub(crate) fn place(&mut self) -> Result<(), Refusal> {
-        let Some(cells) = self.version.floating.as_ref().map(Clip::placed) else { return Ok(()) };
-        self.check_fits(&cells).map_err(|why| format!("{why}; move the paste, or Esc drops it"))?;
+        let Some(paste) = self.version.floating.clone() else { return Ok(()) };
+        self.check_fits(&paste.placed()).map_err(|why| format!("{why}; move the paste, or Esc drops it"))?;
         self.version.floating = None;
-        self.edit(|pattern| pattern.union(&cells));
+        self.lay(paste, &self.document().pattern.clone(), true);
         Ok(())
     }
 
@@ -93,12 +98,33 @@ impl Editor {
         document
     }
 
-    /// Text opens as a pattern, unless it is what was last copied here, which floats.
+    /// Text is read as a pattern, unless it is what was last copied here.
     pub(crate) fn paste_text(&mut self, text: String) -> Result<(), Refusal> {
         let is_own = |(_, own): &(Clip, String)| own.split_whitespace().eq(text.split_whitespace());
         if self.clipboard.as_ref().is_some_and(is_own) || text.trim().is_empty() {
             return self.paste();
         }
-        self.load(Purpose::Paste { has_header: text.contains('=') }, Source::Pasted(text))
+        self.load(Purpose::Paste, Source::Pasted(text))
+    }
+
+    /// Floats a pattern from elsewhere. One with states that this rule lacks can only be opened.
+    pub(crate) fn paste_reading(&mut self, reading: Reading) -> Result<(), Refusal> {
+        if self.check_states(&reading.document.pattern).is_err() {
+            return self.open(reading, None);
+        }
+        self.stamp(&reading)?;
+        self.pasted = Some(Box::new(reading));
+        Ok(())
+    }
+
+    pub(crate) fn can_open_paste(&self) -> bool {
+        self.version.floating.is_some() && self.pasted.is_some()
+    }
+
+    pub(crate) fn open_paste(&mut self) -> Result<(), Refusal> {
+        let reading = self.pasted.take().filter(|_| self.version.floating.is_some());
+        let reading = reading.ok_or("no pattern from elsewhere is being pasted")?;
+        self.version.floating = None;
+        self.open(*reading, None)
     }
 }

@@ -7,9 +7,10 @@ pub mod pointer;
 pub mod rules;
 
 use crate::captions::count;
-use crate::edit::clip::Selection;
+use crate::edit::clip::{Clip, Selection};
 use crate::edit::history::{Keyframe, Version};
 use crate::{Editor, Refusal, Turn, with_advice};
+use herschel::view::Palette;
 use herschel::{Coord, Document, Pattern, Rect, State};
 use std::sync::Arc;
 
@@ -63,8 +64,11 @@ impl Editor {
     pub(crate) fn refresh(&mut self) {
         self.playback.record(&self.version.present);
         self.fate_query = None;
-        if !self.has_state(self.state) {
-            self.state = 1;
+        if self.state_rule != self.document().rule {
+            self.state_rule = self.document().rule.clone();
+            // A circuit starts with its wires.
+            let palette = Palette::new(self.theme, &self.state_rule);
+            self.state = (1..=State::MAX).find(|&state| palette.name(state) == Some("wire")).unwrap_or(1);
         }
         self.version.floating =
             self.version.floating.take().filter(|floating| self.check_states(&floating.cells).is_ok());
@@ -136,17 +140,21 @@ impl Editor {
             floating.turn(turn);
             return Ok(());
         }
-        let (selection, pattern) = (self.selection()?, &self.document().pattern);
-        let (mut own, under) = selection.split(pattern);
+        let selection = self.selection()?;
+        let (mut own, rest) = selection.lift(&self.document().pattern);
         own.turn(turn);
         self.check_fits(&own.placed())?;
-        let rest = pattern.difference(&Pattern::filled(&selection.frame, 1)).union(&under);
+        self.lay(own, &rest, selection.is_pasted);
+        Ok(())
+    }
+
+    /// Lays a box of cells over the rest and selects it, as one step of undo.
+    pub(crate) fn lay(&mut self, own: Clip, rest: &Pattern, is_pasted: bool) {
         self.edit(|_| rest.union(&own.placed()));
         self.version.selection = self.on_grid(&own.frame).map(|frame| {
             let layers = Some((own, rest.cropped(&frame)));
-            Selection { frame, layers }
+            Selection { frame, layers, is_pasted }
         });
-        Ok(())
     }
 
     /// Fills the selection, or else the board, or else the middle of the view.

@@ -1,6 +1,6 @@
 //! The mouse or finger, and the keyboard cursor.
 
-use crate::edit::clip::{Selection, box_of, middle_of};
+use crate::edit::clip::{Clip, Selection, box_of, middle_of};
 use crate::{Button, Editor, Refusal, Tool};
 use herschel::{Coord, Pattern, Point, Rect, State};
 
@@ -13,8 +13,19 @@ pub enum Gesture {
         has_moved: bool,
         before: Box<Option<Selection>>,
     },
-    /// Drags the floating paste, which started in this box.
-    Place(Rect),
+    /// Drags the selection, which was taken hold of at one cell and has come so far.
+    Move {
+        grip: Point,
+        by: Point,
+        has_moved: bool,
+    },
+    /// Drags the floating paste, which started in this box. Its middle stays so far from the pointer.
+    Place {
+        before: Rect,
+        offset: Point,
+    },
+    /// Chooses the cell that "Why?" explains.
+    Ask,
     Pan,
     /// The viewer moves the view, and the pointer only anchors the zoom.
     Pinch,
@@ -40,8 +51,46 @@ pub struct Cursor {
 }
 
 impl Editor {
-    pub(crate) fn stroke(&self) -> Option<&Stroke> {
-        if let Some(Gesture::Draw(stroke)) = &self.gesture { Some(stroke) } else { None }
+    /// Whether a held button is changing cells, for which a running pattern waits.
+    pub(crate) fn is_editing(&self) -> bool {
+        matches!(self.gesture, Some(Gesture::Draw(_) | Gesture::Move { .. }))
+    }
+
+    /// The cells on show and the selection's box, as a floating paste or a held button would leave them. Cells outside
+    /// the `window` may be missing.
+    pub(crate) fn with_edit_under_way(&self, window: &Rect) -> (Pattern, Option<Rect>) {
+        let (pattern, selected) = (&self.displayed().document.pattern, self.selected().cloned());
+        match (&self.version.floating, &self.gesture, self.moved_selection()) {
+            (Some(floating), ..) => (pattern.cropped(window).union(&floating.placed()), selected),
+            (_, Some(Gesture::Draw(stroke)), _) => (stroke.drawn_on(&pattern.cropped(window)), selected),
+            (.., Some((own, rest))) => (rest.cropped(window).union(&own.placed()), Some(own.frame)),
+            _ => (pattern.clone(), selected),
+        }
+    }
+
+    /// The selection's cells where a drag has brought them, and all the others.
+    fn moved_selection(&self) -> Option<(Clip, Pattern)> {
+        let Some(Gesture::Move { by, has_moved: true, .. }) = &self.gesture else { return None };
+        let (mut own, rest) = self.version.selection.as_ref()?.lift(&self.document().pattern);
+        own.shift(by);
+        Some((own, rest))
+    }
+
+    /// Whether a drag from this cell moves the selection.
+    pub(crate) fn drags_selection(&self, cell: &Point) -> bool {
+        self.version.selection.as_ref().is_some_and(|selection| {
+            let has_tool = self.tool == Tool::Select || self.tool == Tool::Draw && selection.is_pasted;
+            has_tool && self.version.floating.is_none() && selection.frame.contains(cell)
+        })
+    }
+
+    /// As much of a move as keeps the selection on the grid.
+    fn move_on_grid(&self, by: Point) -> Point {
+        let Some(frame) = self.selected() else { return by };
+        let moved = Rect::new(&frame.left + &by.x, &frame.top + &by.y, &frame.width, &frame.height);
+        let grid = self.document().topology.extent_along(&moved);
+        let x = by.x.min(grid.right() - frame.right()).max(&grid.left - &frame.left);
+        Point::new(x, by.y.min(grid.bottom() - frame.bottom()).max(&grid.top - &frame.top))
     }
 
     /// The cell that the user is pointing at.
@@ -55,7 +104,17 @@ impl Editor {
         self.gesture = None;
         self.gesture = Some(match (self.tool, &self.version.floating) {
             _ if button == Button::Other => Gesture::Pan,
-            (_, Some(floating)) => Gesture::Place(floating.frame.clone()),
+            (_, Some(Clip { frame, .. })) => {
+                // A finger takes hold of the paste where it lands on it, and otherwise calls it over.
+                let held = if frame.contains(&cell) { middle_of(frame) } else { cell.clone() };
+                Gesture::Place {
+                    before: frame.clone(),
+                    offset: Point::new(held.x - &cell.x, held.y - &cell.y),
+                }
+            }
+            _ if self.drags_selection(&cell) => {
+                Gesture::Move { grip: cell, by: Point::default(), has_moved: false }
+            }
             (Tool::Pan, _) => Gesture::Pan,
             (Tool::Select, _) => Gesture::Select {
                 anchor: cell,
@@ -64,53 +123,66 @@ impl Editor {
             },
             _ if self.camera.zoom() < 0.0 => {
                 self.gesture = Some(Gesture::Pan);
-                return Err("zoom in to draw; from this far, a drag pans".into());
+                let aim = if self.tool == Tool::Why { "point at a cell" } else { "draw" };
+                return Err(format!("zoom in to {aim}; from this far, a drag pans"));
             }
+            (Tool::Why, _) => Gesture::Ask,
             (Tool::Pick, _) => Gesture::Pick(cell),
-            (Tool::Draw, _) => {
-                let stroke = self.stroke_from(cell)?;
-                if self.playback.is_running {
-                    self.playback.interrupt();
-                }
-                Gesture::Draw(stroke)
-            }
+            (Tool::Draw, _) => Gesture::Draw(self.stroke_from(cell)?),
         });
+        if self.is_editing() && self.playback.is_running {
+            self.playback.interrupt();
+        }
+        if let (Some(Gesture::Place { .. }), Some(dot)) = (&self.gesture, self.pointer) {
+            self.hover(dot);
+        }
         Ok(())
     }
 
     pub(crate) fn release(&mut self) -> Result<(), Refusal> {
         match self.gesture.take() {
             None | Some(Gesture::Pan | Gesture::Pinch) => return Ok(()),
-            Some(Gesture::Draw(stroke)) => self.edit(|pattern| stroke.drawn_on(pattern)),
+            gesture @ Some(Gesture::Draw(_) | Gesture::Move { has_moved: true, .. }) => {
+                self.gesture = gesture;
+                self.end_stroke();
+            }
+            Some(Gesture::Move { grip, .. }) => {
+                self.version.selection = None;
+                if self.tool == Tool::Draw && self.camera.zoom() >= 0.0 {
+                    self.flip_at(grip)?;
+                }
+            }
+            Some(Gesture::Ask) => self.asked_cell = self.pointer.map(|dot| self.camera.cell_at(dot)),
             Some(Gesture::Pick(cell)) => {
                 (self.state, self.tool) = (self.document().pattern.get(cell), Tool::Draw)
             }
             Some(Gesture::Select { has_moved: true, .. }) => {}
             Some(Gesture::Select { .. }) => self.version.selection = None,
-            Some(Gesture::Place(_)) => {
-                // A tap has no hover to bring the paste under it.
-                if let Some(dot) = self.pointer {
-                    self.hover(dot);
-                }
-                self.place()?;
-            }
+            Some(Gesture::Place { .. }) => self.place()?,
         }
         self.cursor = None;
         Ok(())
     }
 
-    /// Commits a stroke that is under way, so that the next command sees its cells.
+    /// Commits a stroke or a move that is under way, so that the next command sees its cells.
     pub(crate) fn end_stroke(&mut self) {
-        let is_stroke = |gesture: &mut Gesture| matches!(gesture, Gesture::Draw(_));
-        if let Some(Gesture::Draw(stroke)) = self.gesture.take_if(is_stroke) {
-            self.edit(|pattern| stroke.drawn_on(pattern));
+        let (moved, is_editing) = (self.moved_selection(), self.is_editing());
+        match (self.gesture.take_if(|_| is_editing), moved) {
+            (Some(Gesture::Draw(stroke)), _) => {
+                self.edit(|pattern| stroke.drawn_on(pattern));
+                self.version.selection.take_if(|selection| selection.is_pasted);
+            }
+            (_, Some((own, rest))) => {
+                self.lay(own, &rest, self.version.selection.as_ref().is_some_and(|it| it.is_pasted));
+            }
+            _ => {}
         }
     }
 
     pub(crate) fn abort(&mut self) {
         match (self.gesture.replace(Gesture::Pinch), &mut self.version.floating) {
             (Some(Gesture::Select { before, .. }), _) => self.version.selection = *before,
-            (Some(Gesture::Place(frame)), Some(floating)) => floating.centre_on(&middle_of(&frame)),
+            (Some(Gesture::Place { before, .. }), Some(floating)) => floating.centre_on(&middle_of(&before)),
             _ => {}
         }
     }
@@ -132,11 +204,16 @@ impl Editor {
                 let spanned = box_of(anchor).union(&box_of(&cell));
                 self.version.selection = self.on_grid(&spanned).map(Selection::from);
             }
-            None | Some(Gesture::Place(_)) => {
-                if let Some(floating) = &mut self.version.floating {
-                    floating.centre_on(&cell);
-                }
+            Some(Gesture::Move { grip, has_moved, .. }) if *has_moved || cell != *grip => {
+                let grip = grip.clone();
+                let by = self.move_on_grid(Point::new(cell.x - &grip.x, cell.y - &grip.y));
+                self.gesture = Some(Gesture::Move { grip, by, has_moved: true });
             }
+            Some(Gesture::Place { offset, .. }) => {
+                let middle = Point::new(cell.x + &offset.x, cell.y + &offset.y);
+                self.version.floating.iter_mut().for_each(|floating| floating.centre_on(&middle));
+            }
+            None => self.version.floating.iter_mut().for_each(|floating| floating.centre_on(&cell)),
             Some(_) => {}
         }
     }

@@ -11,10 +11,8 @@ use std::path::PathBuf;
 pub enum Purpose {
     /// With the file that it is in, if the viewer knows of one.
     Open(Option<PathBuf>),
-    /// Opens it, but asks first if the text may not have been meant as a pattern.
-    Paste {
-        has_header: bool,
-    },
+    /// Floats it, and keeps it in case the user would rather open it.
+    Paste,
     Stamp,
 }
 
@@ -49,7 +47,7 @@ impl Editor {
         }
         match (purpose, reading) {
             (Some(Purpose::Open(path)), Ok(reading)) => self.open(reading, path),
-            (Some(Purpose::Paste { has_header }), Ok(reading)) => self.open_pasted(reading, has_header),
+            (Some(Purpose::Paste), Ok(reading)) => self.paste_reading(reading),
             (Some(Purpose::Stamp), Ok(reading)) => self.stamp(&reading),
             (Some(purpose), Err(failure)) => {
                 Err(self.refuse_reading(failure, Some(Retry::Load(purpose, source))))

@@ -12,7 +12,7 @@ use crate::files::saving::Saved;
 use crate::scene::Scene;
 use crate::{Editor, Effect, Refusal, captions, with_advice};
 use herschel::text::printable;
-use herschel::{Document, Format, Reading, Rule};
+use herschel::{Document, Reading, Rule};
 use std::path::{Path, PathBuf};
 
 const NO_CELLS: &str = "that has no live cells, so nothing was changed";
@@ -20,8 +20,8 @@ const NO_CELLS: &str = "that has no live cells, so nothing was changed";
 /// An action that waits for the user to confirm it.
 pub enum Question {
     Open(Box<Reading>, Option<PathBuf>),
-    /// Input that may not have been meant as a pattern, with a phrase that describes it.
-    OpenDoubtful(Box<Reading>, Option<PathBuf>, &'static str),
+    /// A file with no live cell, which may not have been meant as a pattern.
+    OpenEmpty(Box<Reading>, Option<PathBuf>),
     /// What a page's call has read.
     Show(Box<Scene>),
     Quit,
@@ -47,19 +47,8 @@ impl Editor {
             return Err(NO_CELLS.into());
         } else {
             // It may be wanted for its rule or its board.
-            self.ask(Question::OpenDoubtful(Box::new(reading), path, "an empty grid"));
+            self.ask(Question::OpenEmpty(Box::new(reading), path));
         }
-        Ok(())
-    }
-
-    /// Stray text such as `10` or `boo!` reads as one row of cells, so a row with no header needs confirming.
-    pub(crate) fn open_pasted(&mut self, reading: Reading, has_header: bool) -> Result<(), Refusal> {
-        let is_row = reading.document.pattern.bounds().ok_or(NO_CELLS)?.height == 1.into();
-        let is_bare = !has_header && reading.format.is_some_and(|format| format != Format::Apgcode);
-        if !(is_row && is_bare) {
-            return self.open(reading, None);
-        }
-        self.ask(Question::OpenDoubtful(Box::new(reading), None, "one row of cells"));
         Ok(())
     }
 
@@ -90,8 +79,8 @@ impl Editor {
                 format!("Replace the pattern without saving {unsaved}?")
             }
             (Question::Open(..) | Question::Show(_), None) => "Replace the pattern?".into(),
-            (Question::OpenDoubtful(.., what), Some(_)) => format!("Replace your unsaved edits with {what}?"),
-            (Question::OpenDoubtful(.., what), None) => format!("Replace the pattern with {what}?"),
+            (Question::OpenEmpty(..), Some(_)) => "Replace your unsaved edits with an empty grid?".into(),
+            (Question::OpenEmpty(..), None) => "Replace the pattern with an empty grid?".into(),
             (Question::Quit, Some(unsaved)) => format!("Quit without saving {unsaved}?"),
             (Question::Quit, None) => "Quit the viewer?".into(),
         })
@@ -100,7 +89,7 @@ impl Editor {
     /// Answers yes to the question.
     pub(crate) fn confirm(&mut self) {
         let (reading, path) = match self.question.take() {
-            Some(Question::Open(reading, path) | Question::OpenDoubtful(reading, path, _)) => (reading, path),
+            Some(Question::Open(reading, path) | Question::OpenEmpty(reading, path)) => (reading, path),
             Some(Question::Show(scene)) => {
                 self.show(*scene);
                 return self.finish_opening();
@@ -109,6 +98,7 @@ impl Editor {
             None => return,
         };
         self.history.record(self.version.clone());
+        self.is_following = false;
         self.replace_pattern(*reading, path);
     }
 
@@ -118,6 +108,8 @@ impl Editor {
         self.saved.push(Saved { revision, opening: revision, generation, path: path.clone(), is_partial });
         self.restore(Version::opened(reading.document.clone(), path, revision));
         (self.cursor, self.refused, self.first_framing) = (None, None, None);
+        (self.asked_cell, self.pasted, self.follows_if_lost) = (None, None, true);
+        self.playback.speed.reset();
         self.fit();
         self.warn(&reading);
     }

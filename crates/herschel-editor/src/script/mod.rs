@@ -78,6 +78,10 @@ impl Editor {
         }
     }
 
+    pub(crate) fn is_view_scripted(&self) -> bool {
+        self.unedited_script().is_some_and(|script| script.has_view || script.tracked.is_some())
+    }
+
     pub(crate) fn is_tracking(&self) -> bool {
         self.unedited_script().is_some_and(|script| script.tracked.is_some())
     }

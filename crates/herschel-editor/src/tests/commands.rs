@@ -181,12 +181,12 @@ fn saving_as_the_answer_saves_the_drawing_and_goes_on() {
 }
 
 #[test]
-fn after_a_copy_too_large_to_spell_out_other_text_still_opens() {
+fn after_a_copy_too_large_to_spell_out_other_text_is_still_read() {
     let mut user = User::of("random:2048x2048:1:1");
     let effects = user.types("Ctrl+c").editor.take_effects();
     let [Effect::Clipboard(token)] = &effects[..] else { panic!("nothing was copied") };
     assert!(token.len() < 100);
-    assert_eq!(user.does(Command::PasteText("2o$o!".into())).editor.status().population, "3");
+    assert_eq!(user.does(Command::PasteText("2o$o!".into())).types("O").editor.status().population, "3");
     assert!(user.does(Command::PasteText(token.clone())).editor.status().is_floating);
 }
 
@@ -332,9 +332,8 @@ fn unsaved_edits_are_asked_about() {
     let mut user = User::of("block");
     assert_eq!(user.types(" ,q").editor.take_effects(), [Effect::Quit]);
     let edited = user.drags((5, 5), (5, 5)).pattern();
-    for command in
-        [Command::Quit, Command::New, Command::Open("glider".into()), Command::PasteText("3o!".into())]
-    {
+    let circuit = Command::PasteText("x = 3, y = 1, rule = WireWorld\nABC!".into());
+    for command in [Command::Quit, Command::New, Command::Open("glider".into()), circuit] {
         assert!(user.does(command).editor.is_asking());
         assert_eq!(user.types("Escape").does(Command::Discard).pattern(), edited);
     }
@@ -344,7 +343,10 @@ fn unsaved_edits_are_asked_about() {
     assert!(user.types("n").does(Command::Discard).pattern().is_empty());
     assert!(user.types("z").editor.is_unsaved());
     assert!(!user.saves("a.rle").editor.is_unsaved());
-    assert_eq!(user.does(Command::PasteText("2o$o!".into())).pattern(), cells(&[(0, 0), (1, 0), (0, 1)]));
+    assert_eq!(
+        user.does(Command::PasteText("2o$o!".into())).types("O").pattern(),
+        cells(&[(0, 0), (1, 0), (0, 1)])
+    );
 }
 
 #[test]
@@ -394,8 +396,36 @@ fn following_keeps_a_ship_in_view() {
     let mut user = User::of("glider");
     let is_in_view =
         |user: &mut User| user.editor.camera.visible_cells().encloses(&user.pattern().bounds().unwrap());
-    assert!(!is_in_view(user.goes_to("400")));
+    user.types("Enter");
+    for _ in 0..200 {
+        assert!(!user.watches_a_step().editor.status().is_lost);
+    }
+    assert!(is_in_view(user.goes_to("400")) && user.editor.status().is_following);
+    assert!(!is_in_view(user.types("t").goes_to("800")), "the user has turned it off");
+    assert!(user.editor.status().is_lost);
     assert!(is_in_view(user.types("t")) && is_in_view(user.goes_to("9000")));
+    assert!(user.does(Command::Drag(500.0, 0.0)).types(" ").editor.status().is_lost, "the user looked away");
+    assert!(is_in_view(user.types("f").goes_to("20000")));
+    assert!(!User::of("diehard").goes_to("130").editor.status().is_lost);
+}
+
+#[test]
+fn the_next_pattern_starts_at_the_usual_speed_with_its_own_pen() {
+    let mut user = User::of("glider");
+    let status = user.types("+,+,+,c,t").does(Command::Open("blinker".into())).editor.status();
+    assert_eq!((status.speed.as_str(), status.is_calm, status.is_following), ("15/s", true, false));
+    let status = user.does(Command::Open("x = 3, y = 1, rule = WireWorld\nABC!".into())).editor.status();
+    assert_eq!(status.states[usize::from(status.state)].label, "3 wire");
+    assert_eq!(user.does(Command::State(1)).drags((0, 3), (0, 3)).editor.status().state, 1);
+    assert_eq!(user.does(Command::Rule("B36/S23".into())).editor.status().rule_name, Some("HighLife"));
+}
+
+#[test]
+fn notes_leave_out_the_settings_of_mcell() {
+    let user = User::of(
+        "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#SPEED 20\n#CCOLORS 9\n#DIV #SYSTEM,act=0\n#D A row\n#L 3A\n",
+    );
+    assert_eq!(user.editor.document().comments, ["A row"]);
 }
 
 #[test]

@@ -116,7 +116,7 @@ fn the_camera_tracks_until_the_user_pans_or_edits() {
     let zoomed = user.does(Command::Zoom(1)).dot_of(1000, 1000);
     assert_eq!(user.does(Command::Resize(800, 600)).goes_to("8").dot_of(2, 2), zoomed);
     let panned = user.does(Command::Drag(5.0, 0.0)).dot_of(0, 0);
-    assert_eq!(user.goes_to("400").dot_of(0, 0), panned);
+    assert_eq!(user.goes_to("40").dot_of(0, 0), panned);
 
     let mut user = glider("TRACKLOOP 4 1/4 1/4 AUTOSTART");
     let start = user.dot_of(0, 0);
@@ -155,7 +155,7 @@ fn any_rate_runs_at_that_rate_and_has_a_faster_and_a_slower() {
         (0.25, "0.25/s", "1/s", "0.25/s"),
         (10.0, "10/s", "15/s", "8/s"),
         (100.0, "100/s", "step 2", "60/s"),
-        (1e6, "step 16667", "step 2^15", "step 2^14"),
+        (1e6, "step 16,667", "step 2^15", "step 2^14"),
     ] {
         let mut user = User::of("blinker");
         user.does(Command::Rate(rate)).types("Enter");

@@ -82,21 +82,10 @@ fn a_pinch_changes_only_the_view() {
     }
 }
 
-/// A linear congruential generator.
-struct Random(u64);
-
 impl Random {
-    fn below(&mut self, end: usize) -> usize {
-        self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-        (self.0 >> 33) as usize % end
-    }
-
-    fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
-        choices[self.below(choices.len())].clone()
-    }
-
     fn any_command(&mut self) -> Vec<Command> {
-        use super::{Tool::*, Turn::*};
+        use super::Tool::{Draw, Pick, Select};
+        use super::Turn::*;
         use Command::*;
         let [from, to] = [(); 2].map(|()| Hover(60.0 + self.below(40) as f64, 24.0 + self.below(40) as f64));
         let rule = self.pick(&["HighLife", "Life", "B3/S23/C3", ":T8,6", ":P20,20", ":plane"]);

@@ -35,7 +35,7 @@ fn a_small_board_keeps_the_cells_that_fit() {
 }
 
 #[test]
-fn text_without_cells_changes_nothing_and_a_bare_row_asks() {
+fn text_without_cells_changes_nothing_and_other_text_only_floats() {
     let mut user = User::of("glider");
     let glider = user.pattern();
     for text in ["...", "!!!", "#C a comment", "x = 0, y = 0\n!", "000\n000", "empty"] {
@@ -43,18 +43,9 @@ fn text_without_cells_changes_nothing_and_a_bare_row_asks() {
         assert_eq!(user.pattern(), glider);
     }
     user.is_refused(Command::Open("...".into()), "no live cells");
-    for text in ["10", "boo!", "OOO\n"] {
-        assert!(
-            user.does(Command::PasteText(text.into())).editor.status().question.unwrap().contains("one row")
-        );
+    for text in ["10", "boo!", "OOO\n", "x = 3, y = 1\n3o!", "xp2_7", "blinker"] {
+        assert!(user.does(Command::PasteText(text.into())).editor.status().is_floating);
         assert_eq!(user.types("Escape").pattern(), glider);
-    }
-    assert_eq!(
-        user.does(Command::PasteText("4o!".into())).does(Command::Discard).editor.status().population,
-        "4"
-    );
-    for text in ["x = 3, y = 1\n3o!", "xp2_7", "blinker"] {
-        assert!(!user.does(Command::PasteText(text.into())).editor.is_asking());
     }
     assert!(user.does(Command::Open("x = 0, y = 0, rule = B3/S23:T9,9\n!".into())).editor.is_asking());
     assert_eq!(user.does(Command::Discard).editor.status().rule, "B3/S23:T9,9");

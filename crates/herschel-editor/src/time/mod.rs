@@ -3,6 +3,7 @@
 mod checkpoints;
 mod preview;
 mod speed;
+pub mod timeline;
 
 use crate::jobs::advance::{AdvanceTask, Advanced, Snapshot};
 use crate::jobs::{JobId, Task};
@@ -79,7 +80,7 @@ impl Editor {
 
     /// When to call [`Self::tick`] if nothing else happens first.
     pub fn deadline(&self) -> Option<Duration> {
-        let is_held = self.playback.job.is_some() || self.stroke().is_some() || self.question.is_some();
+        let is_held = self.playback.job.is_some() || self.is_editing() || self.question.is_some();
         (self.playback.is_running && !is_held).then(|| self.playback.next_step.unwrap_or_default())
     }
 
@@ -114,7 +115,12 @@ impl Editor {
             Advanced::Whole(snapshot) => self.arrive(snapshot),
             Advanced::Preview(snapshot, window) if self.preview_window().as_ref() == Some(&window) => {
                 self.playback.record(&snapshot);
-                self.playback.preview = Some(snapshot);
+                let earlier = self.playback.preview.replace(snapshot);
+                self.follow_if_lost();
+                // Following needs the whole pattern, which is asked for in place of this empty frame.
+                if self.is_following {
+                    self.playback.preview = earlier;
+                }
             }
             // Nothing can be shown, since the view has changed or the engine is gone. The target is asked for again.
             Advanced::Preview(..) | Advanced::NoEngine => {}
@@ -140,12 +146,16 @@ impl Editor {
         self.checkpoints.add(&snapshot.document.generation, &snapshot.document.pattern);
         let revision_at = |generation| self.version.keyframe_before(generation).revision;
         let passes_edit = revision_at(self.generation()) != revision_at(&snapshot.document.generation);
+        if snapshot.document.generation != *self.generation() {
+            self.version.selection.take_if(|selection| selection.is_pasted);
+        }
         self.playback.record(&snapshot);
         (self.version.present, self.playback.preview) = (snapshot, None);
         if passes_edit {
             self.refresh();
         }
         self.track();
+        self.follow_if_lost();
         self.follow();
     }
 
@@ -181,16 +191,16 @@ impl Editor {
 
     pub(crate) fn scrub(&mut self, share: f64) -> Result<(), Refusal> {
         let (first, furthest) = (self.first_generation(), &self.playback.furthest);
-        let span = furthest.since(first).unwrap_or_default();
-        // Text takes a float of any size to a big integer.
-        let part = format!("{:.0}", span.to_f64() * share.max(0.0)).parse().ok().filter(|_| share < 1.0);
-        self.go_to(first + part.unwrap_or_else(|| span.clone()).min(span))
+        self.go_to(first + timeline::age_at(share, &furthest.since(first).unwrap_or_default()))
     }
 
     /// Pauses at a generation. Edits made at later ones stay, and happen again when their time comes.
     pub(crate) fn go_to(&mut self, generation: Generation) -> Result<(), Refusal> {
         if generation < *self.first_generation() {
-            return Err(format!("this pattern starts at generation {}", self.first_generation()));
+            return Err(format!(
+                "this pattern starts at generation {}",
+                captions::count(self.first_generation())
+            ));
         }
         if generation == *self.first_generation() {
             self.apply_rule_from_start();

@@ -30,7 +30,8 @@ impl Editor {
     pub(crate) fn preview_window(&self) -> Option<Rect> {
         let playback = &self.playback;
         let is_watching = playback.is_running && playback.whole_until.is_none() && !playback.speed.calm;
-        let needs_other_cells = self.is_following || self.is_tracking() || self.cursor.is_some();
+        let needs_other_cells =
+            self.is_following || self.is_tracking() || self.cursor.is_some() || self.looks_at_neighbours();
         let (window, bounds) = (self.camera.sample_grid().viewport.rect(), self.displayed().bounds.as_ref()?);
         (is_watching && !needs_other_cells && !window.encloses(bounds)).then_some(window)
     }

@@ -30,6 +30,10 @@ fn usual_rates() -> impl DoubleEndedIterator<Item = f64> {
 }
 
 impl PlaybackSpeed {
+    pub fn reset(&mut self) {
+        *self = PlaybackSpeed { calm: self.calm, ..Default::default() };
+    }
+
     pub fn set_rate(&mut self, rate: f64) {
         self.rate = rate.clamp(LOWEST_RATE, MOST_STEPS * (1u128 << LONGEST_STEP_LOG2) as f64);
     }
@@ -63,7 +67,7 @@ impl fmt::Display for PlaybackSpeed {
                 write!(f, "{}/s", (rate * 100.0).round() / 100.0)
             }
             _ if step.is_power_of_two() && step > 1024 => write!(f, "step 2^{}", step.ilog2()),
-            _ => write!(f, "step {}", crate::captions::count(step).replace(',', "")),
+            _ => write!(f, "step {}", crate::captions::count(step)),
         }
     }
 }

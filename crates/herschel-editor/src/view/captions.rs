@@ -80,6 +80,25 @@ pub fn count(number: impl Display) -> String {
     }
 }
 
+/// The text with commas in each number that is a word of its own, and has more than four digits.
+pub(crate) fn with_separators(text: &str) -> String {
+    let separated = |word: &str| {
+        let (digits, rest) = word.split_at(word.trim_end_matches(['.', ',', ':', ';', ')']).len());
+        let is_long = digits.len() > 4 && digits.bytes().all(|digit| digit.is_ascii_digit());
+        if is_long { grouped(digits) + rest } else { word.into() }
+    };
+    text.split(' ').map(separated).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn only_whole_numbers_get_separators() {
+    let text = "xs12_33033 settles at 17410, in B35678/S5678, into 1103 of 2500000.";
+    assert_eq!(
+        with_separators(text),
+        "xs12_33033 settles at 17,410, in B35678/S5678, into 1103 of 2,500,000."
+    );
+}
+
 #[test]
 fn a_rounded_number_says_so() {
     let counts = [0, 999, -5206, 10i128.pow(14), 10i128.pow(30), 25 * 10i128.pow(20), 1 << 100].map(count);

@@ -34,7 +34,12 @@ impl Editor {
 
     /// If the page has not told of its surface yet, this waits for that.
     pub(crate) fn set_framing(&mut self, framing: Framing) {
-        if self.has_surface { self.camera.frame(framing) } else { self.first_framing = Some(framing) }
+        if self.has_surface {
+            self.camera.frame(framing);
+            self.follows_if_lost = self.is_all_in_view();
+        } else {
+            self.first_framing = Some(framing);
+        }
     }
 
     /// A cell is 2 to this power dots a side.
@@ -49,12 +54,31 @@ impl Editor {
         if let Some(cursor) = &self.cursor {
             self.camera.reveal(&cursor.cell);
         }
+        self.follows_if_lost = self.is_all_in_view();
     }
 
     pub(crate) fn drag(&mut self, by: [f64; 2]) {
         self.is_following = false;
         self.drop_scripted_view(false);
         self.camera.drag(by);
+        self.follows_if_lost = self.is_all_in_view();
+    }
+
+    fn is_all_in_view(&self) -> bool {
+        self.version.present.bounds.as_ref().is_none_or(|bounds| self.camera.visible_cells().encloses(bounds))
+    }
+
+    /// Whether there are cells, but none in view.
+    pub(crate) fn is_lost(&self) -> bool {
+        let (shown, view) = (self.displayed(), self.camera.sample_grid().viewport.rect());
+        !shown.population.is_zero() && shown.document.pattern.cells_in(&view).next().is_none()
+    }
+
+    /// Starts following a pattern that has left the view by itself, unless its script has the camera.
+    pub(crate) fn follow_if_lost(&mut self) {
+        if self.follows_if_lost && !self.is_following && !self.is_view_scripted() && self.is_lost() {
+            self.is_following = true;
+        }
     }
 
     fn subject(&self) -> Option<Rect> {

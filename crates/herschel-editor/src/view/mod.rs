@@ -7,7 +7,7 @@ mod framing;
 pub mod status;
 
 use crate::edit::clip::box_of;
-use crate::{Editor, Label};
+use crate::{Editor, Label, WhyOutlines};
 use camera::SampleGrid;
 use herschel::view::{Colour, Dots, Palette, Viewport};
 use herschel::{Generation, Pattern, Rect};
@@ -36,10 +36,16 @@ pub struct View {
     /// What lies beyond this is off the board.
     pub board: Outline,
     pub selection: Option<Outline>,
+    /// Whether a press at the pointer would drag the selection.
+    pub can_move: bool,
     pub floating: Option<Outline>,
     pub cursor: Option<Outline>,
     pub marks: Vec<Outline>,
     pub labels: Vec<Label>,
+    pub why: Option<WhyOutlines>,
+    /// While changes are marked, a character for each square: `+` for a birth, `x` for a death, `o` for another
+    /// change, and else a blank. It is missing if the squares are too small for that.
+    pub changes: Option<String>,
 }
 
 /// The last sample, which is reused while nothing changes, and the previous generation's, for the `age` theme.
@@ -78,12 +84,7 @@ impl Editor {
         let (camera, document) = (self.camera.refined(doublings), &self.displayed().document);
         let (generation, palette) = (document.generation.clone(), Palette::new(self.theme, &document.rule));
         let SampleGrid { viewport, size, start } = camera.sample_grid();
-        let in_view = || document.pattern.cropped(&viewport.rect());
-        let pattern = match (&self.version.floating, self.stroke()) {
-            (Some(floating), _) => in_view().union(&floating.placed()),
-            (_, Some(stroke)) => stroke.drawn_on(&in_view()),
-            _ => document.pattern.clone(),
-        };
+        let (pattern, selection) = self.with_edit_under_way(&viewport.rect());
         let squares = self.samples.get(generation, pattern, &viewport, palette.shows_age);
         let outline = |rect: &Rect| camera.outline(rect);
         View {
@@ -96,9 +97,12 @@ impl Editor {
             has_grid: self.has_grid,
             board: outline(&self.document().topology.extent_along(&viewport.rect().grown(1)))
                 .unwrap_or_default(),
-            selection: self.selected().and_then(outline),
+            selection: selection.as_ref().and_then(outline),
+            can_move: self.pointer.is_some_and(|dot| self.drags_selection(&self.camera.cell_at(dot))),
             floating: self.version.floating.as_ref().and_then(|floating| outline(&floating.frame)),
             cursor: self.cursor.as_ref().and_then(|cursor| outline(&box_of(&cursor.cell))),
+            why: self.why_outlines(&camera),
+            changes: self.changes(&viewport).filter(|_| doublings == 0),
             marks: self.marks().iter().filter_map(outline).collect(),
         }
     }
@@ -107,9 +111,22 @@ impl Editor {
 impl View {
     /// The byte of the square under a dot of the surface.
     pub fn byte_at(&self, x: f64, y: f64) -> u8 {
+        self.squares.as_bytes().get(self.square_at(x, y)).copied().unwrap_or(0)
+    }
+
+    /// The mark of the square under a dot, as in [`Self::changes`].
+    pub fn change_at(&self, x: f64, y: f64) -> u8 {
+        self.changes
+            .as_ref()
+            .and_then(|marks| marks.as_bytes().get(self.square_at(x, y)))
+            .copied()
+            .unwrap_or(b' ')
+    }
+
+    fn square_at(&self, x: f64, y: f64) -> usize {
         let (column, row) =
             (((x - self.start[0]) / self.size) as usize, ((y - self.start[1]) / self.size) as usize);
         let columns = usize::from(self.squares.viewport().columns());
-        self.squares.as_bytes().get(row * columns + column.min(columns - 1)).copied().unwrap_or(0)
+        row * columns + column.min(columns - 1)
     }
 }

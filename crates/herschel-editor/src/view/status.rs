@@ -1,9 +1,10 @@
 //! The text and controls around the picture. All its text is safe to print.
 
-use crate::captions::{self, count};
+use crate::captions::{self, count, with_separators};
 use crate::fate::FateQuery;
 use crate::jobs::fate::{CensusRow, FateReport, Subject};
-use crate::{Editor, Tool};
+use crate::time::timeline;
+use crate::{Editor, Tool, Why};
 use herschel::text::printable;
 use herschel::view::{Colour, Palette};
 use herschel::{Generation, Point, State};
@@ -20,14 +21,20 @@ pub struct Status {
     pub generation: String,
     pub population: String,
     pub rule: String,
+    /// Such as "HighLife".
+    pub rule_name: Option<&'static str>,
     pub speed: String,
     pub zoom: String,
     pub is_running: bool,
     pub is_following: bool,
+    /// There are cells, but none is in view.
+    pub is_lost: bool,
+    /// While changes are marked, what the marks of a birth, a death and another change mean.
+    pub legend: Option<[&'static str; 3]>,
     pub is_calm: bool,
     /// The generation that a jump is heading for.
     pub destination: Option<String>,
-    /// The first generation, the furthest seen, and the present's share of the way between them.
+    /// The first generation, the furthest seen, and the present's share of the way along the timeline.
     pub timeline: (String, String, f64),
     /// Recent populations, the present's last.
     pub graph: Vec<f64>,
@@ -40,12 +47,14 @@ pub struct Status {
     /// The size of the selection.
     pub selection: Option<String>,
     pub is_floating: bool,
+    pub can_open_paste: bool,
     pub can_undo: bool,
     pub can_redo: bool,
     pub notice: Option<Notice>,
     /// It is answered by `Discard` or `Cancel`.
     pub question: Option<String>,
     pub answer: Option<Answer>,
+    pub why: Option<Why>,
 }
 
 /// One of the rule's states.
@@ -86,8 +95,8 @@ impl Editor {
     pub fn status(&self) -> Status {
         let (displayed, playback, first) = (self.displayed(), &self.playback, self.first_generation());
         let document = &displayed.document;
-        let age = |generation: &Generation| generation.since(first).unwrap_or_default().to_f64();
-        let share = (age(&document.generation) / age(&playback.furthest).max(1.0)).min(1.0);
+        let age = |generation: &Generation| generation.since(first).unwrap_or_default();
+        let share = timeline::share_at(&age(&document.generation), &age(&playback.furthest));
         let states = self.swatches();
         let place = |cell: Point| {
             let state =
@@ -101,10 +110,13 @@ impl Editor {
             generation: count(&document.generation),
             population: count(&displayed.population),
             rule: printable(&captions::rule(document)),
+            rule_name: document.rule.name(),
             speed: playback.speed.to_string(),
             zoom: self.camera.to_string(),
             is_running: playback.is_running,
             is_following: self.is_following,
+            is_lost: self.is_lost(),
+            legend: self.legend(),
             is_calm: playback.speed.calm,
             destination: playback.destination().map(count),
             timeline: (count(first), count(&playback.furthest), share),
@@ -115,11 +127,13 @@ impl Editor {
             states,
             selection: self.selected().map(|rect| format!("{}×{}", count(&rect.width), count(&rect.height))),
             is_floating: self.version.floating.is_some(),
+            can_open_paste: self.can_open_paste(),
             can_undo: self.history.can_undo(&self.version),
             can_redo: self.history.can_redo(&self.version),
             notice: self.notice.clone().or(self.loading_notice()),
             question: self.question_text(),
             answer: self.fate_query.as_ref().map(Answer::of),
+            why: self.why(),
         }
     }
 
@@ -142,7 +156,7 @@ impl Editor {
         let mut notes: Vec<_> = written.map(|line| printable(&line).replace('\t', "    ")).collect();
         notes.extend((!notes.is_empty()).then(String::new));
         notes.extend(self.script_note());
-        notes.push(printable(&format!("Now at {}.", captions::line(document))));
+        notes.push(with_separators(&printable(&format!("Now at {}.", captions::line(document)))));
         notes
     }
 }
@@ -171,5 +185,7 @@ fn describe(query: &FateQuery, lists_objects: bool) -> Vec<String> {
         return vec!["Looking…".into()];
     };
     let from = (*start != query.asked_at).then(|| format!("From generation {}:", count(start)));
-    from.into_iter().chain(if lists_objects { lines } else { summary }.iter().cloned()).collect()
+    from.into_iter()
+        .chain(if lists_objects { lines } else { summary }.iter().map(|line| with_separators(line)))
+        .collect()
 }

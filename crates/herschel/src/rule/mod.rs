@@ -13,6 +13,7 @@ mod table;
 mod tabular;
 #[cfg(test)]
 mod tests;
+mod transition;
 
 pub(crate) use life_like::LifeLike;
 pub(crate) use long_range::{LiveSums, LongRange};
@@ -22,6 +23,7 @@ pub(crate) use table::Table;
 pub(crate) use tabular::{
     AutomatonStates, Diagram, Marks, Nodes, RuleOrigin, StateStyle, Tabular, TooLarge, Walker,
 };
+pub(crate) use transition::Transition;
 
 use crate::geometry::Topology;
 use crate::pattern::{Pattern, State};

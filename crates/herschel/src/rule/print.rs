@@ -57,12 +57,12 @@ impl LifeLike {
     }
 
     /// The neighbourhood in which digits and letters can spell it.
-    fn spelt_by_counts(&self) -> Option<Neighbourhood> {
+    pub(super) fn spelt_by_counts(&self) -> Option<Neighbourhood> {
         Neighbourhood::counted_by(&self.table).or_else(|| self.is_isotropic().then_some(Neighbourhood::Moore))
     }
 
     /// Each number of neighbours that leaves this centre alive, with its letters if only some arrangements do.
-    fn counts(&self, centre: usize, around: Neighbourhood) -> Vec<String> {
+    pub(super) fn counts(&self, centre: usize, around: Neighbourhood) -> Vec<String> {
         let alive = |cells| self.table.get(cells | centre);
         let spell = |count| {
             let letters = |wanted| -> String {
@@ -102,7 +102,7 @@ pub(super) fn live_background(strobes: bool) -> String {
     format!("The background {how}, so the cells shown are those that differ from it.")
 }
 
-fn one_of(counts: &[String]) -> Option<String> {
+pub(super) fn one_of(counts: &[String]) -> Option<String> {
     let in_words = |count: &String| match count.split_at(1) {
         (number, "") => number.to_owned(),
         (number, letters) if letters.starts_with('-') => {

@@ -26,7 +26,13 @@ fn a_paste_without_brackets_is_not_taken_as_keys() {
         let mut viewer = Viewer::of("new.rle");
         viewer.drags((21, 8), (25, 8)).shows("pop 3");
         viewer.types(&("#C quay, qy\r".repeat(lines) + "x = 3, y = 3\rbo$2bo$3o!\r"));
-        viewer.shows("Replace the pattern").shows("pop 3").types("y").shows("pop 5");
+        viewer
+            .shows("O opens it")
+            .types("O")
+            .shows("Replace the pattern")
+            .shows("pop 3")
+            .types("y")
+            .shows("pop 5");
     }
 }
 
@@ -36,7 +42,7 @@ fn a_paste_that_spells_keys_neither_saves_nor_quits() {
         let mut viewer = Viewer::of("new.rle");
         viewer.drags((21, 8), (25, 8)).shows("pop 3").types(text);
         viewer.until(|viewer| {
-            ["the pasted text", "Replace the pattern"].iter().any(|words| viewer.text().contains(words))
+            ["the pasted text", "O opens it"].iter().any(|words| viewer.text().contains(words))
         });
         assert_eq!(fs::read_dir(viewer.folder.path("")).unwrap().count(), 0);
     }

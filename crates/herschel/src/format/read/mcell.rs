@@ -10,8 +10,9 @@ use crate::num::Coord;
 use crate::text::quoted;
 
 const SETTINGS: [&str; 6] = ["#MCell", "#GAME", "#RULE", "#GOLLY", "#BOARD", "#WRAP"];
-/// Comments, and settings that change only how the cells are shown.
-const NOTES: [&str; 9] = ["#", "#C", "#D", "#N", "#O", "#SPEED", "#CCOLORS", "#COLORING", "#PALETTE"];
+/// Settings that change only how MCell shows the cells, and its diversities, which are refused if they are on.
+const IGNORED: [&str; 5] = ["#SPEED", "#CCOLORS", "#COLORING", "#PALETTE", "#DIV"];
+const NOTES: [&str; 5] = ["#", "#C", "#D", "#N", "#O"];
 
 pub(super) fn read<'a>(text: &'a str, draft: &mut DraftDocument<'a>) -> Result<(), Diagnostic> {
     let fields = |name| filled_lines(text).filter_map(move |line| after_word(line, name));
@@ -61,9 +62,11 @@ pub(super) fn read<'a>(text: &'a str, draft: &mut DraftDocument<'a>) -> Result<(
             }
         } else if !line.starts_with('#') {
             return Err(Diagnostic::malformed(line, "each line of an MCell file starts with #"));
+        } else if is_among(&SETTINGS) || is_among(&IGNORED) {
+            continue;
         } else if is_among(&NOTES) || line.starts_with("#D") {
             draft.comment(line)?;
-        } else if !is_among(&SETTINGS) {
+        } else {
             let error = Diagnostic::malformed(line, "MCell has no such keyword");
             return Err(error.advise("start a comment with #D"));
         }

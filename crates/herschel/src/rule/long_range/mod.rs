@@ -101,10 +101,15 @@ impl LongRange {
         self.has_b0() && !self.space_lives(true)
     }
 
+    /// Whether the background is alive in an even or `odd` generation, and in the next.
+    pub fn background(&self, odd: bool) -> (bool, bool) {
+        background(self.has_b0(), self.space_lives(true), odd)
+    }
+
     /// What becomes of a cell that is stored as state 0 or 1 in an even or `odd` generation. As in life-like rules,
     /// the cells that are stored are those that differ from the background.
     pub fn outcome(&self, state: State, odd: bool) -> LiveSums {
-        let (before, after) = background(self.has_b0(), self.space_lives(true), odd);
+        let (before, after) = self.background(odd);
         let (counts, base) = self.counts_of((state == 1) != before, before);
         let sums = |&(low, high): &(i32, i32)| {
             if before {

@@ -2,6 +2,7 @@
 
 use super::shape::Shape;
 use super::{CountRanges, LongRange};
+use crate::pattern::State;
 use crate::rule::print::{births_and_deaths, fading, live_background};
 use std::fmt;
 
@@ -64,9 +65,6 @@ impl LongRange {
         };
         let (shape, range) = (self.shape.in_words(), self.shape.range);
         let mut lines = vec![format!("A cell counts the live cells in {shape} of range {range}{itself}.")];
-        let in_words = |counts: &CountRanges| {
-            (!counts.is_empty()).then(|| format!("a count of {}", spans(counts, " to ", ", ")))
-        };
         lines.extend(births_and_deaths(in_words(&self.birth), in_words(&self.survival)));
         if self.shape.state_weights.is_empty() {
             lines.extend(fading(self.states));
@@ -76,6 +74,17 @@ impl LongRange {
         lines.extend(self.has_b0().then(|| live_background(self.strobes())));
         lines.join("\n")
     }
+
+    /// The count of a cell that is stored as state 0 or 1 and has this sum, and in words those that would let it live.
+    pub(in crate::rule) fn count(&self, state: State, sum: i32, odd: bool) -> (i32, Option<String>) {
+        let (is_full, _) = self.background(odd);
+        let (counts, base) = self.counts_of((state == 1) != is_full, is_full);
+        (if is_full { base - sum } else { base + sum }, in_words(counts))
+    }
+}
+
+fn in_words(counts: &CountRanges) -> Option<String> {
+    (!counts.is_empty()).then(|| format!("a count of {}", spans(counts, " to ", ", ")))
 }
 
 /// Reads `34..58` or `0,7-12,27`.
