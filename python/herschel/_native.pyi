@@ -39,6 +39,8 @@ class Reader:
         wrap: bool,
         plane: bool,
         at: tuple[int, int] | None,
+        size: str | None,
+        invert: bool,
         clip: bool,
         strict: bool,
         rule_dirs: Sequence[_Path],

@@ -36,14 +36,16 @@ class Pattern:
     hash use the cells, their place, the rule and the grid, and not the generation or the notes.
 
     Args:
-        source: Whatever the command line takes: a file, a built-in name, an apgcode, "random:WxH[:DENSITY[:SEED]]",
-            "soup:SYMMETRY:SEED" or the text of a pattern. Or a list or array of rows, a path, the bytes of a file,
-            or another pattern. Without it the pattern is empty.
+        source: Whatever the command line takes: a pattern file or a picture, a built-in name, an apgcode, "text:WORDS",
+            "random:WxH[:DENSITY[:SEED]]", "soup:SYMMETRY:SEED" or the text of a pattern. Or a list or array of rows, a
+            path, the bytes of a file, or another pattern. Without it the pattern is empty.
         rule: Replaces the rule. It may end in a grid, as "B3/S23:T100,100" does.
         board: The width and height of a board whose outside is dead.
         wrap: Joins the board's opposite edges, to make a torus.
         plane: Removes the source's grid.
         at: Where the top-left corner goes, counted from the board's top-left cell if there is a board.
+        size: The width, or width and height, to which a picture is scaled and dithered, or "text:WORDS" is scaled.
+        invert: Makes a picture's light pixels the live cells, and not its dark ones.
         clip: Drops cells that are off the board, instead of refusing them.
         strict: Refuses a source that would be read with a warning.
         rule_dirs: Where to look for .rule files.
@@ -70,13 +72,15 @@ class Pattern:
         wrap: bool = False,
         plane: bool = False,
         at: tuple[int, int] | None = None,
+        size: int | tuple[int, int] | None = None,
+        invert: bool = False,
         clip: bool = False,
         strict: bool = False,
         rule_dirs: StrPath | Sequence[StrPath] = (),
         memory: int | None = None,
     ) -> None:
         beside = source if isinstance(source, str | os.PathLike) else None
-        reader = reader_for(rule, board, wrap, plane, at, clip, strict, rule_dirs, memory, beside)
+        reader = reader_for(rule, board, wrap, plane, at, size, invert, clip, strict, rule_dirs, memory, beside)
         if isinstance(source, str | os.PathLike):
             read = reader.resolve(source) if isinstance(source, str) else reader.open(source)
             self._document, warnings, is_partial = read

@@ -1,7 +1,7 @@
 """The keywords that say how a pattern is read and placed."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TypeAlias, TypedDict
 
 from . import _native
@@ -19,6 +19,8 @@ class ReadOptions(TypedDict, total=False):
     wrap: bool
     plane: bool
     at: tuple[int, int] | None
+    size: int | tuple[int, int] | None
+    invert: bool
     clip: bool
     strict: bool
     rule_dirs: StrPath | Sequence[StrPath]
@@ -31,6 +33,8 @@ def reader_for(
     wrap: bool = False,
     plane: bool = False,
     at: tuple[int, int] | None = None,
+    size: int | tuple[int, int] | None = None,
+    invert: bool = False,
     clip: bool = False,
     strict: bool = False,
     rule_dirs: StrPath | Sequence[StrPath] = (),
@@ -47,4 +51,10 @@ def reader_for(
         x, y = several("at", at, 2)
         at = x, y
     folders = [rule_dirs] if isinstance(rule_dirs, str | os.PathLike) else rule_dirs
-    return _native.Reader(rule, board, wrap, plane, at, clip, strict, folders, machine(memory=memory).memory(), beside)
+    scale, limit = None if size is None else _spelt(size), machine(memory=memory).memory()
+    return _native.Reader(rule, board, wrap, plane, at, scale, invert, clip, strict, folders, limit, beside)
+
+
+def _spelt(size: int | tuple[int, int]) -> str:
+    sides = several("size", size, 2) if isinstance(size, Iterable) else [size]
+    return "x".join(str(whole("size", side, 1)) for side in sides)

@@ -179,3 +179,11 @@ def test_a_marked_pattern_becomes_plain():
 def test_a_random_pattern_is_named_by_what_makes_it_again():
     pattern = Pattern("random:20x20")
     assert Pattern(pattern.name) == pattern != Pattern("random:20x20")
+
+
+def test_words_and_pictures_are_patterns() -> None:
+    assert Pattern("text:L").population == 11
+    assert Pattern("text:L", size=10).population == 44
+    assert list(Pattern(b"P1 2 1 1 0", invert=True, size=(4, 1))) == [(2, 0), (3, 0)]
+    with pytest.raises(ValueError, match="only a picture"):
+        Pattern("glider", size=10)

@@ -4,7 +4,7 @@
 
 /** The attributes that give a pattern, and those that say how to read it. */
 export const SOURCES = ["link", "src", "pattern"];
-export const OPTIONS = ["rule", "board", "wrap", "at"];
+export const OPTIONS = ["rule", "board", "wrap", "at", "size", "invert"];
 
 const USUAL_RATE = 15;
 
@@ -36,16 +36,17 @@ export const themeOf = (element) => element.getAttribute("theme") ?? (matchMedia
  * @type {(element: Element, text: string | undefined, signal: AbortSignal) => Promise<Call>}
  */
 export async function openingOf(element, text, signal) {
-  const [link, src, pattern, rule, board, at, theme] = [...SOURCES, "rule", "board", "at", "theme"].map((name) => element.getAttribute(name) ?? undefined);
-  const options = { rule, board, at, theme, wrap: switchOf(element, "wrap"), follows: controlsOf(element) !== "full", followsScript: true, force: true };
+  const [link, src, pattern, rule, board, at, size, theme] = [...SOURCES, "rule", "board", "at", "size", "theme"].map((name) => element.getAttribute(name) ?? undefined);
+  const [wrap, invert] = ["wrap", "invert"].map((name) => switchOf(element, name));
+  const options = { rule, board, wrap, at, size, invert, theme, follows: controlsOf(element) !== "full", followsScript: true, force: true };
   if (text === undefined && link !== undefined) return [{ openLink: link.slice(link.indexOf("#") + 1) }];
   if (text === undefined && src !== undefined) {
     const url = new URL(src, element.baseURI);
     return [{ open: { ...options, name: url.pathname.split("/").pop() } }, await fetchFile(url, signal)];
   }
   const typed = dedent(text ?? pattern ?? contentOf(element));
-  // One line may be a name or a recipe. More are a file.
-  if (typed.includes("\n")) return [{ open: options }, new TextEncoder().encode(typed)];
+  // One line may be a name or a recipe. More are a file, unless they are lettering.
+  if (typed.includes("\n") && !/^text:/i.test(typed)) return [{ open: options }, new TextEncoder().encode(typed)];
   return [{ open: { ...options, pattern: typed || undefined } }];
 }
 

@@ -10,7 +10,9 @@ import { startHelp } from "./help.js";
 import { startHints } from "./hints.js";
 import { startKeys } from "./keys.js";
 import { startNotices } from "./notices.js";
+import { startOwn } from "./own.js";
 import { startPointer } from "./pointer.js";
+import { startRecording } from "./recording.js";
 import { startShare } from "./share.js";
 import { startStatus } from "./status.js";
 import { startWelcome } from "./welcome.js";
@@ -38,6 +40,8 @@ export function startViewer(root, connection, options = {}) {
   startHelp(root, connection);
   startHints(root, connection);
   startGallery(root, connection);
+  startOwn(root, connection);
+  startRecording(root, connection, notify);
   startShare(root, connection, { notify }, options.share);
   connection.on("download", download);
 

@@ -1,6 +1,7 @@
 //! The command `life`: a thin shell around the `herschel` library.
 
 // Each layer uses only those above it.
+mod ffmpeg;
 mod inputs;
 mod memory;
 mod rescue;

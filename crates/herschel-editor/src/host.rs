@@ -108,7 +108,8 @@ impl Host {
             }
             Request::File { name, is_stamp } => {
                 let purpose = if is_stamp { Purpose::Stamp } else { Purpose::Open(None) };
-                self.editor.load(purpose, Source::Uploaded { name, bytes: bytes.into() })?;
+                let is_theme_dark = matches!(self.editor.theme, Theme::Dark | Theme::Age);
+                self.editor.load(purpose, Source::Uploaded { name, bytes: bytes.into(), is_theme_dark })?;
             }
             Request::Visible(is_visible) => {
                 self.page.is_hidden = !is_visible;

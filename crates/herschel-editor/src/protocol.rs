@@ -80,6 +80,8 @@ pub struct Open {
     pub board: Option<String>,
     pub wrap: bool,
     pub at: Option<String>,
+    pub size: Option<String>,
+    pub invert: bool,
     pub generation: Option<String>,
     pub theme: Option<String>,
     /// Keeps the pattern fitted.

@@ -28,6 +28,8 @@ impl Reader {
         wrap: bool,
         plane: bool,
         at: Option<(Int<Coord>, Int<Coord>)>,
+        size: Option<&str>,
+        invert: bool,
         clip: bool,
         strict: bool,
         rule_dirs: Vec<PathBuf>,
@@ -48,6 +50,7 @@ impl Reader {
             return Err(invalid("only one of rule, board and plane can give the grid"));
         }
         options.at = at.map(|(x, y)| Point::new(x.0, y.0));
+        (options.size, options.invert) = (size.map(str::parse).transpose().map_err(invalid)?, invert);
         Ok(Self(options))
     }
 

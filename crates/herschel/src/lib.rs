@@ -26,12 +26,12 @@
 //! | Learn why a cell will live or die | [`Document::explain`] |
 //! | Learn what a pattern is and what becomes of it | [`Fate`] |
 //! | Take a census of random soups | [`Haul`] |
-//! | Make a PNG, an SVG or a GIF | [`Picture`], [`Chart`] |
+//! | Make a PNG, an SVG, a GIF or video | [`Picture`], [`Chart`] |
 //! | Write a viewer | [`view`] |
 //! | Limit threads and memory | [`Options`] |
 //!
-//! [`Picture`] and [`Chart`] need the Cargo feature `picture`, which is on by default. The library also runs on
-//! `wasm32-unknown-unknown`, under `wasm-bindgen`.
+//! [`Picture`], [`Chart`] and the reading of pictures need the Cargo feature `picture`, which is on by default. The
+//! library also runs on `wasm32-unknown-unknown`, under `wasm-bindgen`.
 //!
 //! Work that can take long has a second form, which takes a function that is told its progress and can stop it.
 
@@ -71,8 +71,11 @@ mod oracle;
 pub use analysis::{Budget, Cutoff, Fate, FateKind, Object, Observation, Portrait, Speed, Tracks, Trend};
 pub use catalogue::{Builtin, BuiltinKind};
 pub use explain::{Change, Explanation, Neighbour};
+#[cfg(feature = "picture")]
+pub use format::Image;
 pub use format::{
-    Cause, Diagnostic, Document, Format, Location, ReadOptions, Reading, Script, ScriptCommand, WriteError,
+    Cause, Diagnostic, Document, Format, ImageSize, Location, ReadOptions, Reading, Script, ScriptCommand,
+    WriteError,
 };
 pub use geometry::{Point, Rect, Topology, TopologyError, Transform};
 pub use num::{Coord, Generation, NumberError, Population};

@@ -4,14 +4,17 @@ use crate::inputs::Inputs;
 use crate::memory;
 use crate::report::{self, Failure, Outcome};
 use herschel::os::MemoryLimit;
-use herschel::{Builtin, Cause, Diagnostic, Point, ReadOptions, Reading, Topology};
+use herschel::{Builtin, Cause, Diagnostic, ImageSize, Point, ReadOptions, Reading, Topology};
 use herschel_editor::placement;
 use std::ffi::{OsStr, OsString};
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-const PATTERN_HELP: &str = "A file, or - for standard input; a built-in name; an apgcode such as xq4_153; \
-    random:WxH[:DENSITY[:SEED]]; soup:SYMMETRY:SEED; or text such as 'bo$2bo$3o!' or .O./..O/OOO";
+const PATTERN_HELP: &str = "A pattern file or a picture, or - for standard input; a built-in name; an apgcode such \
+    as xq4_153; text:WORDS; random:WxH[:DENSITY[:SEED]]; soup:SYMMETRY:SEED; or cells such as 'bo$2bo$3o!' or \
+    .O./..O/OOO";
+
+const FROM_PICTURE: &str = "Starting from a picture or text";
 
 const RULE_DIR_HINT: &str = "--rule-dir DIR --rule NAME runs DIR/NAME.rule";
 
@@ -71,6 +74,12 @@ pub struct ReadArgs {
     /// A folder in which to look for .rule files; as often as you like
     #[arg(long, value_name = "DIR")]
     rule_dir: Vec<PathBuf>,
+    /// Scale a picture to so many cells and dither it, or scale text:WORDS; a width alone keeps the proportions
+    #[arg(long, value_name = "W[xH]", allow_hyphen_values = true, help_heading = FROM_PICTURE)]
+    size: Option<ImageSize>,
+    /// Make a picture's light pixels the live cells, and not its dark ones
+    #[arg(long, help_heading = FROM_PICTURE)]
+    invert: bool,
 }
 
 impl ReadArgs {
@@ -85,6 +94,7 @@ impl ReadArgs {
             ));
         }
         (options.topology, options.at) = (Some(Topology::PLANE), None);
+        (options.size, options.invert) = (None, false);
         options.rule = self.rule.as_ref().map(|_| reading.document.rule.clone());
         for Addition { pattern, at, transform } in &self.add {
             options.memory = limit.left_for_work();
@@ -108,6 +118,7 @@ impl ReadArgs {
     pub fn options(&self, pattern: Option<&Path>, limit: MemoryLimit) -> Outcome<ReadOptions> {
         let mut options = ReadOptions::default();
         (options.clip, options.strict) = (self.clip, self.strict);
+        (options.size, options.invert) = (self.size, self.invert);
         (options.rule_dirs, options.memory) = (self.rule_dir.clone(), limit.left_for_work());
         let given = self.rule.as_deref().map(|rule| options.rulestring(rule, pattern)).transpose();
         let given = given.map_err(|error| match error.cause() {
@@ -139,6 +150,7 @@ fn load(options: &ReadOptions, pattern: &OsStr, limit: MemoryLimit, inputs: &mut
 fn explain(error: Diagnostic, limit: MemoryLimit) -> Failure {
     let hint = match error.cause() {
         Cause::OutsideGrid => "use a larger --board, another --at or --add, or --clip to drop those cells",
+        Cause::Option => "leave out --size and --invert; a board's size is --board WxH",
         Cause::Rule => "--rule gives it another rule",
         Cause::Doubtful => "without --strict this is only a warning",
         Cause::NotAPattern if error.file().or(error.advice()).is_none() => {

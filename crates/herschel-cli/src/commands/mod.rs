@@ -23,7 +23,7 @@ pub enum CliCommand {
     Soup(soup::SoupArgs),
     /// Watch a pattern and draw in it, in the terminal or the browser
     View(view::ViewArgs),
-    /// Draw a pattern as a PNG, an SVG or an animated GIF, or put it in a page
+    /// Draw a pattern as a PNG, an SVG, an animated GIF or a video, or put it in a page
     Render(render::RenderArgs),
     /// Graph a pattern's population over time, or write it as CSV
     Plot(plot::PlotArgs),

@@ -1,19 +1,24 @@
 //! `life render`
 
 use crate::args::{Input, MachineArgs, Sink, one_of, point, sides, stride, theme};
+use crate::ffmpeg::{Container, Ffmpeg};
 use crate::inputs::Content;
 use crate::report::{self, Failure, Outcome, facts};
 use crate::runner::explain;
 use crate::terminal::{interrupt, progress::Progress};
-use herschel::{Generation, Picture, PictureError, PictureFormat, PictureOptions, PictureSize, Rect, Theme};
+use herschel::{
+    Document, Generation, Picture, PictureError, PictureFormat, PictureOptions, PictureSize, Rect, Theme,
+};
 use herschel_editor::link;
 use serde_json::{Value, json};
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal, Read, Write};
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 #[derive(Clone, Copy)]
 enum Target {
     Picture(PictureFormat),
+    Video(Container),
     /// The viewer as one file, with the pattern inside.
     Page,
 }
@@ -22,18 +27,20 @@ const FORMATS: &[(Target, &[&str])] = &[
     (Target::Picture(PictureFormat::Png), &["png"]),
     (Target::Picture(PictureFormat::Svg), &["svg"]),
     (Target::Picture(PictureFormat::Gif), &["gif"]),
+    (Target::Video(Container::Mp4), &["mp4"]),
+    (Target::Video(Container::Webm), &["webm"]),
     (Target::Page, &["html", "htm"]),
 ];
 
 #[derive(clap::Args)]
 pub struct RenderArgs {
-    /// The file to write: .png, .svg, .gif, or .html for a page that runs the pattern
+    /// The file to write: .png, .svg, .gif; .mp4 or .webm, which need ffmpeg; or .html for a page that runs the pattern
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     /// The format, where the file's name does not give it
     #[arg(long, value_name = "FORMAT", value_parser = one_of(FORMATS), ignore_case = true)]
     to: Option<Target>,
-    /// A still's moment, or the length of a GIF or a strip [default: 0, or one period]
+    /// A still's moment, or the length of an animation or a strip [default: 0, or one period]
     #[arg(short, long, value_name = "N", allow_hyphen_values = true)]
     generations: Option<Generation>,
     /// Advance N generations first
@@ -83,10 +90,10 @@ struct StyleArgs {
     /// The panels in each row of a strip
     #[arg(long, value_name = "N", requires = "every", allow_hyphen_values = true)]
     columns: Option<u32>,
-    /// A GIF's frames a second, up to 50
+    /// An animation's frames a second: up to 50 in a GIF, and 120 in a video
     #[arg(long, value_name = "N", allow_hyphen_values = true)]
     speed: Option<f64>,
-    /// Keep a GIF's camera still, and let a spaceship cross the picture
+    /// Keep an animation's camera still, and let a spaceship cross the picture
     #[arg(long)]
     no_follow: bool,
 }
@@ -99,8 +106,9 @@ impl RenderArgs {
             FORMATS.iter().find(|(_, names)| names.iter().any(|name| extension.eq_ignore_ascii_case(name)));
         match self.to.or(named.map(|&(target, _)| target)) {
             Some(Target::Picture(format)) => self.draw(format, &sink),
+            Some(Target::Video(container)) => self.encode(container, &sink),
             Some(Target::Page) => self.write_page(&sink),
-            None => Err(sink.unknown_format(".png, .svg, .gif or .html")),
+            None => Err(sink.unknown_format(".png, .svg, .gif, .mp4, .webm or .html")),
         }
     }
 
@@ -162,6 +170,29 @@ impl RenderArgs {
     }
 
     fn draw(&self, format: PictureFormat, sink: &Sink) -> Outcome {
+        let (document, options) = self.prepare(format, sink)?;
+        let picture = Picture::of_with(&document, &options, &self.machine.options(), progress());
+        let picture = picture.map_err(|error| self.advise(error))?;
+        self.deliver(&picture, &picture.bytes[..], format, sink)
+    }
+
+    fn encode(&self, container: Container, sink: &Sink) -> Outcome {
+        let (document, options) = self.prepare(PictureFormat::Video, sink)?;
+        let mut ffmpeg = Ffmpeg::start(container)?;
+        let picture =
+            Picture::write_with(&document, &options, &self.machine.options(), ffmpeg.input(), progress());
+        let picture = picture.map_err(|error| match error {
+            // The pipe has closed, and ffmpeg can say why.
+            PictureError::Encoding(_) => {
+                ffmpeg.finish().err().unwrap_or(Failure::new("ffmpeg stopped reading the frames"))
+            }
+            error => self.advise(error),
+        })?;
+        self.deliver(&picture, ffmpeg.finish()?, options.format, sink)
+    }
+
+    /// Reads the pattern, and from then on catches Ctrl-C.
+    fn prepare(&self, format: PictureFormat, sink: &Sink) -> Outcome<(Document, PictureOptions)> {
         let mut options = self.options(format);
         if sink.is_stdout() && options.format != PictureFormat::Svg && io::stdout().is_terminal() {
             return Err(Failure::usage("a terminal cannot show this file")
@@ -172,23 +203,20 @@ impl RenderArgs {
         if let Some(Rect { left, top, .. }) = &mut options.region {
             (*left, *top) = (&*left + corner.x, &*top + corner.y);
         }
-
         interrupt::catch();
-        let mut progress = Progress::start();
-        let picture = Picture::of_with(&document, &options, &self.machine.options(), |generation| {
-            progress.update(|| (None, format!("generation {generation}")));
-            interrupt::check()
-        });
-        drop(progress);
-        let picture = picture.map_err(|error| self.advise(error))?;
-        let drawn = picture.stopped.clone().map_or(Ok(()), |error| Err(explain(error, &self.machine)));
-        report::both(drawn, self.deliver(&picture, &options, sink))
+        Ok((document, options))
     }
 
-    fn deliver(&self, picture: &Picture, options: &PictureOptions, sink: &Sink) -> Outcome {
-        sink.write(|out| out.write_all(&picture.bytes).map_err(|error| sink.write_failure(error)))?;
+    /// Saves the file and describes it, even if the run was cut short.
+    fn deliver(&self, picture: &Picture, mut file: impl Read, format: PictureFormat, sink: &Sink) -> Outcome {
+        let drawn = picture.stopped.clone().map_or(Ok(()), |error| Err(explain(error, &self.machine)));
+        let saved =
+            sink.write(|out| io::copy(&mut file, out).map(drop).map_err(|error| sink.write_failure(error)));
+        report::both(drawn, saved.and_then(|()| self.describe(picture, format, sink)))
+    }
 
-        if options.marks && picture.scale_log2 > 0 {
+    fn describe(&self, picture: &Picture, format: PictureFormat, sink: &Sink) -> Outcome {
+        if self.style.marks && picture.scale_log2 > 0 {
             report::warn("births and deaths are not marked, since a pixel holds many cells".to_string());
         }
         if let Some(left_out) = facts::left_out(picture) {
@@ -197,7 +225,7 @@ impl RenderArgs {
         if self.json {
             writeln!(io::stdout(), "{}", json(picture))?;
         } else if !sink.is_stdout() {
-            writeln!(io::stdout(), "{}", line(picture, options.format))?;
+            writeln!(io::stdout(), "{}", line(picture, format))?;
         }
         Ok(())
     }
@@ -234,6 +262,15 @@ impl RenderArgs {
     }
 }
 
+/// Shows the generation until it is dropped, and stops the work on Ctrl-C.
+fn progress() -> impl FnMut(&Generation) -> ControlFlow<()> {
+    let mut progress = Progress::start();
+    move |generation| {
+        progress.update(|| (None, format!("generation {generation}")));
+        interrupt::check()
+    }
+}
+
 /// `541x411 pixels, 10 for a cell; generations 150 to 179 in a seamless loop of 30 frames`
 fn line(picture: &Picture, format: PictureFormat) -> String {
     let Picture { width, height, frames, first_generation: first, generation: last, population, .. } =
@@ -248,7 +285,12 @@ fn line(picture: &Picture, format: PictureFormat) -> String {
         (_, PictureFormat::Gif, true) => {
             format!("generations {first} to {last} in a seamless loop of {frames} frames")
         }
-        (_, PictureFormat::Gif, false) => format!("generations {first} to {last} in {frames} frames"),
+        (_, PictureFormat::Video, true) => {
+            format!("generations {first} to {last} as a loop, in {frames} frames")
+        }
+        (_, PictureFormat::Gif | PictureFormat::Video, false) => {
+            format!("generations {first} to {last} in {frames} frames")
+        }
         _ => format!("generations {first} to {last} in {frames} panels"),
     };
     format!("{width}x{height} pixels, {scale}; {time}")

@@ -1,7 +1,7 @@
 //! `life run`
 
 use crate::args::{Destination, Input, MachineArgs, PATTERN_FORMATS, one_of, stride};
-use crate::report::{self, Outcome, facts, states::StatePrinter};
+use crate::report::{self, Failure, Outcome, facts, states::StatePrinter};
 use crate::runner::Runner;
 use crate::terminal::Screen;
 use herschel::{Document, Format, Generation};
@@ -21,6 +21,9 @@ pub struct RunArgs {
     /// Print the first state and every Kth after it
     #[arg(long, value_name = "K", allow_hyphen_values = true, value_parser = stride)]
     every: Option<Generation>,
+    /// Print boards in these two characters, dead then live, as in '.#'; a pipe gets nothing else
+    #[arg(long, value_name = "DL", allow_hyphen_values = true, value_parser = characters, conflicts_with = "json")]
+    chars: Option<String>,
     /// Save the result, in the format that the extension names
     #[arg(short, long, value_name = "FILE", requires = "generations")]
     output: Option<PathBuf>,
@@ -44,10 +47,15 @@ impl RunArgs {
         let generations = self.generations.clone().unwrap_or(DEFAULT_GENERATIONS.into());
         let sink = destination.as_ref().map(|destination| &destination.sink);
         let document = self.input.open(self.machine.limit(), sink)?.document;
+        let printer = self.printer(&document, screen)?;
         let mut runner = Runner::start(document, &self.machine, &from + &generations)?;
 
         let ran = runner.advance(&from).and_then(|()| match &self.every {
-            Some(every) => self.show_every(every, generations, &mut runner, screen),
+            Some(every) => self.show_every(every, generations, &mut runner, printer),
+            None if self.chars.is_some() => {
+                let ran = runner.advance(&generations);
+                ran.and_then(|()| self.show_every(&1u32.into(), Generation::default(), &mut runner, printer))
+            }
             None => runner.advance(&generations),
         });
         // However the run ended, it reached a whole generation. The engines are freed before it is written.
@@ -60,9 +68,22 @@ impl RunArgs {
     /// Where the last state goes as a file, if anywhere.
     fn destination(&self, screen: Screen) -> Outcome<Option<Destination>> {
         let printer = self.json.then_some("--json").or(self.every.as_ref().map(|_| "--every"));
+        let printer = printer.or(self.chars.as_ref().map(|_| "--chars"));
         let wants_file = self.to.is_some() || !screen.is_terminal() && printer.is_none();
         let path = self.output.clone().or(wants_file.then(|| "-".into()));
         path.map(|path| Destination::new(path, self.to, printer)).transpose()
+    }
+
+    fn printer(&self, document: &Document, screen: Screen) -> Outcome<StatePrinter> {
+        let characters = self.chars.as_ref().map(|text| text.chars().collect::<Vec<_>>());
+        let states = usize::from(document.rule.states());
+        match characters.as_ref().map(Vec::len) {
+            Some(count) if count != states => {
+                let message = format!("--chars has {count} characters, and the rule has {states} states");
+                Err(Failure::usage(message).hint("give one for each state, the dead one first"))
+            }
+            _ => Ok(StatePrinter::new(screen, self.json, characters)),
+        }
     }
 
     fn show_every(
@@ -70,10 +91,9 @@ impl RunArgs {
         every: &Generation,
         generations: Generation,
         runner: &mut Runner,
-        screen: Screen,
+        mut printer: StatePrinter,
     ) -> Outcome {
         let end = runner.simulation.generation() + generations;
-        let mut printer = StatePrinter::new(screen, self.json);
         let mut shown = printer.add(runner.simulation.document(), &mut runner.progress);
         while shown.is_ok() && runner.simulation.generation() + every <= end {
             let before = runner.simulation.generation().clone();
@@ -97,6 +117,7 @@ impl RunArgs {
         let mut out = io::stdout().lock();
         match destination {
             Some(destination) if destination.sink.is_stdout() => {}
+            _ if self.chars.is_some() => {}
             _ if self.json && self.every.is_none() => writeln!(out, "{}", facts::json(last))?,
             Some(_) if !self.json => writeln!(out, "{}", screen.wrap(&facts::line(last), 0))?,
             _ if self.every.is_some() => {}
@@ -107,4 +128,10 @@ impl RunArgs {
         }
         Ok(())
     }
+}
+
+fn characters(text: &str) -> Result<String, &'static str> {
+    let is_fit = |(at, character): (usize, char)| !character.is_control() && !text[..at].contains(character);
+    let are_fit = text.chars().count() >= 2 && text.char_indices().all(is_fit);
+    are_fit.then(|| text.into()).ok_or("expected two different characters, dead then live, as in '.#'")
 }

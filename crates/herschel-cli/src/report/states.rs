@@ -21,6 +21,10 @@ const BAND: i64 = 128;
 pub struct StatePrinter {
     screen: Screen,
     json: bool,
+    /// The user's character for each state. With them, a terminal gets plain rows as a pipe does.
+    characters: Option<Vec<char>>,
+    /// Whether a state is labelled even if its frame is that of the others.
+    labels_all: bool,
     frame: Option<Rect>,
     /// The buffered states; `None` once the frame is fixed.
     held: Option<Vec<Document>>,
@@ -29,8 +33,19 @@ pub struct StatePrinter {
 }
 
 impl StatePrinter {
-    pub fn new(screen: Screen, json: bool) -> StatePrinter {
-        StatePrinter { screen, json, frame: None, held: Some(Vec::new()), held_bytes: 0, is_blank: true }
+    pub fn new(screen: Screen, json: bool, characters: Option<Vec<char>>) -> StatePrinter {
+        let labels_all = characters.is_none() || screen.is_terminal();
+        let screen = Screen { window: screen.window.filter(|_| characters.is_none()), ..screen };
+        StatePrinter {
+            screen,
+            json,
+            characters,
+            labels_all,
+            frame: None,
+            held: Some(Vec::new()),
+            held_bytes: 0,
+            is_blank: true,
+        }
     }
 
     /// Prints a state, now or later.
@@ -48,7 +63,7 @@ impl StatePrinter {
                 return Ok(());
             }
         }
-        if self.screen.is_terminal() {
+        if self.screen.is_terminal() || self.characters.is_some() {
             progress.clear();
         }
         self.finish()?;
@@ -68,6 +83,7 @@ impl StatePrinter {
         let shared =
             self.frame.clone().filter(|frame| bounds.as_ref().is_none_or(|bounds| frame.encloses(bounds)));
         let (bordered, mut line) = (board.is_some(), facts::moment(state));
+        let is_labelled = self.labels_all || !bordered && shared.is_none();
         let frame = board.or(shared).or_else(|| {
             line += &format!(", box {}", facts::place(bounds.as_ref()?, state));
             bounds.filter(|bounds| is_readable(bounds, self.screen))
@@ -76,9 +92,18 @@ impl StatePrinter {
         self.is_blank = frame.is_none();
         // A write for each line would be slow.
         let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-        writeln!(out, "{gap}{}", self.screen.bold(self.screen.wrap(&line, 0)))?;
+        write!(out, "{gap}")?;
+        if is_labelled {
+            writeln!(out, "{}", self.screen.bold(self.screen.wrap(&line, 0)))?;
+        }
         for band in frame.iter().flat_map(|frame| self.bands(frame)) {
-            write!(out, "{}", TextPicture::for_screen(&state.pattern, &band, bordered, self.screen))?;
+            let picture = match &self.characters {
+                Some(characters) => {
+                    TextPicture::spelt(&state.pattern, &band, |state| characters[usize::from(state)])
+                }
+                None => TextPicture::for_screen(&state.pattern, &band, bordered, self.screen),
+            };
+            write!(out, "{picture}")?;
         }
         Ok(out.flush()?)
     }

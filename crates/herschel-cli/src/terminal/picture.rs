@@ -28,6 +28,11 @@ impl TextPicture {
             2..=26 => char::from(b'A' + state - 1),
             _ => '*',
         };
+        TextPicture::spelt(pattern, frame, glyph)
+    }
+
+    /// A character for each cell, by its state.
+    pub fn spelt(pattern: &Pattern, frame: &Rect, glyph: impl Fn(State) -> char) -> TextPicture {
         let dots = Dots::thumbnail(pattern, frame, u16::MAX, u16::MAX);
         TextPicture::of(&dots, (1, 1), 1, |rows, x| glyph(rows[0][x]).into())
     }

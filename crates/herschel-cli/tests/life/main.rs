@@ -20,5 +20,7 @@ mod stopping;
 #[cfg(unix)]
 mod terminal;
 #[cfg(unix)]
+mod video;
+#[cfg(unix)]
 mod view;
 mod web;

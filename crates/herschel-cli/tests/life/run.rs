@@ -130,3 +130,31 @@ fn every_with_json_is_an_object_a_line_and_the_file_is_still_the_last_state() {
     assert_eq!(states[2]["bounds"], Value::Null);
     assert_eq!(folder.life("info end.rle --json").json()["generation"], 133);
 }
+
+#[test]
+fn boards_in_the_readers_own_characters_are_all_that_a_pipe_gets() {
+    assert_eq!(
+        life("run blinker --board 3x3 -g 1 --every 1 --chars -█").text(),
+        "---\n███\n---\n\n-█-\n-█-\n-█-\n"
+    );
+    assert_eq!(life("run blinker -g 1 --every 1 --chars 01").text(), "000\n111\n000\n\n010\n010\n010\n");
+    assert_eq!(life("run blinker --board 3x3 -g 1 --chars ' #'").text(), " # \n # \n # \n");
+    assert_eq!(life("run 'A.B!' --rule B2/S/C3 -g 0 --chars .#+").text(), "#.+\n");
+    assert!(
+        life("run glider -g 8000 --every 8000 --chars .#").text().contains("box 3x3 at 2000,2000\n.#.\n")
+    );
+    for wrong in ["--chars .", "--chars ..", "--chars .#+", "--chars .# --json", "--chars .# --to rle"] {
+        life(&format!("run blinker {wrong}")).says(2, "--chars");
+    }
+}
+
+#[test]
+fn a_picture_is_a_pattern_that_no_save_replaces() {
+    let folder = Folder::new().with("a.pbm", "P1 2 1 1 0");
+    assert_eq!(
+        folder.life("run a.pbm --invert --size 4 --add block@5,0 -g 0 --chars .#").text(),
+        "##.##\n##.##\n"
+    );
+    folder.life("convert a.pbm a.pbm --to rle").says(1, "would be lost");
+    folder.life("run glider --size 10x10").says(1, "--board");
+}

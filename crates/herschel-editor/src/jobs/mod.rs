@@ -3,6 +3,7 @@
 pub mod advance;
 pub mod export;
 pub mod fate;
+mod image;
 pub mod portable;
 pub mod read;
 pub mod scene;
@@ -89,6 +90,19 @@ impl Job {
     }
 }
 
+impl Task {
+    /// Performs a task that reads a pattern or a scene.
+    fn read(self) -> TaskOutput {
+        match self {
+            Task::Read(source, options) => {
+                TaskOutput::Read(source.read(&options).map(Box::new).map_err(Into::into))
+            }
+            Task::Scene(source, options) => TaskOutput::Scene(source.read(options).map(Box::new)),
+            _ => unreachable!("no other task reads"),
+        }
+    }
+}
+
 /// What a running job may ask of whoever runs it.
 pub trait JobContext {
     /// The time since any fixed moment.
@@ -163,17 +177,29 @@ impl Executor {
                 let whole = self.engine.as_mut().map(|engine| engine.whole(context));
                 TaskOutput::Advance(whole.unwrap_or(advance::Advanced::NoEngine).into())
             }
-            Task::Read(source, options) => {
-                TaskOutput::Read(source.read(&options).map(Box::new).map_err(Into::into))
+            Task::Read(_, ReadOptions { memory, .. }) | Task::Scene(_, ReadOptions { memory, .. }) => {
+                match job.task.image() {
+                    None => job.task.read(),
+                    Some(image) => {
+                        let (task, options) = (PortableTask::Image(image), Options::default().memory(memory));
+                        return Progress::Portable(PortableJob {
+                            id,
+                            task,
+                            options,
+                            then: Some(job.task.into()),
+                        });
+                    }
+                }
             }
-            Task::Scene(source, options) => TaskOutput::Scene(source.read(options).map(Box::new)),
             Task::Rule { name, grid, pattern, options } => {
                 let found = options
                     .rulestring(&name, pattern.as_deref())
                     .map_err(|error| read::ReadFailure { why: error.to_string(), ..error.into() });
                 TaskOutput::Rule { rule: found.map(|found| found.rule), grid }
             }
-            Task::Portable(task, options) => return Progress::Portable(PortableJob { id, task, options }),
+            Task::Portable(task, options) => {
+                return Progress::Portable(PortableJob { id, task, options, then: None });
+            }
         };
         Progress::Done(JobResult { id, output })
     }

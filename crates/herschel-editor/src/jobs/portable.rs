@@ -1,10 +1,12 @@
-//! Jobs that can run in another address space, such as a second Web Worker: fates and downloads.
+//! Jobs that can run in another address space, such as a second Web Worker: fates, downloads and the decoding
+//! of pictures.
 //!
 //! A task and its output each travel as a packet. Both ends are the same build, so the packets have no version.
 
 use super::export::{self, Exported, ExportedFile, PictureTask};
 use super::fate::{FateReport, FateTask};
-use super::{JobContext, JobId, JobResult, TaskOutput};
+use super::image::ImageTask;
+use super::{JobContext, JobId, JobResult, Task, TaskOutput};
 use crate::Refusal;
 use crate::protocol::{Packet, split_line};
 use herschel::{Document, Format, Options};
@@ -21,6 +23,7 @@ pub(crate) enum PortableTask {
         #[serde(with = "super::transit::format")] Format,
     ),
     Picture(PictureTask),
+    Image(ImageTask),
 }
 
 /// A job that may be sent away, and the means to make its result from what comes back.
@@ -28,6 +31,8 @@ pub struct PortableJob {
     pub id: JobId,
     pub(super) task: PortableTask,
     pub(super) options: Options,
+    /// The task that reads the file which this one makes, back where the job came from.
+    pub(super) then: Option<Box<Task>>,
 }
 
 impl PortableTask {
@@ -37,13 +42,14 @@ impl PortableTask {
             PortableTask::Facts(document) => export::facts(&document, options, context),
             PortableTask::File(document, format) => export::file(&document, format, options, context),
             PortableTask::Picture(task) => task.run(options, context),
+            PortableTask::Image(task) => task.run(options),
         })
     }
 }
 
 impl PortableJob {
     pub(super) fn run(self, context: &dyn JobContext) -> JobResult {
-        JobResult { id: self.id, output: self.task.run(&self.options, context) }
+        finish(self.id, self.task.run(&self.options, context), self.then)
     }
 
     /// The packet for [`Self::answer`].
@@ -71,7 +77,14 @@ impl PortableJob {
             let exported: Exported = answer.and_then(unpack).map(file);
             TaskOutput::Export(exported)
         };
-        JobResult { id: self.id, output }
+        finish(self.id, output, self.then)
+    }
+}
+
+fn finish(id: JobId, output: TaskOutput, then: Option<Box<Task>>) -> JobResult {
+    match (output, then) {
+        (TaskOutput::Export(rows), Some(task)) => JobResult { id, output: task.read_rows(rows) },
+        (output, _) => JobResult { id, output },
     }
 }
 

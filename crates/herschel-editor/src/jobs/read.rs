@@ -31,8 +31,8 @@ pub enum Source {
     Typed(String),
     /// A built-in pattern's name, or the text of a pattern.
     Pasted(String),
-    /// A file's content. Its name is only a label.
-    Uploaded { name: String, bytes: Arc<[u8]> },
+    /// A file's content. Its name is only a label. The theme decides which parts of a photograph are alive.
+    Uploaded { name: String, bytes: Arc<[u8]>, is_theme_dark: bool },
     /// Anything that the command line takes for a pattern, files included.
     Path(PathBuf),
 }
@@ -46,7 +46,7 @@ impl Source {
                 Some(builtin) => options.resolve_text(builtin.name()),
                 None => options.parse("the pasted text", &text),
             },
-            Source::Uploaded { name, bytes } => {
+            Source::Uploaded { name, bytes, .. } => {
                 let name = format!("{:.200}", name.rsplit(['/', '\\']).next().unwrap_or_default());
                 let mut reading = options.read(&name, &bytes[..])?;
                 reading.document.name.get_or_insert(name.split('.').next().unwrap_or_default().into());

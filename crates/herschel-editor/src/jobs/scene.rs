@@ -62,6 +62,7 @@ impl Open {
         let board = sides.map(|sides| placement::board(sides, self.wrap)).transpose();
         let board = board.map_err(|error| format!("board: {error}"))?;
         placement::apply(&mut options, rule, board, parse("at", self.at, placement::point)?)?;
+        (options.size, options.invert) = (parse("size", self.size, str::parse)?, self.invert);
         let generation =
             parse("generation", self.generation, |text| text.replace(',', "").parse::<Generation>())?;
         let theme = parse("theme", self.theme, str::parse)?;
@@ -69,7 +70,7 @@ impl Open {
         let reading = match (self.pattern, self.name) {
             (Some(text), _) => Source::Typed(text).read(&options)?,
             _ if bytes.is_empty() => options.place("", Document::default(), None)?,
-            (_, Some(name)) => Source::Uploaded { name, bytes }.read(&options)?,
+            (_, Some(name)) => Source::Uploaded { name, bytes, is_theme_dark: false }.read(&options)?,
             _ => options.read("", &bytes[..])?,
         };
         let mut scene =

@@ -48,3 +48,18 @@ pub mod format {
         format.ok_or_else(|| de::Error::custom(format!("{name} is not written")))
     }
 }
+
+pub mod bytes {
+    use super::*;
+    use base64::Engine;
+    use base64::engine::general_purpose::URL_SAFE_NO_PAD as BASE64;
+    use std::sync::Arc;
+
+    pub fn serialize<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&BASE64.encode(bytes))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Arc<[u8]>, D::Error> {
+        BASE64.decode(String::deserialize(deserializer)?).map(Arc::from).map_err(de::Error::custom)
+    }
+}

@@ -103,8 +103,7 @@ fn unpack(text: &str) -> Result<String, Refusal> {
 }
 
 fn options(query: &str) -> Result<Open, Refusal> {
-    const FORM: &str =
-        "after the # come pattern=…, and then any of &rule=, &board=, &wrap, &at= and &generation=";
+    const FORM: &str = "after the # come pattern=…, and then any of &rule=, &board=, &wrap, &at=, &size=, &invert and &generation=";
     let mut open = Open { follows_script: true, ..Open::default() };
     for field in query.split('&').filter(|field| !field.is_empty()) {
         let (key, value) = field.split_once('=').unwrap_or((field, ""));
@@ -119,6 +118,8 @@ fn options(query: &str) -> Result<Open, Refusal> {
             "board" => open.board = bare,
             "wrap" => open.wrap = !matches!(bare.as_deref(), Some("false" | "0")),
             "at" => open.at = bare,
+            "size" => open.size = bare,
+            "invert" => open.invert = !matches!(bare.as_deref(), Some("false" | "0")),
             "generation" => open.generation = bare,
             _ => return Err(format!("this link is not understood: {FORM}")),
         }

@@ -84,3 +84,31 @@ fn a_mark_follows_a_ship_round_a_torus_for_ever() {
         assert_eq!(user.types("f").editor.marks(), [bounds.grown(1)], "{generation}");
     }
 }
+
+#[test]
+fn a_picture_is_decoded_elsewhere_and_only_a_large_photograph_is_shrunk() {
+    let opened = |bytes: &[u8], is_theme_dark| {
+        let (mut user, name) = (User::of("block"), "me.pgm".into());
+        user.editor
+            .load(Purpose::Open(None), Source::Uploaded { name, bytes: bytes.into(), is_theme_dark })
+            .unwrap();
+        send_away(&mut user);
+        user.editor.document().clone()
+    };
+    let picture =
+        |shade: fn(u32) -> u8| [b"P5 600 40 255 ".into(), Vec::from_iter((0..600 * 40).map(shade))].concat();
+    let (photograph, drawing) =
+        (picture(|at| (at % 600 * 256 / 600) as u8), picture(|at| (at % 7 * 40) as u8));
+    let cases = [
+        (&photograph, false, Some("300"), false),
+        (&photograph, true, Some("300"), true),
+        (&drawing, true, None, false),
+    ];
+    for (file, is_theme_dark, size, invert) in cases {
+        let mut options = ReadOptions::default();
+        (options.size, options.invert) = (size.map(|size| size.parse().unwrap()), invert);
+        let document = opened(file, is_theme_dark);
+        assert_eq!(document.pattern, options.read("", &file[..]).unwrap().document.pattern);
+        assert_eq!(document.name.unwrap(), "me");
+    }
+}

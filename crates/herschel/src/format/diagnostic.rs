@@ -36,6 +36,8 @@ pub enum Cause {
     Rule,
     /// It has cells outside its grid. They can be clipped, or the grid replaced.
     OutsideGrid,
+    /// An option means nothing for this kind of pattern.
+    Option,
     /// It is past one of the fixed limits.
     Limit,
     /// It needs more memory than the options allow.

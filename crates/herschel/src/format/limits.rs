@@ -20,6 +20,10 @@ pub(super) const MAX_PASTED: u64 = 8_000_000;
 /// The ways in which a file may spell its rule. Each is sought among rule files, and may have a table to compile.
 pub(super) const MAX_SPELLINGS: usize = 8;
 
+/// The pixels of a picture, and the cells that it may be scaled to: along a side, and in all.
+pub(super) const MAX_IMAGE_SIDE: u64 = 1 << 15;
+pub(super) const MAX_IMAGE_PIXELS: u64 = 1 << 27;
+
 /// The memory that reading may still use. It is charged before it is allocated, so running out is an error and never an
 /// abort.
 #[derive(Clone)]

@@ -2,6 +2,7 @@
 //!
 //! Reading goes bytes → text → draft → document: `read::unpack` takes off gzip, zip and encodings, `read::detect` tells
 //! the format, that format's parser fills in a draft, and `read::place` gives the draft its rule, grid and position.
+//! A picture is no text, and goes by way of `read::image`.
 //! Writing has one function for each format, over the rows or the tree of a pattern.
 
 pub(crate) mod apgcode;
@@ -18,8 +19,10 @@ mod write;
 pub use diagnostic::{Cause, Diagnostic, Location};
 pub use document::Document;
 pub(crate) use limits::DEFAULT_MEMORY;
-pub(crate) use read::Parsed;
-pub use read::{ReadOptions, Reading};
+#[cfg(feature = "picture")]
+pub use read::Image;
+pub use read::{ImageSize, ReadOptions, Reading};
+pub(crate) use read::{Parsed, Shades};
 pub use script::{Script, ScriptCommand};
 pub use write::WriteError;
 
@@ -54,6 +57,8 @@ pub enum Format {
     MCell,
     /// An object's code in Catagolue, such as `xq4_153`. It is only read.
     Apgcode,
+    /// A PNG, JPEG, GIF or PBM picture, with a cell for each dark pixel. It is only read.
+    Image,
 }
 
 impl Format {
@@ -91,6 +96,7 @@ impl fmt::Display for Format {
             Format::Life106 => "Life 1.06",
             Format::MCell => "MCell",
             Format::Apgcode => "apgcode",
+            Format::Image => "picture",
         })
     }
 }

@@ -28,6 +28,7 @@ use crate::geometry::Rect;
 use crate::num::{Generation, Population};
 use crate::simulation::{Options, RunError};
 use num_bigint::BigUint;
+use std::io::Write;
 use std::ops::ControlFlow;
 
 /// A PNG, SVG or GIF file of a pattern, and facts about it.
@@ -48,7 +49,7 @@ use std::ops::ControlFlow;
 #[derive(Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Picture {
-    /// The file.
+    /// The file, unless it was [written elsewhere](Self::write_with).
     pub bytes: Vec<u8>,
     /// The pixels across.
     pub width: u32,
@@ -88,11 +89,24 @@ impl Picture {
         document: &Document,
         options: &PictureOptions,
         machine: &Options,
+        progress: impl FnMut(&Generation) -> ControlFlow<()>,
+    ) -> Result<Picture, PictureError> {
+        let mut bytes = Vec::new();
+        let picture = Self::write_with(document, options, machine, &mut bytes, progress)?;
+        Ok(Picture { bytes, ..picture })
+    }
+
+    /// The same as [`Self::of_with`], but the file goes to `out`. Video goes a frame at a time.
+    pub fn write_with(
+        document: &Document,
+        options: &PictureOptions,
+        machine: &Options,
+        mut out: impl Write,
         mut progress: impl FnMut(&Generation) -> ControlFlow<()>,
     ) -> Result<Picture, PictureError> {
         options.check()?;
         let recorder = recorder::Recorder::new(document, options, machine, &mut progress)?;
-        renderer::Renderer::new(document, options, machine).make(recorder)
+        renderer::Renderer::new(document, options, machine).make(recorder, &mut out)
     }
 }
 

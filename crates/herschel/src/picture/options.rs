@@ -15,6 +15,9 @@ pub enum PictureFormat {
     Svg,
     /// An animation.
     Gif,
+    /// An animation as frames for a video encoder, in YUV4MPEG2. They are not compressed, so give them to
+    /// [`Picture::write_with`](super::Picture::write_with).
+    Video,
 }
 
 impl PictureFormat {
@@ -57,7 +60,7 @@ pub struct PictureOptions {
     pub marks: bool,
     /// The panels in each row of a strip.
     pub columns: Option<u32>,
-    /// An animation's frames a second, from 0.01 to 50.
+    /// An animation's frames a second, from 0.01 to 50, or for video to 120.
     pub speed: Option<f64>,
     /// Whether an animation's camera moves with a spaceship or a puffer, as it does by default.
     pub follow: bool,
@@ -85,7 +88,7 @@ impl Default for PictureOptions {
 
 impl PictureOptions {
     pub(super) fn is_animated(&self) -> bool {
-        self.format == PictureFormat::Gif
+        matches!(self.format, PictureFormat::Gif | PictureFormat::Video)
     }
 
     pub(super) fn is_strip(&self) -> bool {
@@ -99,10 +102,13 @@ impl PictureOptions {
             Self { region: Some(region), .. } if region.is_empty() => "the region holds no cells",
             Self { columns: Some(0), .. } => "a strip needs at least 1 column",
             Self { columns: Some(_), .. } if !self.is_strip() => "only a strip has columns",
-            Self { speed: Some(_), .. } if !self.is_animated() => "only a GIF has a speed",
+            Self { speed: Some(_), .. } if !self.is_animated() => "only a GIF or a video has a speed",
             // Browsers slow a GIF down if it asks for more.
-            Self { speed: Some(speed), .. } if !(0.01..=50.0).contains(speed) => {
+            Self { speed: Some(speed), format: PictureFormat::Gif, .. } if !(0.01..=50.0).contains(speed) => {
                 "the speed must be from 0.01 to 50 frames a second"
+            }
+            Self { speed: Some(speed), .. } if !(0.01..=120.0).contains(speed) => {
+                "the speed must be from 0.01 to 120 frames a second"
             }
             _ => return Ok(()),
         };

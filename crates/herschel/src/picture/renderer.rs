@@ -6,7 +6,7 @@ use super::painter::{Painter, PictureFrame, caption};
 use super::panel::CameraOffset;
 use super::plan::FramePlan;
 use super::recorder::Recorder;
-use super::surface::{Gif, Raster, Svg};
+use super::surface::{Gif, Raster, Svg, Video};
 use super::{Picture, PictureError, PictureFormat, PictureOptions};
 use crate::format::Document;
 use crate::geometry::Rect;
@@ -15,7 +15,7 @@ use crate::pattern::Pattern;
 use crate::simulation::{Options, RunError};
 use crate::text::printable;
 use crate::view::{AGE_FRAMES, Palette};
-use std::io;
+use std::io::{self, Write};
 
 const MOST_PIXELS: u64 = 1 << 26;
 /// In all frames together, which bounds the time that drawing takes.
@@ -29,6 +29,8 @@ const SMALL_BOARD: u32 = 256;
 const LONGEST_CAPTION: usize = 31;
 /// How long an animation that does not loop pauses on its last frame, in hundredths of a second.
 const FINAL_PAUSE: f64 = 100.0;
+/// Players do not loop, so by default a video repeats its loop for this long, in hundredths of a second.
+const LEAST_VIDEO: f64 = 400.0;
 
 pub(super) struct Renderer<'a> {
     document: &'a Document,
@@ -55,22 +57,32 @@ impl<'a> Renderer<'a> {
         Renderer { document, options, palette, memory: machine.memory as u64 / 4 }
     }
 
-    pub fn make(&self, mut recorder: Recorder) -> Result<Picture, PictureError> {
+    pub fn make(&self, mut recorder: Recorder, out: &mut dyn Write) -> Result<Picture, PictureError> {
         let Scene { earlier, mut frames, layout, seamless, left_out } = self.scene(&mut recorder)?;
         recorder.free_engines()?;
         let region = layout.panel.rect();
-        let mut painter = Painter::new(&layout, &self.palette, self.inside(&region), self.options, &frames);
-        earlier.iter().for_each(|frame| painter.remember(frame));
-        let bytes = match self.options.is_animated() {
-            true => self.animate(painter, &mut frames, seamless, &mut recorder),
-            false => self.still(painter, &frames),
+        let painter = |frames: &[PictureFrame]| {
+            let mut painter =
+                Painter::new(&layout, &self.palette, self.inside(&region), self.options, frames);
+            earlier.iter().for_each(|frame| painter.remember(frame));
+            painter
         };
+        let mut deliver =
+            |file: Vec<u8>, frames| out.write_all(&file).map(|()| (layout.width, layout.height, frames));
+        let written = match self.options.format {
+            PictureFormat::Video => self.video(painter, &mut frames, seamless, &mut recorder, out),
+            PictureFormat::Gif => self
+                .gif(painter(&frames), &mut frames, seamless, &mut recorder)
+                .and_then(|file| deliver(file, frames.len())),
+            _ => self.still(painter(&frames), &frames).and_then(|file| deliver(file, frames.len())),
+        };
+        let (width, height, count) = written.map_err(|error| PictureError::Encoding(error.to_string()))?;
         let (first, last) = (&frames[0], &frames[frames.len() - 1]);
         Ok(Picture {
-            bytes: bytes.map_err(|error| PictureError::Encoding(error.to_string()))?,
-            width: layout.width,
-            height: layout.height,
-            frames: frames.len(),
+            bytes: Vec::new(),
+            width,
+            height,
+            frames: count,
             seamless: seamless && recorder.stopped.is_none(),
             first_generation: first.generation.clone(),
             generation: last.generation.clone(),
@@ -222,17 +234,14 @@ impl<'a> Renderer<'a> {
     }
 
     /// Encodes a GIF. If it is stopped or runs out of memory, the frames not yet drawn are removed from `frames`.
-    fn animate(
+    fn gif(
         &self,
         mut painter: Painter,
         frames: &mut Vec<PictureFrame>,
         loops: bool,
         recorder: &mut Recorder,
     ) -> io::Result<Vec<u8>> {
-        // Short loops go slowly, since a blinker at full speed is a strobe light.
-        let usual = (200 / frames.len()).clamp(5, if frames.len() > 3 { 20 } else { 40 });
-        let delay = self.options.speed.map_or(usual as f64, |speed| 100.0 / speed);
-        let layout = painter.layout;
+        let (layout, delay) = (painter.layout, self.delay(frames.len()));
         let (mut gif, was_stopped) = (Gif::new(layout.width, layout.height)?, recorder.stopped.is_some());
         for number in 0..frames.len() {
             let mut raster = Raster::new(layout.width, layout.height);
@@ -253,6 +262,42 @@ impl<'a> Renderer<'a> {
             }
         }
         gif.finish()
+    }
+
+    /// Writes video, and gives its width, height and number of frames. If it is stopped, the frames that were never
+    /// drawn are removed from `frames`.
+    fn video<'p>(
+        &self,
+        new_painter: impl Fn(&[PictureFrame]) -> Painter<'p>,
+        frames: &mut Vec<PictureFrame>,
+        loops: bool,
+        recorder: &mut Recorder,
+        out: &mut dyn Write,
+    ) -> io::Result<(u32, u32, usize)> {
+        let (mut painter, length) = (new_painter(frames), frames.len());
+        let (layout, delay, was_stopped) = (painter.layout, self.delay(length), recorder.stopped.is_some());
+        let repeats = loops && !was_stopped && self.options.generations.is_none();
+        let rounds = if repeats { (LEAST_VIDEO / (delay * length as f64)).ceil() as usize } else { 1 };
+        let mut video = Video::new(out, layout.width, layout.height, 100.0 / delay)?;
+        for number in (0..length).cycle().take(rounds * length) {
+            if video.frames > 0 && !was_stopped && !recorder.report(&frames[number].generation) {
+                break;
+            } else if video.frames > 0 && number == 0 {
+                painter = new_painter(frames);
+            }
+            let mut raster = Raster::new(layout.width, layout.height);
+            painter.paint(&mut raster, &frames[number..=number]);
+            video.add(&raster)?;
+        }
+        frames.truncate(video.frames);
+        Ok((video.width, video.height, video.frames))
+    }
+
+    /// How long each of so many frames shows, in hundredths of a second.
+    fn delay(&self, frames: usize) -> f64 {
+        // Short loops go slowly, since a blinker at full speed is a strobe light.
+        let usual = (200 / frames).clamp(5, if frames > 3 { 20 } else { 40 });
+        self.options.speed.map_or(usual as f64, |speed| 100.0 / speed)
     }
 }
 

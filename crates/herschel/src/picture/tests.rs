@@ -140,7 +140,7 @@ proptest! {
         let (images, skipped) = match format {
             Png => (vec![Image::of_png(&picture.bytes)], generations),
             Svg => (vec![Image::of_svg(&picture.bytes)], generations),
-            Gif => (Image::of_gif(&picture.bytes).into_iter().map(|(image, _)| image).collect(), 0),
+            _ => (Image::of_gif(&picture.bytes).into_iter().map(|(image, _)| image).collect(), 0),
         };
         prop_assert_eq!(images.len(), generations + 1 - skipped - usize::from(picture.seamless));
         prop_assert!(region.as_ref().is_none_or(|region| *region == picture.region));

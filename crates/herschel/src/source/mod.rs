@@ -1,5 +1,6 @@
 //! From what people type to a pattern: a file, a name, a code, a recipe or the cells themselves.
 
+mod lettering;
 mod random;
 mod reading;
 mod shell;
@@ -25,11 +26,12 @@ impl Document {
 impl ReadOptions {
     /// Finds a pattern as the command line does. The source is the first of these that it can be:
     ///
-    /// 1. `-` for standard input, or a file.
+    /// 1. `-` for standard input, or a file, which may be a picture.
     /// 2. The name of a [`Builtin`].
     /// 3. An apgcode, with or without its rule: `xq4_153`, `xq4_153/b3s23`.
     /// 4. `random:WxH[:DENSITY[:SEED]]`, the same on every machine, or a census's `soup:SYMMETRY:SEED`.
-    /// 5. The text of a pattern, such as `bo$2bo$3o!` or `.O./..O/OOO`.
+    /// 5. `text:WORDS`, for those letters in live cells. A line ends at a newline or at `\n`.
+    /// 6. The text of a pattern, such as `bo$2bo$3o!` or `.O./..O/OOO`.
     ///
     /// Since it reads files, give text from strangers to [`Self::resolve_text`] instead.
     pub fn resolve(&self, source: impl AsRef<OsStr>) -> Result<Reading, Diagnostic> {
@@ -63,6 +65,8 @@ impl ReadOptions {
             Some(self.place(builtin.name(), builtin.document(), None))
         } else if let Some(recipe) = after("random", text) {
             Some(self.random(recipe))
+        } else if let Some(words) = after("text", text) {
+            Some(self.lettering(words))
         } else {
             after("soup", text).map(|recipe| self.soup(recipe))
         }
@@ -85,6 +89,12 @@ impl ReadOptions {
         let reading =
             self.place(&name, Document { name: Some(name.clone()), ..pattern.into() }, Some(frame))?;
         Ok(Reading { is_seed_chosen: recipe.is_seed_chosen, ..reading })
+    }
+
+    fn lettering(&self, words: &str) -> Result<Reading, Diagnostic> {
+        let shades = lettering::draw(words)?;
+        let name = words.replace("\\n", " ").split_whitespace().collect::<Vec<_>>().join(" ");
+        self.place_lettering(name, shades)
     }
 
     fn soup(&self, recipe: &str) -> Result<Reading, Diagnostic> {

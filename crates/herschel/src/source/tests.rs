@@ -104,3 +104,38 @@ fn a_faulty_recipe_is_explained() {
         assert!(refusal(source).contains(cause), "{source}: {}", refusal(source));
     }
 }
+
+#[test]
+fn text_is_drawn_in_centred_lines() {
+    let hi = "O...O..O./O...O..../O...O.OO./OOOOO..O./O...O..O./O...O..O./O...O.OOO";
+    assert_eq!(cells("text:Hi"), cells(hi));
+    assert_eq!(cells(r"text:Hi\n!"), cells(hi).union(&cells("text:!").shifted(4, 10)));
+    assert_eq!(cells("text:Hi\n!"), cells(r"text:Hi\n!"));
+    assert_eq!(Document::resolve("text:a.rle\\nb").unwrap().name.unwrap(), "a.rle b");
+
+    let options = ReadOptions { size: "27".parse().ok(), ..ReadOptions::default() };
+    let large = options.resolve("text:Hi").unwrap().document.pattern;
+    assert_eq!((large.bounds(), large.population()), (Some(Rect::new(0, 0, 27, 21)), (9 * 26u32).into()));
+}
+
+#[test]
+fn each_character_has_a_shape_of_its_own() {
+    let accented =
+        "ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÐÑÒÓÔÕÖØÙÚÛÜÝÞßàáâãäåæçèéêëìíîïðñòóôõöøùúûüýþÿąčďęěğİıłńőřśşšșţůűźżžễộợứ¡¿";
+    let mut shapes = std::collections::HashSet::new();
+    for character in ('!'..='~').chain(accented.chars()) {
+        assert!(shapes.insert(cells(&format!("text:H{character}"))), "{character}");
+    }
+    assert_eq!(
+        cells("text:Nguyễn Zoë O’Brien í"),
+        cells("text:Nguye\u{302}\u{303}n Zoe\u{308} O'Brien i\u{301}")
+    );
+}
+
+#[test]
+fn text_that_cannot_be_drawn_is_refused() {
+    assert!(refusal("text:a李").contains("the font has no \"李\" (U+674E)"));
+    assert!(refusal("text:\u{301}").contains("U+0301"));
+    assert!(refusal("text: ").contains("no letters"));
+    assert!(refusal(&format!("text:{}", "W".repeat(2001))).contains("past the limit"));
+}

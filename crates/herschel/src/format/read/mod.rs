@@ -6,6 +6,7 @@ mod declared;
 mod detect;
 mod digits;
 mod draft;
+mod image;
 mod layout;
 mod life;
 mod list;
@@ -31,6 +32,10 @@ use crate::geometry::{Point, Rect, Topology};
 use crate::rule::Rule;
 pub(super) use declared::declared_rule;
 use draft::DraftDocument;
+#[cfg(feature = "picture")]
+pub use image::Image;
+pub use image::ImageSize;
+pub(crate) use image::Shades;
 use rule_file::{RuleSources, embedded};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -58,6 +63,10 @@ pub struct ReadOptions {
     /// Where the top-left corner of the pattern's box as typed goes, counted from the board's top-left cell if
     /// there is a board.
     pub at: Option<Point>,
+    /// Scales a picture and dithers it, or scales lettering. Any other pattern is refused.
+    pub size: Option<ImageSize>,
+    /// Takes a picture's light pixels and not its dark ones, or cuts lettering out of its box. Any other pattern is refused.
+    pub invert: bool,
     /// Drops cells outside the grid, with a warning, instead of refusing them.
     pub clip: bool,
     /// Refuses a file that would be read with a [`Cause::Doubtful`] warning.
@@ -76,6 +85,8 @@ impl Default for ReadOptions {
             rule: None,
             topology: None,
             at: None,
+            size: None,
+            invert: false,
             clip: false,
             strict: false,
             rule_dirs: Vec::new(),
@@ -93,10 +104,10 @@ pub struct Reading {
     pub document: Document,
     /// What the user should hear of.
     pub warnings: Vec<Diagnostic>,
-    /// The format that it was in, if it came from text.
+    /// The format that it was in, if it came from a file or a text.
     pub format: Option<Format>,
-    /// Whether the file holds more than was read: a second pattern, an unused rule, a timeline's other frames, or
-    /// other members of a zip. Saving the document over that file would lose them.
+    /// Whether the file holds more than was read: a second pattern, an unused rule, a timeline's other frames, other
+    /// members of a zip, or the pixels of a picture. Saving the document over that file would lose them.
     pub is_partial: bool,
     /// The width and height of a typed grid that has dead margins and lies on the plane. Whoever typed it may
     /// have meant a board of that size.
@@ -125,6 +136,7 @@ impl ReadOptions {
     /// # Ok::<(), herschel::Diagnostic>(())
     /// ```
     pub fn place(&self, name: &str, document: Document, frame: Option<Rect>) -> Result<Reading, Diagnostic> {
+        self.refuse_image_options(name)?;
         let mut draft = DraftDocument::new(self, MemoryBudget::new(self.memory));
         draft.marked = document.rule.marks().is_some() && self.rule.as_ref().is_some_and(Rule::folds_marks);
         (draft.document, draft.frame) = (document, frame);
@@ -151,8 +163,15 @@ impl ReadOptions {
         folder: Option<&Path>,
     ) -> Result<Parsed, Diagnostic> {
         let mut budget = MemoryBudget::new(self.memory);
+        let in_file = |diagnostic: Diagnostic| diagnostic.in_file(name);
+        let mut unpacker = unpack::Unpacker::new(&mut budget);
+        let bytes = unpacker.bytes_of(&mut input, size).map_err(in_file)?;
+        if Format::is_image(&bytes) {
+            return Ok((self.read_image(name, &bytes, budget.left()).map_err(in_file)?, None));
+        }
+        self.refuse_image_options(name)?;
         let unpack::Unpacked { name, mut text, rules, is_partial } =
-            unpack::text_of(name, &mut input, size, &mut budget).map_err(|e| e.in_file(name))?;
+            unpacker.text_of(name, bytes).map_err(in_file)?;
         let start = embedded::uncomment(&mut text);
         let locate = |diagnostic: Diagnostic| diagnostic.located_in(&text).in_file(&name);
         let (pattern, embedded) = text.split_at(start);
@@ -186,6 +205,7 @@ fn draw<'a>(text: &'a str, draft: &mut DraftDocument<'a>) -> Result<Format, Diag
         Format::Life106 => life::read_106,
         Format::MCell => mcell::read,
         Format::Apgcode => apgcode::read,
+        Format::Image => unreachable!("no text is taken for a picture"),
     };
     for line in text::filled_lines(found.preface) {
         if found.format == Format::Rle { draft.heading(line) } else { draft.note(line) }?;

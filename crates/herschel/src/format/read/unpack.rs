@@ -15,31 +15,33 @@ pub(super) struct Unpacked {
     pub is_partial: bool,
 }
 
-/// The pattern in this input. `size` is the input's, or 0 if that is not known.
-pub(super) fn text_of(
-    name: &str,
-    input: &mut dyn Read,
-    size: u64,
-    budget: &mut MemoryBudget,
-) -> Result<Unpacked, Diagnostic> {
-    let mut unpacker = Unpacker { budget, unpacked: 0 };
-    let bytes = unpacker.read_all(input, size, |error| unreadable(&error))?;
-    unpacker.unpacked = 0;
-    let bytes = unpacker.gunzip(bytes)?;
-    if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"PK\x05\x06") {
-        unpacker.only_pattern(name, &bytes)
-    } else {
-        Ok(Unpacked { name: name.into(), text: text::decode(bytes, budget)?, ..Unpacked::default() })
-    }
-}
-
-struct Unpacker<'a> {
+pub(super) struct Unpacker<'a> {
     budget: &'a mut MemoryBudget,
     /// Counted over all layers and members, so that no nesting takes long.
     unpacked: usize,
 }
 
-impl Unpacker<'_> {
+impl<'a> Unpacker<'a> {
+    pub fn new(budget: &'a mut MemoryBudget) -> Self {
+        Unpacker { budget, unpacked: 0 }
+    }
+
+    /// The input, without any gzip. `size` is the input's, or 0 if that is not known.
+    pub fn bytes_of(&mut self, input: &mut dyn Read, size: u64) -> Result<Vec<u8>, Diagnostic> {
+        let bytes = self.read_all(input, size, |error| unreadable(&error))?;
+        self.unpacked = 0;
+        self.gunzip(bytes)
+    }
+
+    /// The pattern in those bytes.
+    pub fn text_of(&mut self, name: &str, bytes: Vec<u8>) -> Result<Unpacked, Diagnostic> {
+        if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"PK\x05\x06") {
+            self.only_pattern(name, &bytes)
+        } else {
+            Ok(Unpacked { name: name.into(), text: text::decode(bytes, self.budget)?, ..Unpacked::default() })
+        }
+    }
+
     fn read_all(
         &mut self,
         input: &mut dyn Read,

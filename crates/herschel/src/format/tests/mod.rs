@@ -1,4 +1,6 @@
 mod containers;
+#[cfg(feature = "picture")]
+mod images;
 mod misreading;
 mod placing;
 mod reading;

@@ -3,11 +3,13 @@
 mod gif;
 mod raster;
 mod svg;
+mod video;
 
 pub(crate) use gif::Gif;
 pub(crate) use raster::Raster;
 pub(crate) use svg::Svg;
 pub(super) use svg::escaped;
+pub(crate) use video::Video;
 
 use crate::view::Colour;
 

@@ -69,7 +69,10 @@ impl ReadOptions {
 
     fn unpacked(&self, path: &Path) -> Option<Unpacked> {
         let (mut file, size) = os::open(path).ok()?;
-        unpack::text_of(&path.to_string_lossy(), &mut file, size, &mut MemoryBudget::new(self.memory)).ok()
+        let mut budget = MemoryBudget::new(self.memory);
+        let mut unpacker = unpack::Unpacker::new(&mut budget);
+        let bytes = unpacker.bytes_of(&mut file, size).ok()?;
+        unpacker.text_of(&path.to_string_lossy(), bytes).ok()
     }
 }
 
