@@ -3,7 +3,7 @@
 /** @import { Cells } from "./cells.js" */
 /** @import { Fate } from "./engine.js" */
 /** @import { Mark } from "./grid.js" */
-import { differences, fromPicture, fromRle, neighbourCount } from "./cells.js";
+import { cellAt, differences, fromPicture, fromRle, neighbourCount, placeOf } from "./cells.js";
 import { fateOf, nextGeneration } from "./engine.js";
 import { inMetapixels } from "./metapixels.js";
 
@@ -41,6 +41,12 @@ function marksOf(cells, wanted, meaningOf) {
   return new Map(differences(cells, wanted).map((cell) => [cell, { sign: wanted.has(cell) ? "+" : "×", meaning: meaningOf(cell) }]));
 }
 
+/**
+ * Numbers the cells, so that the reader can count along.
+ * @type {(cells: string[], noun: string) => [string, Mark][]}
+ */
+const numbered = (cells, noun) => cells.map((cell, at) => [cell, { sign: `${at + 1}`, meaning: `is ${noun} number ${at + 1}` }]);
+
 /** @param {Fate} fate */
 function outcomeOf({ fate, lifespan, period, final_population: population }) {
   const after = () => `after ${counted(lifespan, "generation")}`;
@@ -74,7 +80,22 @@ function prediction(now, praise, rule) {
   };
 }
 
+/**
+ * The R-pentomino that differs least from these cells, of all its turns and places on a grid of 5×5.
+ * @param {Cells} cells
+ */
+function nearestPentomino(cells) {
+  const shape = [...fromPicture(".OO/OO./.O.")].map(placeOf);
+  const turns = [0, 1, 2, 3, 4, 5, 6, 7].map((turn) => shape.map(([x, y]) => [turn & 1 ? 2 - x : x, turn & 2 ? 2 - y : y]).map(([x, y]) => (turn & 4 ? [y, x] : [x, y])));
+  const corners = [...fromPicture(blank(3), ".")].map(placeOf);
+  const all = corners.flatMap(([left, top]) => turns.map((turn) => new Set(turn.map(([x, y]) => cellAt(left + x, top + y)))));
+  return all.reduce((best, next) => (differences(cells, next).length < differences(cells, best).length ? next : best));
+}
+
 const STAR = "2,2";
+const GLIDER = fromPicture("...../..O../...O./.OOO./.....");
+/** Where the glider that is to be stopped crosses the grid. */
+const PATH = [4, 5, 6, 7].map((step) => cellAt(step, step));
 /** Gosper's gun, placed so that the lesson's grid lies over its left half. */
 const GUN = fromRle(`#CXRLE Pos=-10,-2
 24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!`);
@@ -91,8 +112,9 @@ export const LESSONS = {
       const next = await nextGeneration(cells);
       const text = `The star ${futureOf(STAR, cells, next)}.`;
       if (next.has(STAR)) return { isRight: true, text: `${text} Any three of its eight neighbours will do.` };
-      const distant = [...cells].filter((cell) => neighbourCount(new Set([STAR]), cell) === 0);
-      return { isRight: false, text, marks: new Map(distant.map((cell) => [cell, { sign: "×", meaning: "does not touch the star, so it does not count" }])) };
+      const touching = [...cells].filter((cell) => neighbourCount(new Set([STAR]), cell) > 0);
+      const marks = marksOf(cells, new Set(touching), () => "does not touch the star, so it does not count");
+      return { isRight: false, text, marks: new Map([...marks, ...numbered(touching, "live neighbour")]) };
     },
   },
 
@@ -118,7 +140,8 @@ export const LESSONS = {
     speed: 4,
     async check(cells) {
       const fate = await fateOf(cells);
-      return { isRight: fate.fate === "spaceship", text: outcomeOf(fate) };
+      if (fate.fate === "spaceship") return { isRight: true, text: outcomeOf(fate) };
+      return { isRight: false, text: outcomeOf(fate), marks: marksOf(cells, GLIDER, (cell) => `is ${GLIDER.has(cell) ? "alive" : "dead"} in a glider`) };
     },
   },
 
@@ -131,6 +154,7 @@ export const LESSONS = {
       const next = await nextGeneration(cells);
       const lost = [...cells].filter((cell) => !fromPicture(this.picture, "X").has(cell) && !next.has(cell));
       const marks = new Map(lost.map((cell) => [cell, { sign: "×", meaning: futureOf(cell, cells, next) }]));
+      for (const cell of PATH) if (!cells.has(cell)) marks.set(cell, { sign: "↘\ufe0e", meaning: "is open, and in the glider's path" });
       const text = fate.escaping ? `${fate.escaping === 1 ? "A glider gets" : `${fate.escaping} spaceships get`} away.` : outcomeOf(fate);
       return { isRight: false, text, marks };
     },
@@ -140,10 +164,14 @@ export const LESSONS = {
     picture: blank(5),
     speed: 60,
     async check(cells) {
-      if (cells.size !== 5) return { isRight: false, text: `You have ${counted(cells.size, "live cell")}. Use exactly five.` };
+      if (cells.size !== 5) return { isRight: false, text: `You have ${counted(cells.size, "live cell")}. Use exactly five.`, marks: new Map(numbered([...cells], "live cell")) };
       const fate = await fateOf(cells);
-      const isRight = fate.lifespan >= 1000;
-      return { isRight, text: `${outcomeOf(fate)} ${isRight ? "All that from five cells!" : "Can you make it last longer?"}` };
+      if (fate.lifespan >= 1000) return { isRight: true, text: `${outcomeOf(fate)} All that from five cells!` };
+      const wanted = nearestPentomino(cells);
+      // One move at a time leaves the reader something to find.
+      const move = [false, true].flatMap((isWanted) => differences(cells, wanted).filter((cell) => wanted.has(cell) === isWanted).slice(0, 1));
+      const marks = [...marksOf(cells, wanted, (cell) => `is ${wanted.has(cell) ? "alive" : "dead"} in the nearest R-pentomino`)].filter(([cell]) => move.includes(cell));
+      return { isRight: false, text: `${outcomeOf(fate)} Can you make it last longer? Try moving the × to the +.`, marks: new Map(marks) };
     },
   },
 
@@ -168,8 +196,11 @@ export const LESSONS = {
     speed: 15,
     async check(cells) {
       const fate = await fateOf(cells);
-      const isRight = fate.fate === "oscillator" || fate.fate === "spaceship";
-      return { isRight, text: `${outcomeOf(fate)} ${isRight ? "Now zoom out, slowly, and find it." : "Try one that blinks or travels from the start."}` };
+      if (fate.fate === "oscillator" || fate.fate === "spaceship") return { isRight: true, text: `${outcomeOf(fate)} Now zoom out, slowly, and find it.` };
+      const next = await nextGeneration(cells);
+      const changes = marksOf(cells, next, (cell) => futureOf(cell, cells, next));
+      const marks = changes.size > 0 ? changes : new Map([...cells].map((cell) => [cell, { sign: "=", meaning: futureOf(cell, cells, next) }]));
+      return { isRight: false, text: `${outcomeOf(fate)} Try one that blinks or travels from the start.`, marks };
     },
   },
 };

@@ -11,7 +11,7 @@ const PHONE = { viewport: { width: 320, height: 568 } };
 /** For each lesson, answers in turn: the cells to switch after Start again, as row and column, and the verdict. */
 const ANSWERS = {
   neighbours: [
-    ["22 23 55", /^Not yet.*2 live neighbours, so it stays dead.*× Row 5, column 5 does not touch/],
+    ["22 23 55", /^Not yet.*2 live neighbours, so it stays dead.*× Row 5, column 5 does not touch.*2 Row 2, column 3 is live neighbour number 2/],
     ["22 34 43", /Right.*3 live neighbours, so it is born/],
   ],
   "dying-out": [
@@ -28,16 +28,17 @@ const ANSWERS = {
     ["23 33 43", /Right/],
   ],
   glider: [
-    ["33", /^Not yet/],
+    ["33", /^Not yet.*× Row 3, column 3 is dead in a glider.*\+ Row 4, column 2 is alive in a glider/],
     ["42", /Right.*travels.*every 4 generations/],
   ],
   "stop-a-glider": [
-    ["11 88", /^Not yet. A glider gets away\.× Row 8, column 8 has 0 live neighbours, so it dies\.$/],
+    ["11 88", /^Not yet. A glider gets away\.× Row 8, column 8 has 0 live neighbours, so it dies\.↘.? Row 5, column 5 is open, and in the glider's path/],
     ["66 67 76 77", /Right.*Nothing gets away/],
   ],
   "five-cells": [
-    ["11", /^Not yet.*exactly five/],
+    ["11", /^Not yet.*exactly five\.1 Row 1, column 1 is live cell number 1/],
     ["31 32 33 34 35", /^Not yet.*after 6 generations, with 12 cells/],
+    ["23 24 32 33 55", /^Not yet.*× Row 5, column 5 is dead in the nearest.*\+ Row 4, column 3 is alive in the nearest/],
     ["23 24 32 33 43", /Right.*1,103 generations, with 116 cells/],
   ],
   gun: [
@@ -49,7 +50,8 @@ const ANSWERS = {
     ["22 23 42 43", /Right/],
   ],
   "life-in-life": [
-    ["11", /^Not yet.*dies out after 1 generation\./],
+    ["11", /^Not yet.*dies out after 1 generation\..*× Row 1, column 1 has 0 live neighbours/],
+    ["11 12 21 22", /^Not yet.*never changes.*= Row 1, column 1 has 3 live neighbours, so it survives/],
     ["32 33 34", /Right.*every 2 generations/],
   ],
 };
