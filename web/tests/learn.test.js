@@ -38,7 +38,7 @@ const ANSWERS = {
   "five-cells": [
     ["11", /^Not yet.*exactly five\.1 Row 1, column 1 is live cell number 1/],
     ["31 32 33 34 35", /^Not yet.*after 6 generations, with 12 cells/],
-    ["23 24 32 33 55", /^Not yet.*× Row 5, column 5 is dead in the nearest.*\+ Row 4, column 3 is alive in the nearest/],
+    ["23 24 33 43 55", /^Not yet.*× Row 5, column 5 is dead in the nearest.*\+ Row 3, column 2 is alive in the nearest/],
     ["23 24 32 33 43", /Right.*1,103 generations, with 116 cells/],
   ],
   gun: [
