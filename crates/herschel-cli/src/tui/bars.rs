@@ -63,7 +63,7 @@ fn hint(status: &Status, view: &View) -> String {
             "point, or k and arrows · Space steps · E marks births and deaths".into()
         }
         (_, Some(size)) => {
-            format!("{size} selected · drag moves · Ctrl+X C cut, copy · < > x y turn · % fill · w what?")
+            format!("{size} selected · drag moves · Ctrl+X C cut, copy · < > x y turn · % fill")
         }
         _ if status.is_running => "Enter pauses · + - speed · o open · h help · q quit".into(),
         _ if status.states.len() > 2 => "Enter runs · P palette · h help · q quit".into(),

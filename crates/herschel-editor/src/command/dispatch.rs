@@ -46,7 +46,9 @@ impl Editor {
                 self.run_or_pause();
             }
             Pause => self.playback.pause(),
-            Space if self.cursor.is_some() => self.pointed().map_or(Ok(()), |cell| self.flip_at(cell))?,
+            Space if self.cursor.is_some() && self.tool != command::Tool::Why => {
+                self.pointed().map_or(Ok(()), |cell| self.flip_at(cell))?
+            }
             Next | Space => self.advance(1)?,
             Step => self.advance(self.playback.speed.step())?,
             Back => self.back()?,

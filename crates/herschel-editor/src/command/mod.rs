@@ -65,7 +65,7 @@ pub enum Command {
 
     /// Places a floating paste, or else runs or pauses.
     Enter,
-    /// Flips the keyboard cursor's cell, or else goes one generation on.
+    /// Flips the keyboard cursor's cell unless "Why?" is explaining it, or else goes one generation on.
     Space,
     /// Moves a floating paste, or else the keyboard cursor, or else the view.
     Arrow(i8, i8),

@@ -230,7 +230,8 @@ impl Editor {
             self.drop_scripted_view(false);
             self.camera.zoom_to(self.camera.zoom().max(self.camera.surface.drawing_zoom.min(3.0)), None);
             self.cursor = Some(Cursor { cell: self.camera.cell_at(self.camera.middle()), anchor: None });
-            self.notify("arrows move the cursor, Space flips its cell, Shift+arrows select, Esc leaves");
+            let space = if self.tool == Tool::Why { "steps" } else { "flips its cell" };
+            self.notify(format!("arrows move the cursor, Space {space}, Shift+arrows select, Esc leaves"));
         }
     }
 
