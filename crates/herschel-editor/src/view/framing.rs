@@ -76,9 +76,8 @@ impl Editor {
 
     /// Starts following a pattern that has left the view by itself, unless its script has the camera.
     pub(crate) fn follow_if_lost(&mut self) {
-        if self.follows_if_lost && !self.is_following && !self.is_view_scripted() && self.is_lost() {
-            self.is_following = true;
-        }
+        let may_follow = self.follows_if_lost && self.has_surface && !self.is_view_scripted();
+        self.is_following = self.is_following || may_follow && self.is_lost();
     }
 
     fn subject(&self) -> Option<Rect> {
