@@ -3,7 +3,7 @@
 /** @import { Bytes, Connection, Frame, Label, Outline } from "./protocol.js" */
 import { startSurface } from "./surface.js";
 
-const PALETTE_BYTES = 3 * 256;
+export const PALETTE_BYTES = 3 * 256;
 /** The CSS pixels that a cell needs before it has grid lines or is a stone. */
 const SMALLEST_DETAIL = 6;
 const SELECTION = "#2f9fff";
@@ -66,6 +66,7 @@ export function startBoard(canvas, connection, onDrawn) {
       if (frame.hasGrid && isDetailed) drawGrid(frame, 0);
     }
     drawOutside(frame);
+    drawEdges(frame);
     for (const neighbour of frame.why?.neighbours ?? []) drawOutline(neighbour, SELECTION, 0.5);
     drawChanges(frame);
     for (const label of frame.labels) drawLabel(label, inks.text);
@@ -84,9 +85,7 @@ export function startBoard(canvas, connection, onDrawn) {
     if (image.width !== width || image.height !== height) {
       [bitmap.width, bitmap.height, image] = [width, height, new ImageData(width, height)];
     }
-    const channels = Uint8Array.from({ length: 4 * 256 }, (_, at) => (at % 4 === 3 ? 255 : palette[at - (at >> 2)]));
-    const [colours, pixels, bytes] = [new Uint32Array(channels.buffer), new Uint32Array(image.data.buffer), squares];
-    for (let at = 0; at < pixels.length; at++) pixels[at] = colours[bytes[at]];
+    colourIn(image, palette, squares);
     bitmapContext.putImageData(image, 0, 0);
     isBitmapStale = false;
   }
@@ -150,6 +149,29 @@ export function startBoard(canvas, connection, onDrawn) {
     context.restore();
   }
 
+  /**
+   * Dead edges are a wall. Joined ones are a dashed line, with arrows that lead out of the board.
+   * @param {Frame} frame
+   */
+  function drawEdges({ inks, board, isJoined, hasStones }) {
+    const [[left, top, right, bottom], unit] = [board.map(Math.round), Math.ceil(surface.density)];
+    if (right === left && bottom === top) return;
+    const half = (isJoined ? 1 : 2) * unit;
+    context.save();
+    // The outside of a Go board is dark, like its text.
+    [context.strokeStyle, context.lineWidth] = [hasStones ? inks.floating : inks.text, 2 * half];
+    context.setLineDash(isJoined ? [6 * unit, 6 * unit] : []);
+    context.strokeRect(left - half, top - half, right - left + 2 * half, bottom - top + 2 * half);
+    context.setLineDash([]);
+    const [middle, centre] = [(top + bottom) / 2, (left + right) / 2];
+    for (const [x, y, dx, dy] of isJoined ? [[left, middle, -1, 0], [right, middle, 1, 0], [centre, top, 0, -1], [centre, bottom, 0, 1]] : []) {
+      context.setTransform(dx * unit, dy * unit, -dy * unit, dx * unit, x, y);
+      context.lineWidth = 2;
+      context.stroke(new Path2D("M6-7l6 7-6 7"));
+    }
+    context.restore();
+  }
+
   /** @type {(outline: Outline | null, colour: string, weight?: number) => void} */
   function drawOutline(outline, colour, weight = 1) {
     if (!outline) return;
@@ -177,6 +199,16 @@ export function startBoard(canvas, connection, onDrawn) {
       context.fillText(line, x, middle);
     });
   }
+}
+
+/**
+ * Gives each pixel the colour of its byte.
+ * @type {(image: ImageData, palette: Uint8Array, bytes: Uint8Array) => void}
+ */
+export function colourIn(image, palette, bytes) {
+  const channels = Uint8Array.from({ length: 4 * 256 }, (_, at) => (at % 4 === 3 ? 255 : palette[at - (at >> 2)]));
+  const [colours, pixels] = [new Uint32Array(channels.buffer), new Uint32Array(image.data.buffer)];
+  for (let at = 0; at < pixels.length; at++) pixels[at] = colours[bytes[at]];
 }
 
 /**

@@ -1,28 +1,29 @@
 // The dialogs. The gallery's content is in gallery.js.
 
 /** @import { Root } from "./dom.js" */
+/** @import { Submit } from "./forms.js" */
 /** @import { Connection } from "./protocol.js" */
 import { within } from "./dom.js";
+import { showForm } from "./forms.js";
+import { startSetup } from "./setup.js";
 
 /**
- * For each command that takes text: its label, an example, and what to suggest. For the rule, the present one is suggested.
+ * For each command that takes text: its label, an example, and what to suggest.
  * @type {Record<string, [string, string, string]>}
  */
 const PROMPTS = {
   goTo: ["Go to generation", "Forwards or back, such as 5206, 1e9 or 2^100.", ""],
   fill: ["Fill at random", "The percentage of live cells, for the selection, the board or the middle of the view.", "50"],
-  rule: ["Rule and grid", "A rule such as B36/S23 or HighLife, a grid such as :T40,30 or :plane, or both.", ""],
 };
 
 /**
  * @param {Root} root
  * @param {Connection} connection
+ * @param {Submit} submit
  */
-export function startDialogs(root, connection) {
+export function startDialogs(root, connection, submit) {
   const { find, get, write } = within(root);
-  /** What was last entered, so that a refusal does not lose it. */
-  let entered = { kind: "", text: "" };
-  let isRefused = false;
+  const showSetup = startSetup(root, connection, submit);
 
   /** @param {string} id */
   const dialog = (id) => find(id, HTMLDialogElement);
@@ -30,10 +31,12 @@ export function startDialogs(root, connection) {
   /** @param {string} kind */
   function showDialog(kind) {
     if (kind === "notes") return connection.send("notes");
+    if (kind === "new" || kind === "rule") return showSetup(kind === "new");
     if (kind === "save") connection.command("save");
     if (kind === "open") {
       find("find", HTMLFormElement).reset();
       connection.send({ search: "" });
+      return showForm(dialog(kind), find("search", HTMLInputElement));
     }
     if (!(kind in PROMPTS)) {
       dialog(kind).showModal();
@@ -43,12 +46,12 @@ export function startDialogs(root, connection) {
     const [[label, example, suggestion], typed] = [PROMPTS[kind], find("typed", HTMLInputElement)];
     write("label", label);
     write("example", example);
-    typed.value = entered.kind === kind && isRefused ? entered.text : kind === "rule" ? get("rule").textContent : suggestion;
-    get("typing").onsubmit = () => {
-      entered = { kind, text: typed.value };
-      connection.command({ [kind]: typed.value });
+    typed.value = suggestion;
+    get("typing").onsubmit = (event) => {
+      event.preventDefault();
+      submit(dialog("prompt"), { [kind]: typed.value });
     };
-    dialog("prompt").showModal();
+    showForm(dialog("prompt"));
     typed.select();
   }
 
@@ -91,7 +94,6 @@ export function startDialogs(root, connection) {
     buttons.find((button) => button.getAttribute("aria-keyshortcuts") === event.key.toLowerCase() && !button.hidden)?.click();
   };
   dialog("ended").onclose = () => dialog("ended").showModal();
-  connection.on("frame", ({ status }) => (isRefused = status.notice?.isTrouble ?? false));
   connection.on("notes", (lines) => {
     write("written", lines.join("\n"));
     dialog("notes").showModal();

@@ -1,19 +1,10 @@
 // Opening patterns: from the gallery, or from a file that is chosen, dropped or pasted.
 
 /** @import { Root } from "./dom.js" */
-/** @import { Connection, GalleryEntry } from "./protocol.js" */
-import { drawing, listen, make, within } from "./dom.js";
-
-/** Small patterns are not blown up beyond this many cells a side. */
-const LEAST_SIDE = 9;
-
-/** @param {string[]} rows */
-function thumbnail(rows) {
-  const runs = rows.flatMap((row, y) => [...row.matchAll(/O+/g)].map((run) => `M${run.index} ${y}h${run[0].length}v1H${run.index}z`));
-  const [width, height] = [rows[0]?.length ?? 0, rows.length];
-  const [across, down] = [width, height].map((side) => Math.max(LEAST_SIDE, side * 1.2));
-  return drawing(`${(width - across) / 2} ${(height - down) / 2} ${across} ${down}`, runs.join(""));
-}
+/** @import { Submit } from "./forms.js" */
+/** @import { Connection } from "./protocol.js" */
+import { listen, within } from "./dom.js";
+import { startShelves } from "./shelves.js";
 
 /**
  * Rule files go first, since the pattern may need them. Only one pattern can be open, so the first is taken.
@@ -62,8 +53,8 @@ function startClipboard(root, connection) {
   listen(document, "paste", paste, { capture: true, signal });
 }
 
-/** @type {(root: Root, connection: Connection) => void} */
-export function startGallery(root, connection) {
+/** @type {(root: Root, connection: Connection, submit: Submit) => void} */
+export function startGallery(root, connection, submit) {
   const { find, get } = within(root);
   const [search, stamp, chooser] = ["search", "stamp", "file"].map((id) => find(id, HTMLInputElement));
   const dialog = find("open", HTMLDialogElement);
@@ -71,30 +62,21 @@ export function startGallery(root, connection) {
   let [searched, isEntered] = [/** @type {string | null} */ (null), false];
 
   /** @param {string} text */
-  const openOrStamp = (text) => connection.command({ [stamp.checked ? "stamp" : "open"]: text });
-
-  /** @param {GalleryEntry} entry */
-  function card(entry) {
-    const button = make("button", thumbnail(entry.thumbnail), make("b", entry.name), " ", make("small", entry.kind));
-    [button.title, button.dataset.close] = [entry.description, ""];
-    button.onclick = () => openOrStamp(entry.name);
-    return button;
-  }
+  const openOrStamp = (text) => ({ [stamp.checked ? "stamp" : "open"]: text });
+  const showShelves = startShelves(get("gallery"), connection, (name) => connection.command(openOrStamp(name)));
 
   function openFirst() {
     if (!isEntered || searched !== search.value) return;
     isEntered = false;
     const first = get("gallery").querySelector("button");
-    if (first) return first.click();
-    dialog.close();
-    openOrStamp(search.value);
+    if (first) first.click();
+    else submit(dialog, openOrStamp(search.value));
   }
 
   search.oninput = () => connection.send({ search: search.value });
-  connection.on("gallery", ({ words, entries }) => {
-    const none = make("p", "No name matches. Enter reads it as RLE, an apgcode or random:64x64.");
-    get("gallery").replaceChildren(...(entries.length ? entries.map(card) : [none]));
-    get("gallery").scrollTop = 0;
+  connection.on("gallery", ({ words, shelves }) => {
+    showShelves(shelves);
+    get("unmatched").hidden = shelves[0].entries.length > 0;
     searched = words;
     openFirst();
   });

@@ -28,8 +28,7 @@ export function startOwn(root, connection) {
 
   async function showWords() {
     const pattern = `text:${field.value}`;
-    if (isStamp) connection.command({ stamp: pattern });
-    else await connection.call({ open: { pattern } });
+    await connection.call(isStamp ? { do: { stamp: pattern } } : { open: { pattern } });
     dialog.close();
     get("board").focus({ preventScroll: true });
   }

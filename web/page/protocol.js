@@ -5,7 +5,9 @@
 /** @typedef {[title: string, lines: [keys: string, meaning: string, bindings: [string, Action][]][]]} Section */
 /** @typedef {[left: number, top: number, right: number, bottom: number]} Outline */
 /** @typedef {{text: string, x: number, y: number, size: number, colour: string}} Label */
-/** @typedef {{name: string, kind: string, description: string, thumbnail: string[]}} GalleryEntry */
+/** @typedef {{name: string, description: string, facts: string}} GalleryEntry */
+/** @typedef {{title: string, caption: string, entries: GalleryEntry[]}} GalleryShelf */
+/** @typedef {{rules: [name: string, line: string][], rule: string, name: string | null, grid: string, sides: (number | null)[], isJoined: boolean}} Choices */
 /** @typedef {{label: string, colour: string}} Swatch */
 /** @typedef {{title: string, summary: string[], census: [string, string][], highlighted: number | null}} Answer */
 /** @typedef {{state: number, number: number | null, isOffBoard: boolean}} Tile */
@@ -54,6 +56,7 @@
  * @property {[number, number]} start
  * @property {boolean} hasGrid
  * @property {boolean} hasStones
+ * @property {boolean} isJoined
  * @property {{grid: string, outside: string, text: string, floating: string, mark: string}} inks
  * @property {Outline} board
  * @property {Outline | null} selection
@@ -75,7 +78,7 @@
  * @property {{keys: Section[], mostBytes: number, isServer: boolean}} hello
  * @property {Frame} frame
  * @property {{id: number, error: string | null, value: any} & Counts} return
- * @property {{words: string, entries: GalleryEntry[]}} gallery
+ * @property {{words: string, shelves: GalleryShelf[]}} gallery
  * @property {string[]} notes
  * @property {string} clipboard
  * @property {string} download

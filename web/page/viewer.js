@@ -5,6 +5,7 @@
 import { startBoard } from "./board.js";
 import { startDialogs } from "./dialogs.js";
 import { download, isEmbedded, within } from "./dom.js";
+import { submitter } from "./forms.js";
 import { startGallery } from "./gallery.js";
 import { startHelp } from "./help.js";
 import { startHints } from "./hints.js";
@@ -27,7 +28,8 @@ import { startWhy } from "./why.js";
 export function startViewer(root, connection, options = {}) {
   const canvas = within(root).find("board", HTMLCanvasElement);
   const notify = startNotices(root, connection);
-  const { showDialog, ask } = startDialogs(root, connection);
+  const submit = submitter(connection, notify);
+  const { showDialog, ask } = startDialogs(root, connection, submit);
   const showStatus = startStatus(root, connection);
   const showWhy = startWhy(root);
   const surface = startBoard(canvas, connection, (frame) => {
@@ -39,7 +41,7 @@ export function startViewer(root, connection, options = {}) {
   startKeys(root, connection, showDialog);
   startHelp(root, connection);
   startHints(root, connection);
-  startGallery(root, connection);
+  startGallery(root, connection, submit);
   startOwn(root, connection);
   startRecording(root, connection, notify);
   startShare(root, connection, { notify }, options.share);

@@ -47,8 +47,8 @@ test("the gun opens from the gallery, and goes to generation 10^9 and back", asy
   await click(page, /^Gosper glider gun/);
   await shows(page, "population", "36");
   await page.keyboard.type("g1e9x\n");
-  await shows(page, "notice", /Expected a whole number/);
-  for (const key of ["g", "End", "Backspace", "Enter"]) await page.keyboard.press(key);
+  await shows(page, "prompt", /Expected a whole number/);
+  for (const key of ["End", "Backspace", "Enter"]) await page.keyboard.press(key);
   await shows(page, "generation", "1,000,000,000");
   await shows(page, "population", "166,666,713");
   await page.keyboard.press("b");
@@ -91,6 +91,7 @@ test("what is downloaded opens again", async (t) => {
     const file = await download(page, format);
     assert.equal(basename(file), name);
     await click(page, "New");
+    await click(page, "Create");
     await shows(page, "population", "0");
     await page.setInputFiles("#file", file);
     await shows(page, "population", population);
@@ -361,6 +362,7 @@ test("an earlier drawing is asked about after the latest is downloaded", async (
   await shows(page, "generation", "25");
   await page.mouse.click(800, 400);
   await click(page, "New");
+  await click(page, "Create");
   for (const generation of [25, 0]) {
     await click(page, "Save…");
     await shows(page, "save-title", `Save generation ${generation}`);

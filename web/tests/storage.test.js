@@ -123,6 +123,7 @@ test("a drawing that cannot be restored is kept", async (t) => {
   await visit(page, host.address, /^Gosper/);
   await shows(page, "alerts", /left as it is.*later version/);
   await click(page, "New");
+  await click(page, "Create");
   await shows(page, "population", "0");
   await addCell(page, 1);
   await stored(page);

@@ -7,10 +7,11 @@ use crate::files::Question;
 use crate::files::rule_files::Retry;
 use crate::jobs::portable::PortableTask;
 use crate::jobs::scene::SceneSource;
-use crate::jobs::{JobId, JobResult, Task, TaskOutput};
+use crate::jobs::thumbnail::ThumbnailTask;
+use crate::jobs::{Job, JobId, JobKind, JobResult, Task, TaskOutput};
 use crate::protocol::{Call, Packet, Reply};
 use crate::{Command, Editor, Refusal, captions, link};
-use herschel::{Document, Format, Generation};
+use herschel::{Builtin, Document, Format, Generation};
 use serde_json::{Value, json};
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -25,8 +26,10 @@ pub struct Calls {
     opening: Option<(CallId, Stage)>,
     /// Each with the opening of the pattern that jumps, and its destination.
     jumps: Vec<(u64, u64, Generation)>,
-    /// The calls for which a fate or a text is being made.
+    /// The calls for which a fate, a text or a thumbnail is being made.
     jobs: Vec<(u64, JobId)>,
+    /// The calls whose command is reading a pattern or a rule.
+    commands: Vec<(u64, JobId)>,
     pub returns: Vec<Packet>,
 }
 
@@ -43,7 +46,7 @@ impl Calls {
 }
 
 /// A call's value, and the bytes that follow it.
-type Returned = (Value, Vec<u8>);
+pub type Returned = (Value, Vec<u8>);
 
 impl Editor {
     pub(crate) fn call(&mut self, id: u64, call: Call, bytes: &[u8]) {
@@ -74,6 +77,12 @@ impl Editor {
             self.calls.opening.take_if(|(_, stage)| matches!(stage, Stage::Asking) && !is_asking)
         {
             self.answer(id, Ok((false.into(), Vec::new())));
+        }
+        for (id, job) in std::mem::take(&mut self.calls.commands) {
+            match self.wants(job) {
+                true => self.calls.commands.push((id, job)),
+                false => self.answer(Some(id), Ok(Returned::default())),
+            }
         }
         for (id, opening, target) in std::mem::take(&mut self.calls.jumps) {
             let is_same = opening == self.version.opening;
@@ -119,6 +128,22 @@ impl Editor {
                 let value = json!({"name": name, "stem": stem, "fragment": fragment, "fits": fits, "longest": longest});
                 return Ok(Some((value, Vec::new())));
             }
+            Call::Do(command) => {
+                let earlier = self.new_jobs.len();
+                self.apply(command)?;
+                let reads = |job: &&Job| matches!(job.kind(), JobKind::Read | JobKind::Rule);
+                match self.new_jobs.iter().skip(earlier).find(reads) {
+                    Some(job) => self.calls.commands.push((id, job.id)),
+                    None => return Ok(Some(Returned::default())),
+                }
+            }
+            Call::Choices => return Ok(Some((self.choices(), Vec::new()))),
+            Call::Thumbnail { name, moves } => {
+                let builtin = Builtin::named(&name).ok_or("no built-in pattern has that name")?;
+                let (theme, moves) = (self.theme, moves && !self.playback.speed.calm);
+                let job = self.start_job(Task::Thumbnail(ThumbnailTask { builtin, theme, moves }));
+                self.calls.jobs.push((id, job));
+            }
             Call::GoTo(generation) => {
                 self.apply(Command::GoTo(generation))?;
                 let target = self.playback.destination().unwrap_or(self.generation()).clone();
@@ -152,7 +177,7 @@ impl Editor {
 
     /// Takes the result of a job that a call [wants](Calls::wants).
     pub(crate) fn finish_call(&mut self, result: JobResult) {
-        let bytes = match result.output {
+        let outcome = match result.output {
             TaskOutput::Scene(scene) => {
                 let Some((id, Stage::Reading(_, source))) = self.calls.opening.take() else { return };
                 let asks = source.asks();
@@ -171,11 +196,21 @@ impl Editor {
                 }
                 return;
             }
-            TaskOutput::Export(file) => file.map(|file| file.bytes),
+            TaskOutput::Export(file) => file.map(|file| (Value::Null, file.bytes)),
+            TaskOutput::Thumbnail(thumbnail) => thumbnail,
             _ => unreachable!("a call starts no other job"),
         };
         let id = self.calls.jobs.extract_if(.., |(_, job)| *job == result.id).next().map(|(id, _)| id);
-        self.answer(id, bytes.map(|bytes| (Value::Null, bytes)));
+        self.answer(id, outcome);
+    }
+
+    /// Gives a job's outcome to the call whose command started it, or else back.
+    pub(crate) fn finish_command(&mut self, job: JobId, outcome: Result<(), Refusal>) -> Result<(), Refusal> {
+        let Some((id, _)) = self.calls.commands.extract_if(.., |(_, it)| *it == job).next() else {
+            return outcome;
+        };
+        self.answer(Some(id), outcome.map(|()| Returned::default()));
+        Ok(())
     }
 
     /// Tells the call that asked, if it is still waiting, that its scene is on show.

@@ -1,9 +1,9 @@
 //! The editor's side of the protocol: packets in, packets out, and no transport.
 
-use crate::files::gallery::GalleryEntry;
+use crate::files::gallery;
 use crate::keys::{KEYS, without_quit};
 use crate::protocol::{FrameHeader, MOST_BYTES, OverlayColours, Packet, Reply, Request, call_id};
-use crate::{Command, Editor, Effect, Purpose, Refusal, Setup, Source, Surface, gallery};
+use crate::{Command, Editor, Effect, Purpose, Refusal, Setup, Source, Surface};
 use herschel::Theme;
 use herschel::view::Dots;
 use std::sync::Arc;
@@ -99,8 +99,8 @@ impl Host {
             }
             Request::Seen => self.page.unseen = self.page.unseen.saturating_sub(1),
             Request::Search(words) => {
-                let entries = gallery(&format!("{words:.200}")).into_iter().map(GalleryEntry::of).collect();
-                self.outbox.push(Reply::Gallery { words, entries }.packet());
+                let shelves = gallery::shelves(&format!("{words:.200}"));
+                self.outbox.push(Reply::Gallery { words, shelves }.packet());
             }
             Request::Notes => self.outbox.push(Reply::Notes(self.editor.notes()).packet()),
             Request::File { name, .. } if name.to_ascii_lowercase().ends_with(".rule") => {
@@ -195,6 +195,7 @@ impl Host {
             opening: self.editor.version.opening,
             counts: [viewport.columns(), viewport.rows()],
             has_stones: palette.has_stones,
+            is_joined: !self.editor.document().topology.has_dead_border(),
             inks: OverlayColours { grid, outside, text, floating, mark },
             view: &view,
         };

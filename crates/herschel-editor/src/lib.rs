@@ -56,8 +56,8 @@ mod view;
 mod why;
 
 pub use command::{Button, Command, Tool, Turn, keys};
-pub use files::gallery::gallery;
 pub use files::loading::Purpose;
+pub use files::new::{FirstCells, NewPattern};
 pub use files::saving::PendingSave;
 pub use host::Host;
 pub use jobs::portable::PortableJob;

@@ -3,7 +3,7 @@
 //! A packet is a line of JSON, and for some a newline and bytes after it. Any transport will do that keeps
 //! packets whole and in order. Nothing in them names a path.
 
-pub use crate::files::gallery::GalleryEntry;
+pub use crate::files::gallery::{GalleryEntry, GalleryShelf};
 use crate::keys::HelpLine;
 use crate::{Command, Editor, Status, View};
 use serde::{Deserialize, Serialize};
@@ -60,6 +60,12 @@ pub enum Call {
     Scene,
     /// Returns a `name`, a `stem` for files, the `fragment`, and whether that `fits` the `longest` of a link.
     Link,
+    /// A command whose refusal is the call's error, and no notice. It returns once any pattern or rule is read.
+    Do(Command),
+    /// Returns the `rules` to offer by name, and the present `rule`, its `name`, `grid`, `sides` and `isJoined`.
+    Choices,
+    /// Returns the width and height of a built-in pattern's picture. 256 colours follow, and then each frame's dots.
+    Thumbnail { name: String, moves: bool },
     /// Returns on arrival.
     GoTo(String),
     /// The JSON of the whole pattern's fate follows the return.
@@ -122,7 +128,7 @@ pub enum Reply<'a> {
     Frame(&'a FrameHeader<'a>),
     Gallery {
         words: String,
-        entries: Vec<GalleryEntry>,
+        shelves: Vec<GalleryShelf>,
     },
     Notes(Vec<String>),
     Clipboard(String),
@@ -147,6 +153,8 @@ pub struct FrameHeader<'a> {
     /// The squares across and down.
     pub counts: [u16; 2],
     pub has_stones: bool,
+    /// Whether the board's edges meet.
+    pub is_joined: bool,
     pub inks: OverlayColours,
     #[serde(flatten)]
     pub view: &'a View,
@@ -201,7 +209,7 @@ pub(crate) fn call_id(packet: &[u8]) -> Option<u64> {
 impl Request {
     /// False for those that a page sends by itself all the time.
     pub(crate) fn is_input(&self) -> bool {
-        !matches!(self, Request::Seen | Request::Call { what: Call::Scene, .. })
+        !matches!(self, Request::Seen | Request::Call { what: Call::Scene | Call::Thumbnail { .. }, .. })
     }
 
     /// The request, and the bytes after it.

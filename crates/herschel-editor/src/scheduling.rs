@@ -46,7 +46,8 @@ impl Editor {
             return Ok(());
         }
         self.has_new_results = true;
-        let outcome = self.take_result(result);
+        let (job, outcome) = (result.id, self.take_result(result));
+        let outcome = self.finish_command(job, outcome);
         self.continue_calls();
         outcome
     }
@@ -54,7 +55,7 @@ impl Editor {
     fn take_result(&mut self, result: JobResult) -> Result<(), Refusal> {
         match result.output {
             _ if self.calls.wants(result.id) => self.finish_call(result),
-            TaskOutput::Scene(_) => unreachable!("only a call reads a scene"),
+            TaskOutput::Scene(_) | TaskOutput::Thumbnail(_) => unreachable!("only a call starts these"),
             TaskOutput::Advance(advanced) => self.finish_advance(*advanced),
             TaskOutput::Fate(report) => self.finish_fate(report)?,
             TaskOutput::Read(reading) => self.finish_loading(reading.map(|reading| *reading))?,

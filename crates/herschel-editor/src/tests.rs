@@ -9,6 +9,7 @@ mod moves;
 mod previews;
 mod scenes;
 mod scripts;
+mod starting;
 mod undo;
 mod why;
 mod work;
@@ -103,8 +104,11 @@ impl User {
     #[track_caller]
     fn types(&mut self, keys: &str) -> &mut User {
         for key in keys.split(',') {
-            let Some(Action::Do(command)) = action(key) else { panic!("{key} is no command") };
-            self.does(command);
+            self.does(match action(key) {
+                Some(Action::Do(command)) => command,
+                Some(Action::Show(keys::DialogKind::New)) => Command::New,
+                _ => panic!("{key} is no command"),
+            });
         }
         self
     }

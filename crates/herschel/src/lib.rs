@@ -69,7 +69,7 @@ mod source;
 mod oracle;
 
 pub use analysis::{Budget, Cutoff, Fate, FateKind, Object, Observation, Portrait, Speed, Tracks, Trend};
-pub use catalogue::{Builtin, BuiltinKind};
+pub use catalogue::{Builtin, BuiltinKind, Shelf};
 pub use explain::{Change, Explanation, Neighbour};
 #[cfg(feature = "picture")]
 pub use format::Image;

@@ -4,7 +4,7 @@ use crate::args::{Input, Memory};
 use crate::report::{Outcome, facts, json_line};
 use crate::terminal::Screen;
 use herschel::text::printable;
-use herschel::{Builtin, Document, Rule};
+use herschel::{Builtin, Document};
 use std::io::{self, BufWriter, Write};
 
 const LABEL: usize = 12;
@@ -49,8 +49,9 @@ impl InfoArgs {
 /// Each fact's label and its lines, of which it has none if it is not known.
 fn rows(document: &Document, builtin: Option<Builtin>) -> Vec<(&'static str, Vec<String>)> {
     let line = |fact: Option<String>| Vec::from_iter(fact);
-    // What the catalogue says of its behaviour holds only in Conway's rule on the plane.
-    let at_home = builtin.filter(|_| document.rule == Rule::LIFE && document.topology.is_plane());
+    // What the catalogue says of its behaviour holds only in its own rule and on its own grid.
+    let at_home =
+        builtin.filter(|it| document.rule == it.rule() && document.topology == it.document().topology);
     let aliases = builtin.map(|builtin| builtin.aliases().collect::<Vec<_>>().join(", "));
     let rule_name = document.rule.name().map(|name| format!(" ({name})")).unwrap_or_default();
     let mut rule = vec![format!("{}{rule_name}", facts::rule(document))];

@@ -2,13 +2,13 @@
 
 use crate::report::{Failure, Outcome, facts};
 use crate::terminal::Screen;
-use herschel::{Builtin, BuiltinKind};
+use herschel::{Builtin, Shelf};
 use serde_json::{Value, json};
 use std::io::{self, BufWriter, Write};
 
 #[derive(clap::Args)]
 pub struct PatternsArgs {
-    /// A name; or words from a kind, discoverer, year or description; or a period, such as p30
+    /// A name; or words from a kind, rule, discoverer, year or description; or a period, such as p30
     words: Vec<String>,
     /// Print their facts as JSON, one object a line
     #[arg(long)]
@@ -43,13 +43,13 @@ impl PatternsArgs {
     }
 }
 
-/// The first few lines' worth of names of each kind, so that all kinds fit in one window.
+/// The first few lines' worth of names on each shelf, so that all shelves fit in one window.
 fn overview(columns: usize, screen: Screen, out: &mut impl Write) -> io::Result<()> {
     const LABEL: usize = 12;
     const MORE: &str = "and 999 more";
     let width = columns.saturating_sub(LABEL).max(40);
-    for &kind in BuiltinKind::ALL {
-        let mut names = Builtin::all().filter(|builtin| builtin.kind() == kind).map(Builtin::name).peekable();
+    for Shelf { title, patterns, .. } in Shelf::all() {
+        let mut names = patterns.into_iter().map(Builtin::name).peekable();
         let mut line = |width| {
             let mut line = String::new();
             while let Some(name) = names.next_if(|name| line.len() + name.len() + 2 <= width) {
@@ -64,7 +64,7 @@ fn overview(columns: usize, screen: Screen, out: &mut impl Write) -> io::Result<
             count => screen.dim(format!("and {count} more")),
         };
         let text = format!("{}\n{:LABEL$}{}{rest}", lines[0].trim_end(), "", lines[1]);
-        writeln!(out, "{}{}", screen.bold(format!("{kind:LABEL$}")), text.trim_end().trim_end_matches(','))?;
+        writeln!(out, "{}{}", screen.bold(format!("{title:LABEL$}")), text.trim_end().trim_end_matches(','))?;
     }
     writeln!(out, "\nList a kind:  life patterns spaceship\nSearch:       life patterns gosper 1970")?;
     writeln!(out, "See one:      life info copperhead")
@@ -85,6 +85,7 @@ fn json(builtin: Builtin) -> Value {
         "name": builtin.name(),
         "aliases": builtin.aliases().collect::<Vec<_>>(),
         "kind": builtin.kind().to_string().replace(' ', "-"),
+        "rule": facts::rule(&builtin.document()),
         "population": facts::integer(builtin.pattern().population()),
         "period": builtin.period(),
         "dx": builtin.period().map(|_| builtin.shift().unwrap_or_default().0),

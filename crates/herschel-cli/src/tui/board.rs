@@ -110,13 +110,19 @@ impl Character<'_> {
         };
         let back = mean(0).unwrap_or(self.view.palette.background);
         // Braille dots are small, so brighten the colours that stand for density.
-        let brighter =
-            |fore: Colour| fore.mixed(self.view.palette.dense, if self.is_shaded() { 0.3 } else { 0.0 });
-        (braille(bits[0], bits[1]), mean(1).map_or(back, brighter), back)
+        let fore = mean(1).map_or(back, |fore| fore.mixed(self.view.palette.dense, self.brightening()));
+        (braille(bits[0], bits[1]), fore, back)
     }
 
-    fn is_shaded(&self) -> bool {
-        self.view.squares.scale_log2() > 0 && !self.view.palette.shows_age
+    /// A character has one colour, so a signal in any of its dots lights it all, and wire stays dim.
+    fn brightening(&self) -> f32 {
+        let Character { view, x, y, .. } = self;
+        let mut bytes = (0..8u8).map(|dot| view.byte_at(x + f64::from(dot / 4), y + f64::from(dot % 4)));
+        match view.squares.first_signal() {
+            Some(signal) if bytes.any(|byte| byte >= signal) => 0.8,
+            None if view.squares.scale_log2() > 0 && !view.palette.shows_age => 0.3,
+            _ => 0.0,
+        }
     }
 
     fn halves(&self) -> Glyph {

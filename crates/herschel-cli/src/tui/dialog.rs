@@ -26,6 +26,7 @@ impl Viewer {
         self.dialog = Some(match kind {
             DialogKind::Help => Dialog::Help(0),
             DialogKind::Notes => Dialog::Notes(self.editor.notes(), 0),
+            DialogKind::New => return self.editor.execute(Command::New),
             DialogKind::Open => Dialog::Gallery(Gallery::new()),
             DialogKind::States => Dialog::StatePicker(StatePicker::new(self.editor.status())),
             DialogKind::GoTo => prompt("Go to generation:", "such as 5206, 1e9 or 2^100", "", Command::GoTo),

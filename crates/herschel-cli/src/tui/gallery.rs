@@ -8,8 +8,8 @@ use crate::report::facts;
 use crate::terminal::Screen;
 use crate::terminal::picture::TextPicture;
 use herschel::text::printable;
-use herschel::{Builtin, Format};
-use herschel_editor::{Editor, Purpose, Refusal, Source, gallery};
+use herschel::{Builtin, Format, Shelf};
+use herschel_editor::{Editor, Purpose, Refusal, Source};
 use ratatui_core::layout::Constraint::{Fill, Length};
 use ratatui_core::layout::{Layout, Rect};
 use ratatui_core::text::{Line, Span};
@@ -25,7 +25,8 @@ pub struct Gallery {
 }
 
 enum GalleryItem {
-    Builtin(Builtin),
+    /// With its shelf's title, if it is the first there.
+    Builtin(Builtin, Option<&'static str>),
     /// A path as the user would type it. A folder has a trailing slash.
     Path(String),
 }
@@ -71,7 +72,7 @@ impl Gallery {
     fn load(&self, is_stamp: bool, editor: &mut Editor) -> Result<(), Refusal> {
         let purpose = |path| if is_stamp { Purpose::Stamp } else { Purpose::Open(path) };
         let typed = match self.items.get(self.chosen) {
-            Some(GalleryItem::Builtin(builtin)) => {
+            Some(GalleryItem::Builtin(builtin, _)) => {
                 return editor.load(purpose(None), Source::Typed(builtin.name().into()));
             }
             Some(GalleryItem::Path(path)) => path.clone(),
@@ -90,7 +91,7 @@ impl Gallery {
         let area = canvas.centred_panel((110, 32), ["Open", footer]);
         let [search, body] = area.layout(&Layout::vertical([Length(2), Fill(1)]));
         let [list, preview] = body.layout(&Layout::horizontal([Length(LIST_COLUMNS + 2), Fill(1)]));
-        let label = Span::styled("Name, kind or file: ", canvas.styles.accent);
+        let label = Span::styled("Name, kind, rule or file: ", canvas.styles.accent);
         canvas.lines(search, [self.field.line(label, search.width, canvas.styles)]);
         self.draw_list(canvas, Rect { width: list.width.min(LIST_COLUMNS), ..list });
         self.draw_preview(canvas, preview);
@@ -99,19 +100,26 @@ impl Gallery {
     fn draw_list(&self, canvas: &mut TextCanvas, area: Rect) {
         let styles = canvas.styles;
         let rows = usize::from(area.height);
-        let first = self.chosen.saturating_sub(rows / 2).min(self.items.len().saturating_sub(rows));
-        let lines = self.items.iter().enumerate().skip(first).map(|(at, entry)| {
+        let (mut lines, mut chosen) = (Vec::new(), 0);
+        for (at, entry) in self.items.iter().enumerate() {
             let name = match entry {
-                GalleryItem::Builtin(builtin) => builtin.name(),
+                GalleryItem::Builtin(builtin, title) => {
+                    lines.extend(title.map(|title| Line::styled(title, styles.accent)));
+                    builtin.name()
+                }
                 GalleryItem::Path(path) => {
                     &path[path.trim_end_matches('/').rfind('/').map_or(0, |slash| slash + 1)..]
                 }
             };
             let (mark, style) = if at == self.chosen { ('>', styles.selected) } else { (' ', styles.plain) };
-            Line::styled(format!("{mark} {}", printable(name)), style)
-        });
-        canvas.lines(area, lines);
-        if let Some(row) = area.rows().nth(self.chosen - first).filter(|_| !self.items.is_empty()) {
+            if at == self.chosen {
+                chosen = lines.len();
+            }
+            lines.push(Line::styled(format!("{mark} {}", printable(name)), style));
+        }
+        let first = chosen.saturating_sub(rows / 2).min(lines.len().saturating_sub(rows));
+        canvas.lines(area, lines.into_iter().skip(first));
+        if let Some(row) = area.rows().nth(chosen - first).filter(|_| !self.items.is_empty()) {
             canvas.buffer.set_style(row, styles.selected);
         }
     }
@@ -121,7 +129,7 @@ impl Gallery {
         let chosen = self.items.get(self.chosen);
         let description = match (&self.refusal, chosen) {
             (Some(why), _) => vec![Line::styled(why, styles.error)],
-            (_, Some(&GalleryItem::Builtin(builtin))) => {
+            (_, Some(&GalleryItem::Builtin(builtin, _))) => {
                 let kind = facts::with_discovery(&facts::kind(builtin), builtin);
                 vec![Line::raw(kind), Line::styled(builtin.description(), styles.plain)]
             }
@@ -131,7 +139,7 @@ impl Gallery {
         let (paragraph, height) = wrap(description, area.width);
         canvas.draw(paragraph, area);
         let [_, area] = area.layout(&Layout::vertical([Length(height.saturating_add(1)), Fill(1)]));
-        if let (None, Some(GalleryItem::Builtin(builtin))) = (&self.refusal, chosen)
+        if let (None, Some(GalleryItem::Builtin(builtin, _))) = (&self.refusal, chosen)
             && let pattern = builtin.pattern()
             && let Some(bounds) = pattern.bounds()
         {
@@ -163,8 +171,14 @@ fn items(query: &str) -> Vec<GalleryItem> {
         paths.insert(0, format!("{query}/"));
     }
     let mut items = Vec::from_iter(path_of(query).is_file().then(|| GalleryItem::Path(query.into())));
-    if folder.is_empty() && (paths.is_empty() || !query.contains('.')) {
-        items.extend(gallery(query).into_iter().map(GalleryItem::Builtin));
+    if query.trim().is_empty() {
+        for Shelf { title, patterns, .. } in Shelf::all() {
+            items.extend(
+                (0..).zip(patterns).map(|(at, it)| GalleryItem::Builtin(it, (at == 0).then_some(title))),
+            );
+        }
+    } else if folder.is_empty() && (paths.is_empty() || !query.contains('.')) {
+        items.extend(Builtin::search(query).into_iter().map(|builtin| GalleryItem::Builtin(builtin, None)));
     }
     items.extend(paths.into_iter().map(GalleryItem::Path));
     items

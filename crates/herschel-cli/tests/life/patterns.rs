@@ -17,7 +17,14 @@ fn a_search_gives_the_facts() {
 }
 
 #[test]
-fn info_claims_a_behaviour_only_under_conways_rule_on_the_plane() {
+fn an_example_of_another_rule_brings_its_rule_and_board() {
+    assert_eq!(life("patterns anneal --json").json()["rule"], "B4678/S35678:T128,96");
+    assert_eq!(life("run highlife-replicator -g 12 --json").json()["population"], 24);
+    assert!(life("info anneal-soup").text().contains("soup in Anneal"));
+}
+
+#[test]
+fn info_claims_a_behaviour_only_under_its_own_rule_and_grid() {
     assert!(life("info lwss").text().contains("c/2 orthogonal"));
     for flags in ["--rule Seeds", "--board 9x9"] {
         assert!(!life(&format!("info lwss {flags}")).text().contains("c/2"));

@@ -61,7 +61,7 @@ impl Viewer {
     fn enters(&mut self, key: char, text: &str) -> &mut Viewer {
         let label = match key {
             'g' => "Go to generation:",
-            'o' => "Name, kind or file:",
+            'o' => "Name, kind, rule or file:",
             's' => "Save generation",
             'u' => "Rule and grid:",
             _ => panic!("{key} opens no prompt"),
@@ -326,7 +326,8 @@ fn it_says_why_a_cell_will_be_born_and_marks_what_changes() {
 #[test]
 fn the_gallery_previews_opens_and_stamps() {
     let mut viewer = Viewer::of("--board 30x20 --wrap");
-    viewer.shows("pop 0").enters('o', "lwss").shows("c/2 orthogonal").shows("████");
+    viewer.shows("pop 0").types("o").shows("Start here").shows("> Gosper glider gun").types("period 3");
+    viewer.shows("> pulsar").types("\x15lwss").shows("c/2 orthogonal").shows("████");
     viewer.types("\t").shows("Enter places").types("\r").shows("pop 9").shows(":T30,20");
     viewer.enters('u', "HighLife\r").shows("B36/S23:T30,20").enters('u', ":plane\r").shows("B36/S23  ");
     viewer.enters('o', "acorn\r").shows("Replace the pattern").types("y").shows("pop 7");

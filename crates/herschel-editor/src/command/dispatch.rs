@@ -120,6 +120,7 @@ impl Editor {
             Redo => self.redo()?,
 
             New => self.open(self.blank()?, None)?,
+            Start(new) => self.start_new(new)?,
             Open(text) => self.load(Purpose::Open(None), Source::Typed(text))?,
             Stamp(text) => self.load(Purpose::Stamp, Source::Typed(text))?,
             Save => self.pause_for_save(),

@@ -22,6 +22,7 @@ pub enum DialogKind {
     Help,
     Notes,
     GoTo,
+    New,
     Open,
     Save,
     Fill,
@@ -89,7 +90,7 @@ pub const KEYS: &[Section] = &[
         ("z Z", "undo, redo (Ctrl+Z Y)", &[("z", Do(Undo)), ("Ctrl+z", Do(Undo)), ("Z", Do(Redo)), ("Ctrl+y", Do(Redo))]),
     ]),
     ("Pattern", &[
-        ("n", "new", &[("n", Do(New))]),
+        ("n", "new", &[("n", Show(DialogKind::New))]),
         ("o O", "open, stamp; open a paste", &[("o", Show(DialogKind::Open)), ("O", Do(OpenPaste))]),
         ("s", "save", &[("s", Show(DialogKind::Save))]),
         ("u", "change the rule or grid", &[("u", Show(DialogKind::Rule))]),

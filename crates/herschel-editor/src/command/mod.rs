@@ -92,7 +92,10 @@ pub enum Command {
     Undo,
     Redo,
 
+    /// No cells, under the same rule and on the same grid.
     New,
+    /// A new pattern with another rule, grid or first cells.
+    Start(crate::NewPattern),
     /// A built-in pattern's name, a recipe such as `random:64x64`, an apgcode or cells.
     Open(String),
     /// The same, as a floating paste.

@@ -1,47 +1,40 @@
 //! The built-in patterns, as the Open dialog lists them.
 
 use crate::captions;
-use herschel::Builtin;
-use herschel::view::Dots;
+use herschel::{Builtin, Shelf};
 use serde::Serialize;
 
-const THUMBNAIL_DOTS: u16 = 64;
-
-/// The built-in patterns that match. With no words it gives them all, with the first three of each kind in front.
-pub fn gallery(words: &str) -> Vec<Builtin> {
-    let mut found = Builtin::search(words);
-    if words.trim().is_empty() {
-        let rank_in_kind = |builtin: &Builtin| {
-            Builtin::all().filter(|other| other.kind() == builtin.kind()).position(|other| other == *builtin)
-        };
-        found.sort_by_cached_key(|builtin| {
-            rank_in_kind(builtin).is_none_or(|rank| rank >= 3 || builtin.pattern().is_empty())
-        });
+/// With no words, all the shelves. Otherwise those patterns that match, on a shelf with no title.
+pub(crate) fn shelves(words: &str) -> Vec<GalleryShelf> {
+    let shelf = |title, caption, patterns: Vec<Builtin>| GalleryShelf {
+        title,
+        caption,
+        entries: patterns.into_iter().map(GalleryEntry::of).collect(),
+    };
+    match words.trim() {
+        "" => Shelf::all().into_iter().map(|it| shelf(it.title, it.caption, it.patterns)).collect(),
+        words => vec![shelf("", "", Builtin::search(words))],
     }
-    found
 }
 
-/// A card on the page.
+#[derive(Serialize)]
+pub struct GalleryShelf {
+    pub title: &'static str,
+    pub caption: &'static str,
+    pub entries: Vec<GalleryEntry>,
+}
+
+/// A card on the page. Its picture comes from a call of its own, when the card is in view.
 #[derive(Serialize)]
 pub struct GalleryEntry {
     pub name: &'static str,
-    pub kind: String,
-    pub description: String,
-    /// Rows of `.` and `O`.
-    pub thumbnail: Vec<String>,
+    pub description: &'static str,
+    pub facts: String,
 }
 
 impl GalleryEntry {
-    pub(crate) fn of(builtin: Builtin) -> GalleryEntry {
-        let pattern = builtin.pattern();
-        let dots =
-            pattern.bounds().map(|bounds| Dots::thumbnail(&pattern, &bounds, THUMBNAIL_DOTS, THUMBNAIL_DOTS));
-        let row = |row: &[u8]| row.iter().map(|&dot| if dot == 0 { '.' } else { 'O' }).collect();
-        GalleryEntry {
-            name: builtin.name(),
-            kind: captions::kind(builtin),
-            description: captions::with_discovery(builtin.description(), builtin),
-            thumbnail: dots.iter().flat_map(Dots::rows).map(row).collect(),
-        }
+    fn of(builtin: Builtin) -> GalleryEntry {
+        let facts = captions::with_discovery(&captions::kind(builtin), builtin);
+        GalleryEntry { name: builtin.name(), description: builtin.description(), facts }
     }
 }

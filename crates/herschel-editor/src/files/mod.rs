@@ -3,6 +3,7 @@
 pub mod export;
 pub mod gallery;
 pub mod loading;
+pub mod new;
 pub mod rule_files;
 pub mod saving;
 

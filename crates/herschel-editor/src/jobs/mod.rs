@@ -7,6 +7,7 @@ mod image;
 pub mod portable;
 pub mod read;
 pub mod scene;
+pub mod thumbnail;
 mod transit;
 
 use crate::Refusal;
@@ -49,6 +50,7 @@ pub(crate) enum Task {
         pattern: Option<PathBuf>,
         options: ReadOptions,
     },
+    Thumbnail(thumbnail::ThumbnailTask),
     Portable(PortableTask, Options),
 }
 
@@ -65,13 +67,14 @@ pub(crate) enum TaskOutput {
     Scene(Result<Box<Scene>, read::ReadFailure>),
     Rule { rule: Result<Rule, read::ReadFailure>, grid: String },
     Export(export::Exported),
+    Thumbnail(Result<crate::calls::Returned, Refusal>),
 }
 
 impl Job {
     pub fn kind(&self) -> JobKind {
         match self.task {
             Task::Advance(_) | Task::Snapshot => JobKind::Advance,
-            Task::Read(..) | Task::Scene(..) => JobKind::Read,
+            Task::Read(..) | Task::Scene(..) | Task::Thumbnail(_) => JobKind::Read,
             Task::Rule { .. } => JobKind::Rule,
             Task::Portable(PortableTask::Fate(_) | PortableTask::Facts(_), _) => JobKind::Fate,
             Task::Portable(..) => JobKind::Export,
@@ -192,11 +195,10 @@ impl Executor {
                 }
             }
             Task::Rule { name, grid, pattern, options } => {
-                let found = options
-                    .rulestring(&name, pattern.as_deref())
-                    .map_err(|error| read::ReadFailure { why: error.to_string(), ..error.into() });
+                let found = options.rulestring(&name, pattern.as_deref()).map_err(read::ReadFailure::of_rule);
                 TaskOutput::Rule { rule: found.map(|found| found.rule), grid }
             }
+            Task::Thumbnail(task) => TaskOutput::Thumbnail(task.run()),
             Task::Portable(task, options) => {
                 return Progress::Portable(PortableJob { id, task, options, then: None });
             }

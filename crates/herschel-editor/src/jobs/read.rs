@@ -12,6 +12,16 @@ pub struct ReadFailure {
     pub missing_rule: Option<String>,
 }
 
+impl ReadFailure {
+    /// For a rule that was typed. An unknown name is more often a slip than a missing file.
+    pub(super) fn of_rule(error: Diagnostic) -> ReadFailure {
+        let why = error.missing_rule().map_or(error.to_string(), |name| {
+            format!("unknown rule \"{name:.40}\"; give a name such as HighLife, or write it as in B3/S23")
+        });
+        ReadFailure { why, ..error.into() }
+    }
+}
+
 impl From<Diagnostic> for ReadFailure {
     fn from(error: Diagnostic) -> ReadFailure {
         ReadFailure { missing_rule: error.missing_rule().map(String::from), why: with_advice(error) }

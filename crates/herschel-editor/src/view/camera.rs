@@ -211,11 +211,15 @@ impl Camera {
 
     /// Shows all of a box, at no more than the drawing zoom.
     pub fn fit(&mut self, rect: &Rect) {
+        self.fit_up_to(rect, self.surface.drawing_zoom);
+    }
+
+    pub fn fit_up_to(&mut self, rect: &Rect, closest: f64) {
         let (corner, sides) = (place(&Point::new(&rect.left, &rect.top)), [&rect.width, &rect.height]);
         self.centre = each(|axis| &corner[axis] + (sides[axis] << (FRACTION_BITS - 1)));
         let room = self.extent().map(|side| if self.surface.is_smooth { side * 0.9 } else { side });
         let fitting = each(|axis| room[axis].max(1.0).log2() - log2(sides[axis]));
-        let zoom = fitting[0].min(fitting[1]).min(self.surface.drawing_zoom);
+        let zoom = fitting[0].min(fitting[1]).min(closest);
         // Cells are sharpest at a whole number of dots.
         let is_large = self.surface.is_smooth && zoom > 0.0;
         self.set_zoom(if is_large { zoom.exp2().floor().log2() } else { zoom.floor() });

@@ -1,7 +1,7 @@
 //! Short descriptions of patterns. The other commands of `life` print the same ones.
 
 use herschel::text::grouped;
-use herschel::{Builtin, Document, Rect, Rulestring};
+use herschel::{Builtin, Document, Rect, Rule, Rulestring};
 use std::fmt::Display;
 
 /// The rule with its grid, as files and `--rule` have it.
@@ -29,9 +29,12 @@ pub fn line(document: &Document) -> String {
     format!("{}{}, rule {}", moment(document), place.unwrap_or_default(), rule(document))
 }
 
-/// `spaceship, period 4, c/4 diagonal` or `methuselah, settles at generation 1103`
+/// `spaceship, period 4, c/4 diagonal` or `methuselah, settles at generation 1103` or `soup in Anneal`
 pub fn kind(builtin: Builtin) -> String {
-    let kind = builtin.kind();
+    let kind = match builtin.rule() {
+        life if life == Rule::LIFE => builtin.kind().to_string(),
+        rule => format!("{} in {}", builtin.kind(), rule.name().map_or(rule.to_string(), Into::into)),
+    };
     match (builtin.period(), builtin.shift(), builtin.lifespan()) {
         (Some(period @ 2..), None, _) => format!("{kind}, period {period}"),
         (Some(period), Some((dx, dy)), _) => {
@@ -42,7 +45,7 @@ pub fn kind(builtin: Builtin) -> String {
             let ends = if builtin.final_population() == Some(0) { "dies" } else { "settles" };
             format!("{kind}, {ends} at generation {lifespan}")
         }
-        _ => kind.to_string(),
+        _ => kind,
     }
 }
 

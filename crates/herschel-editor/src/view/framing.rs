@@ -1,6 +1,6 @@
 //! Moving the camera.
 
-use crate::view::camera::Framing;
+use crate::view::camera::{Camera, Framing};
 use crate::{Editor, Refusal, Surface};
 use herschel::Rect;
 
@@ -95,8 +95,17 @@ impl Editor {
 
     pub(crate) fn fit(&mut self) {
         if !self.take_scripted_view() {
-            self.camera.fit(&self.subject().unwrap_or(Rect::new(0, 0, 1, 1)));
+            self.camera = self.fitted_to(&self.subject().unwrap_or(Rect::new(0, 0, 1, 1)));
         }
+    }
+
+    /// A board needs no room around it to grow into, so on a page its cells may be larger.
+    fn fitted_to(&self, subject: &Rect) -> Camera {
+        let (mut camera, Surface { drawing_zoom, is_smooth, .. }) =
+            (self.camera.clone(), self.camera.surface);
+        let is_board = is_smooth && self.document().topology.board().as_ref() == Some(subject);
+        camera.fit_up_to(subject, drawing_zoom + if is_board { 1.0 } else { 0.0 });
+        camera
     }
 
     /// Fits again only when the pattern leaves the view or has shrunk far into it, so that the picture is steady.
@@ -104,8 +113,7 @@ impl Editor {
         let Some(subject) = self.subject().filter(|_| self.is_following && self.gesture.is_none()) else {
             return;
         };
-        let mut fitted = self.camera.clone();
-        fitted.fit(&subject);
+        let fitted = self.fitted_to(&subject);
         if !self.camera.visible_cells().encloses(&subject) || fitted.zoom() > self.camera.zoom() + 1.0 {
             self.camera = fitted;
         }

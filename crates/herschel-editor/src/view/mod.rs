@@ -58,22 +58,24 @@ pub struct SampleCache {
 struct Sample {
     generation: Generation,
     pattern: Pattern,
-    is_aged: bool,
+    palette: Palette,
     dots: Arc<Dots>,
 }
 
 impl SampleCache {
-    fn get(&mut self, at: Generation, pattern: Pattern, viewport: &Viewport, is_aged: bool) -> Arc<Dots> {
+    fn get(&mut self, at: Generation, pattern: Pattern, viewport: &Viewport, palette: &Palette) -> Arc<Dots> {
+        let is_aged = palette.shows_age;
         if let Some(last) = &self.latest {
             if last.generation != at {
                 self.earlier = (last.generation < at).then(|| last.dots.clone());
-            } else if last.dots.viewport() == viewport && last.is_aged == is_aged && last.pattern == pattern {
+            } else if last.dots.viewport() == viewport && last.palette == *palette && last.pattern == pattern
+            {
                 return last.dots.clone();
             }
         }
-        let dots = viewport.sample(&pattern);
+        let dots = palette.sample(viewport, &pattern);
         let dots = Arc::new(if is_aged { dots.aged(self.earlier.as_deref()) } else { dots });
-        self.latest = Some(Sample { generation: at, pattern, is_aged, dots: dots.clone() });
+        self.latest = Some(Sample { generation: at, pattern, palette: palette.clone(), dots: dots.clone() });
         dots
     }
 }
@@ -85,7 +87,7 @@ impl Editor {
         let (generation, palette) = (document.generation.clone(), Palette::new(self.theme, &document.rule));
         let SampleGrid { viewport, size, start } = camera.sample_grid();
         let (pattern, selection) = self.with_edit_under_way(&viewport.rect());
-        let squares = self.samples.get(generation, pattern, &viewport, palette.shows_age);
+        let squares = self.samples.get(generation, pattern, &viewport, &palette);
         let outline = |rect: &Rect| camera.outline(rect);
         View {
             colours: palette.colours(&squares),

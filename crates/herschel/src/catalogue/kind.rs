@@ -20,10 +20,16 @@ pub enum BuiltinKind {
     Methuselah,
     /// Is small, and settles soon.
     Seed,
+    /// Is a box of random cells.
+    Soup,
+    /// Makes copies of itself.
+    Replicator,
+    /// Carries signals along wires.
+    Circuit,
 }
 
 impl BuiltinKind {
-    /// Every kind, in the catalogue's order.
+    /// Every kind.
     pub const ALL: &[BuiltinKind] = &[
         Self::StillLife,
         Self::Oscillator,
@@ -33,6 +39,9 @@ impl BuiltinKind {
         Self::Growth,
         Self::Methuselah,
         Self::Seed,
+        Self::Soup,
+        Self::Replicator,
+        Self::Circuit,
     ];
 
     pub(super) fn name(self) -> &'static str {
@@ -45,6 +54,9 @@ impl BuiltinKind {
             Self::Growth => "growth",
             Self::Methuselah => "methuselah",
             Self::Seed => "seed",
+            Self::Soup => "soup",
+            Self::Replicator => "replicator",
+            Self::Circuit => "circuit",
         }
     }
 }

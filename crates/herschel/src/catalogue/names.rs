@@ -1,6 +1,7 @@
 //! Finding a built-in pattern by what people type.
 
-use super::Builtin;
+use super::{Builtin, Shelf, TsvColumn};
+use crate::rule::Rule;
 
 impl Builtin {
     /// The one with this name or alias, whatever its case, spaces, hyphens and `'s`.
@@ -29,23 +30,42 @@ impl Builtin {
         closest_first.take(3).map(|&(_, builtin)| builtin).collect()
     }
 
-    /// The patterns in which every one of `words` starts a word of the name, kind, discoverer, year, apgcode or
-    /// description. `p30` means period 30, and a plural matches its singular. Matches by name come first.
+    /// The patterns in which every one of `words` starts a word of the name, kind, rule, discoverer, year, apgcode or
+    /// description, in the order of their [shelves](Shelf). `p30` and `period 30` mean a period, and a plural matches
+    /// its singular. Matches by name come first, and so do the examples of a rule that `words` spells.
     pub fn search(words: &str) -> Vec<Builtin> {
-        let (exact, words) = (Self::named(words), words_of(words));
+        let (exact, rule) = (Self::named(words), words.parse::<Rule>().ok());
+        let words = with_short_periods(words_of(words));
         let all_match =
             |own: &[String]| words.iter().all(|word| own.iter().any(|own| word_matches(word, own)));
-        let found = Self::all().filter(|&builtin| Some(builtin) != exact && all_match(&builtin.keywords()));
-        let (by_name, others): (Vec<_>, _) = found.partition(|builtin| all_match(&words_of(builtin.name())));
+        let is_named = |builtin: &Builtin| {
+            all_match(&words_of(builtin.name())) || !builtin.is_life() && rule == Some(builtin.rule())
+        };
+        let (by_name, mut others): (Vec<_>, _) =
+            Shelf::in_order().filter(|&builtin| Some(builtin) != exact).partition(is_named);
+        others.retain(|builtin| all_match(&builtin.keywords()));
         exact.into_iter().chain(by_name).chain(others).collect()
     }
 
     fn keywords(self) -> Vec<String> {
-        let facts = [self.discoverer(), self.apgcode(), Some(self.description()), Some(self.kind().name())];
+        let rule = self.field(TsvColumn::Rule).map(|spelling| self.rule().name().unwrap_or(spelling));
+        let facts =
+            [self.discoverer(), self.apgcode(), Some(self.description()), Some(self.kind().name()), rule];
         let numbers = [self.year().map(|year| year.to_string()), self.period().map(|it| format!("p{it}"))];
         let words = self.names().chain(facts.into_iter().flatten()).flat_map(words_of);
         words.chain(numbers.into_iter().flatten()).collect()
     }
+}
+
+/// Turns `period 3` and `period3` into `p3`.
+fn with_short_periods(words: Vec<String>) -> Vec<String> {
+    let mut text = words.join(" ");
+    for digit in '1'..='9' {
+        for gap in [" ", ""] {
+            text = text.replace(&format!("period{gap}{digit}"), &format!("p{digit}"));
+        }
+    }
+    words_of(&text)
 }
 
 /// Longer text is cut before it is compared, since the comparison is quadratic.

@@ -1,3 +1,5 @@
+mod examples;
+
 use super::*;
 use crate::geometry::Rect;
 use crate::simulation::Simulation;
@@ -9,7 +11,7 @@ fn after(pattern: &Pattern, generations: u32) -> Pattern {
 }
 
 fn of_kinds(kinds: &[BuiltinKind]) -> impl Iterator<Item = Builtin> {
-    Builtin::all().filter(|builtin| kinds.contains(&builtin.kind()))
+    Builtin::all().filter(|builtin| builtin.is_life() && kinds.contains(&builtin.kind()))
 }
 
 fn names(builtins: Vec<Builtin>) -> Vec<&'static str> {
@@ -26,7 +28,8 @@ fn each_name_apgcode_and_shape_leads_back_to_its_own_pattern() {
         }
         let moved = builtin.pattern().transformed(Transform::Rot90).shifted(7, -300);
         let found = builtin.apgcode().map_or_else(|| Builtin::with_cells(&moved), Builtin::with_apgcode);
-        assert_eq!(found, Some(builtin));
+        assert_eq!(found == Some(builtin), builtin.is_life(), "{builtin:?}");
+        assert_eq!(builtin.pattern(), builtin.pattern().at_origin());
     }
 }
 
@@ -69,7 +72,9 @@ fn guns_and_puffers_grow_from_a_core_with_their_period_and_speed() {
 
 #[test]
 fn the_rest_have_their_population_at_their_generation() {
-    for builtin in of_kinds(&[BuiltinKind::Growth, BuiltinKind::Methuselah, BuiltinKind::Seed]) {
+    for builtin in
+        of_kinds(&[BuiltinKind::Growth, BuiltinKind::Methuselah, BuiltinKind::Seed, BuiltinKind::Soup])
+    {
         let [generation, population] =
             [TsvColumn::Generation, TsvColumn::Population].map(|at| builtin.number(at));
         let reached = after(&builtin.pattern(), generation.unwrap()).population();
@@ -108,4 +113,39 @@ fn a_search_needs_every_word() {
     assert_eq!(names(Builtin::search("conway 1970 p15")), ["pentadecathlon"]);
     assert_eq!(names(Builtin::search("boat"))[0], "boat");
     assert_eq!(Builtin::search("").len(), Builtin::all().count());
+}
+
+#[test]
+fn a_search_understands_periods_and_rules() {
+    for typed in ["period 3", "Period-3", "period3"] {
+        assert_eq!(Builtin::search(typed), Builtin::search("p3"));
+    }
+    for (typed, first) in [
+        ("period 3", "pulsar"),
+        ("random", "random soup"),
+        ("wireworld", "WireWorld spiral"),
+        ("wire world", "WireWorld spiral"),
+        ("hexagonal", "hexagonal snowflake"),
+        ("highlife", "HighLife replicator"),
+        ("23/36", "HighLife replicator"),
+        ("brians brain", "Brian's Brain soup"),
+        ("seeds", "Seeds explosion"),
+        ("day and night", "Day & Night soup"),
+        ("servie", "Persian rug"),
+    ] {
+        assert_eq!(names(Builtin::search(typed)).first(), Some(&first), "{typed}");
+    }
+}
+
+#[test]
+fn a_dozen_come_first_and_each_pattern_is_on_one_other_shelf() {
+    let shelves = Shelf::all();
+    assert_eq!(shelves[0].patterns, Builtin::search("")[..12]);
+    for builtin in Builtin::all() {
+        assert_eq!(
+            shelves[1..].iter().filter(|shelf| shelf.patterns.contains(&builtin)).count(),
+            1,
+            "{builtin:?}"
+        );
+    }
 }

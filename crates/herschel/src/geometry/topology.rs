@@ -143,7 +143,7 @@ impl Topology {
     }
 
     /// Whether everything outside the board is dead.
-    pub(crate) fn has_dead_border(&self) -> bool {
+    pub fn has_dead_border(&self) -> bool {
         self.joins == Joins::Dead
     }
 

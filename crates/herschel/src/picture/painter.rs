@@ -126,7 +126,7 @@ impl<'a> Painter<'a> {
     }
 
     fn dots(&self, frame: &PictureFrame, view: &PanelView) -> Dots {
-        let dots = view.viewport.sample(&frame.pattern);
+        let dots = self.palette.sample(&view.viewport, &frame.pattern);
         if self.palette.shows_age { dots.aged(self.earlier.as_ref().map(|(_, dots)| dots)) } else { dots }
     }
 
@@ -222,7 +222,7 @@ impl<'a> Painter<'a> {
 
     fn colours(&self, dots: &Dots) -> [Colour; 256] {
         let colours = self.palette.colours(dots);
-        if dots.aged || dots.scale_log2() == 0 {
+        if dots.aged || dots.scale_log2() == 0 || dots.first_signal().is_some() {
             return colours;
         }
         std::array::from_fn(|byte| {

@@ -38,6 +38,7 @@ pub(super) const NAMES: &[(&str, &[&str])] = &[
     ("B45678/S2345", &["Walled Cities"]),
     ("B2-a/S12", &["Just Friends"]),
     ("B3/S2-i34q", &["tlife"]),
+    ("B2/S34H", &["Hexagonal Life"]),
     ("2367/3457/5", &["Banners"]),
     ("234/34678/24", &["Bloomerang"]),
     ("/2/3", &["Brian's Brain"]),

@@ -1,18 +1,16 @@
 //! From what people type to a pattern: a file, a name, a code, a recipe or the cells themselves.
 
 mod lettering;
-mod random;
 mod reading;
 mod shell;
 #[cfg(test)]
 mod tests;
 
-use crate::catalogue::Builtin;
+use crate::catalogue::{Builtin, Recipe};
 use crate::format::{Cause, Diagnostic, Document, Format, ReadOptions, Reading};
 use crate::os::{self, PathKind};
 use crate::soup::Symmetry;
 use crate::text::quoted;
-use random::Recipe;
 use std::ffi::OsStr;
 use std::path::Path;
 

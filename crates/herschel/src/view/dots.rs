@@ -4,13 +4,18 @@ use super::Viewport;
 /// gives the bytes their colours.
 ///
 /// A dot of one cell holds that cell's state. A larger one holds the square root of the share of its cells that
-/// are not dead, on a scale to 255; it is 0 only if they all are.
+/// are not dead, on a scale to 255; it is 0 only if they all are. [`Palette::sample`](super::Palette::sample)
+/// may halve that scale, to [tell signals from wires](Self::first_signal).
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Dots {
     pub(super) viewport: Viewport,
     pub(crate) bytes: Vec<u8>,
     pub(crate) aged: bool,
+    pub(super) has_signals: bool,
 }
+
+/// Where signals are shown, the bytes below this are densities of wire, and the rest are densities of signals.
+pub(super) const SIGNAL: u8 = 128;
 
 /// Ages are distinguished up to this many frames, and trails last as long.
 pub(crate) const AGE_FRAMES: u8 = 32;
@@ -43,6 +48,12 @@ impl Dots {
         if self.aged { NEWBORN } else { 1 }
     }
 
+    /// The lowest byte of a dot that holds a cell which can change its neighbourhood, such as an electron on a wire.
+    /// It is `None` unless dots hold many cells, and the rule has states that lie still.
+    pub fn first_signal(&self) -> Option<u8> {
+        self.has_signals.then_some(SIGNAL)
+    }
+
     /// The same dots, each with a byte that tells for how many frames it has been alive, or how lately it was.
     ///
     /// `earlier` is what this gave for the frame before. Its window may lie elsewhere, but one of another scale
@@ -62,7 +73,7 @@ impl Dots {
                 };
             }
         }
-        Dots { aged: true, ..self }
+        Dots { aged: true, has_signals: false, ..self }
     }
 
     /// Fills `row` with the dots from (`left`, `y`) on, and with 0 where there are none.

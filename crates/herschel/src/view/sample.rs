@@ -3,10 +3,11 @@
 //! Each dot is one square of the tree, so the walk stops there, and a square that was drawn once is copied wherever it
 //! recurs. Apart from the dots, the only cost is one pass over the distinct squares within a dot.
 
+use super::dots::SIGNAL;
 use super::viewport::saturated;
 use super::{Dots, Viewport};
 use crate::geometry::Rect;
-use crate::pattern::bitmap::{self, Bitmap, SIDE};
+use crate::pattern::bitmap::{self, BLANK, Bitmap, SIDE};
 use crate::pattern::{EMPTY, Id, LEAF_LEVEL, Pattern};
 use num_bigint::BigInt;
 
@@ -16,14 +17,28 @@ const NEAR: u32 = 16;
 impl Viewport {
     /// What it shows of a pattern. The cost follows the dots, not the cells.
     pub fn sample(&self, pattern: &Pattern) -> Dots {
+        self.sample_without(pattern, &[true])
+    }
+
+    /// The same for dots of many cells, but one that holds a state which is not `quiet` is shaded by those cells alone.
+    pub(super) fn sample_signals(&self, pattern: &Pattern, quiet: &[bool]) -> Dots {
+        let mut dots = Dots { has_signals: true, ..self.sample(pattern) };
+        for (dot, signal) in dots.bytes.iter_mut().zip(self.sample_without(pattern, quiet).bytes) {
+            *dot = if signal == 0 { dot.div_ceil(2).min(SIGNAL - 1) } else { SIGNAL + signal / 2 };
+        }
+        dots
+    }
+
+    /// Densities do not count the states that are `ignored`.
+    fn sample_without(&self, pattern: &Pattern, ignored: &[bool]) -> Dots {
         let (scale, level) = (self.scale_log2(), pattern.level() - 1);
-        let mut sampler = Sampler::new(pattern, self);
+        let mut sampler = Sampler::new(pattern, self, ignored);
         // The root straddles the grid's axes, so the walk starts from its quarters.
         for (quarter, id) in pattern.quad(pattern.level(), pattern.root()).into_iter().enumerate() {
             let start = |axis: usize| (BigInt::from(quarter >> axis & 1) - 1u8) << level >> scale;
             sampler.approach(level, id, [0, 1].map(|axis| start(axis) - &self.first[axis]));
         }
-        Dots { viewport: self.clone(), bytes: sampler.bytes, aged: false }
+        Dots { viewport: self.clone(), bytes: sampler.bytes, aged: false, has_signals: false }
     }
 }
 
@@ -36,6 +51,7 @@ impl Dots {
 
 struct Sampler<'a> {
     pattern: &'a Pattern,
+    ignored: &'a [bool],
     scale: u32,
     columns: i64,
     rows: i64,
@@ -49,7 +65,7 @@ struct Sampler<'a> {
 }
 
 impl<'a> Sampler<'a> {
-    fn new(pattern: &'a Pattern, viewport: &Viewport) -> Self {
+    fn new(pattern: &'a Pattern, viewport: &Viewport, ignored: &'a [bool]) -> Self {
         let (scale, columns, rows) = (viewport.scale_log2(), viewport.columns(), viewport.rows());
         let squares = |level: u32| match level {
             LEAF_LEVEL => pattern.distinct_leaves().len(),
@@ -58,11 +74,12 @@ impl<'a> Sampler<'a> {
         };
         Sampler {
             pattern,
+            ignored,
             scale,
             columns: columns.into(),
             rows: rows.into(),
             bytes: vec![0; usize::from(columns) * usize::from(rows)],
-            shades: if scale >= LEAF_LEVEL { shades(pattern, scale) } else { Vec::new() },
+            shades: if scale >= LEAF_LEVEL { shades(pattern, scale, ignored) } else { Vec::new() },
             shade_of_count: std::array::from_fn(|count| shade(count as f32 * 0.25f32.powi(scale as i32))),
             drawn: std::array::from_fn(|side_log2| vec![0; squares(scale + side_log2 as u32)]),
         }
@@ -118,7 +135,7 @@ impl<'a> Sampler<'a> {
     fn draw_leaf(&mut self, planes: &[Bitmap], x: i64, y: i64) {
         let side = SIDE as i64 >> self.scale;
         let (first, end) = ((-x).max(0) as usize, side.min(self.columns - x) as usize);
-        let occupied = bitmap::occupied(planes);
+        let occupied = counted(planes, self.ignored);
         for row in (-y).max(0) as usize..side.min(self.rows - y) as usize {
             let dots = match self.scale {
                 0 => states(planes, row),
@@ -144,6 +161,20 @@ impl<'a> Sampler<'a> {
     }
 }
 
+/// The cells of a leaf whose states are not `ignored`. Any beyond that list's end count.
+fn counted(planes: &[Bitmap], ignored: &[bool]) -> Bitmap {
+    match (ignored, planes.split_last()) {
+        ([true], _) => bitmap::occupied(planes),
+        (_, Some((top, lower))) if ignored.contains(&true) => {
+            let (low, high) = ignored.split_at(ignored.len().min(1 << lower.len()));
+            let [low, high] = [low, &high[..high.len().min(low.len())]].map(|half| counted(lower, half));
+            std::array::from_fn(|y| top[y] & high[y] | !top[y] & low[y])
+        }
+        ([true, ..], _) => BLANK,
+        _ => [u32::MAX; SIDE],
+    }
+}
+
 /// The states of one row of a leaf.
 fn states(planes: &[Bitmap], row: usize) -> [u8; SIDE] {
     // Puts the byte in all eight lanes, keeps a different bit in each, and carries that bit to the lane's top.
@@ -164,17 +195,18 @@ fn shade(density: f32) -> u8 {
 
 /// The byte of each square that is a dot at this scale. If the root's quarters are smaller, each lies in a dot
 /// of its own, and they are the squares.
-fn shades(pattern: &Pattern, scale: u32) -> Vec<u8> {
-    let density = |planes| bitmap::population(&bitmap::occupied(planes)) as f32 / (SIDE * SIDE) as f32;
+fn shades(pattern: &Pattern, scale: u32, ignored: &[bool]) -> Vec<u8> {
+    let density = |planes| bitmap::population(&counted(planes, ignored)) as f32 / (SIDE * SIDE) as f32;
     let mut densities: Vec<f32> = pattern.distinct_leaves().map(density).collect();
     let top = scale.min(pattern.level() - 1);
     for level in LEAF_LEVEL + 1..=top {
         let quads = pattern.branches(level).iter();
-        densities =
-            quads.map(|quad| quad.iter().map(|&id| densities[id as usize]).sum::<f32>() / 4.0).collect();
+        // However sparse a square is, its density must not round to 0.
+        let mean = |sum: f32| (sum / 4.0).max(sum.min(f32::MIN_POSITIVE));
+        densities = quads.map(|quad| mean(quad.iter().map(|&id| densities[id as usize]).sum())).collect();
     }
     let share = 0.25f32.powi((scale - top) as i32);
-    densities.into_iter().map(|density| shade(density * share).max(1)).collect()
+    densities.into_iter().map(|density| shade(density * share).max((density > 0.0).into())).collect()
 }
 
 #[cfg(test)]
@@ -208,6 +240,25 @@ mod tests {
             let viewport = Viewport::new((i128::from(left) + away, i128::from(top) - away), scale, columns, rows);
             let dots = viewport.sample(&oracle::pattern_of(&cells).shifted(away, -away));
             prop_assert!(dots.as_bytes() == wanted.into_iter().map(byte).collect::<Vec<_>>());
+        }
+
+        #[test]
+        fn a_dot_is_a_signal_if_any_of_its_cells_is_not_quiet(
+            cells in prop::collection::btree_map((-80..80i64, -80..80i64), 1..12u8, 0..60),
+            (highest, quiet) in (1..12u8, prop::collection::vec(any::<bool>(), 11)),
+            scale in 1..9u32,
+        ) {
+            let cells: oracle::Cells = cells.into_iter().map(|(at, state)| (at, state.min(highest))).collect();
+            let (viewport, quiet) = (Viewport::new((-80, -80), scale, 81, 81), [vec![true], quiet].concat());
+            let mut wanted = vec![0; 81 * 81];
+            for (&at, &state) in &cells {
+                let (x, y) = viewport.dot_of(&at.into());
+                let dot = &mut wanted[(y * 81 + x) as usize];
+                *dot = if quiet[usize::from(state)] { 1 } else { 2 }.max(*dot);
+            }
+            let dots = viewport.sample_signals(&oracle::pattern_of(&cells), &quiet);
+            let kind = |&byte: &u8| u8::from(byte > 0) + u8::from(byte >= SIGNAL);
+            prop_assert!(dots.as_bytes().iter().map(kind).eq(wanted));
         }
 
         #[test]

@@ -17,7 +17,7 @@ const MAX_AREA: u64 = 1 << 32;
 /// The memory that a leaf takes at its peak, on the way from the canvas to a pattern.
 const BYTES_A_LEAF: u64 = 512;
 
-pub(super) struct Recipe {
+pub(crate) struct Recipe {
     width: u64,
     height: u64,
     density: f64,
