@@ -75,7 +75,7 @@ fn a_thumbnail_shows_whole_periods_or_stands_still() {
     assert_eq!(frames("pulsar", true), [48, 56, 72]);
     assert_eq!(frames("pulsar", false), [48]);
     assert_eq!(frames("glider", true), [5; 60]);
-    assert!(matches!(frames("Persian rug", false)[..], [1000..]));
+    assert!(matches!(frames("Persian rug", false)[..], [cells] if cells > 1000));
     for builtin in Builtin::all().filter(|builtin| builtin.name() != "empty") {
         assert!(frames(builtin.name(), true)[0] > 0, "{builtin:?}");
     }
