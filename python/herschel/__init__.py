@@ -8,7 +8,7 @@
 one on a cluster.
 """
 
-from ._fate import Fate, Object
+from ._fate import Fate, Law, Object
 from ._haul import Grower, Haul, LongLived, SeedRange, Tally
 from ._native import VERSION as _VERSION
 from ._pattern import Pattern
@@ -23,6 +23,7 @@ __all__ = [
     "Fate",
     "Grower",
     "Haul",
+    "Law",
     "LongLived",
     "Object",
     "Pattern",

@@ -24,6 +24,21 @@ class Object:
     period: int
 
 
+@dataclass(frozen=True, kw_only=True)
+class Law:
+    """A growing polynomial that the population fitted exactly. It is observed and not proved.
+
+    Attributes:
+        degree: The highest power of the generation: 1 or 2.
+        period: It fitted on every multiple of this that was looked at.
+        coefficient: The leading coefficient, such as "1/768", which `fractions.Fraction` reads.
+    """
+
+    degree: int
+    period: int
+    coefficient: str
+
+
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Fate:
     """The facts that `life fate --json` gives. It prints as plain words.
@@ -57,6 +72,8 @@ class Fate:
         cells_per_period: The cells that it adds, on average.
         generations: How far an undecided pattern was run.
         trend: How its population went: "steady", "sublinear", "linear", "quadratic" or "irregular".
+        law: The polynomial by which it grew, if it fitted one exactly.
+        law_generations: The first and last generations at which that was seen.
         populations: Pairs of a generation and its population then.
         meeting: About when an undecided pattern's core or output was last foreseen to meet something.
         cutoff: What ended the inquiry early, if it is undecided or lacks a fact for that reason.
@@ -89,6 +106,8 @@ class Fate:
     generations: int | None
     trend: str | None
     populations: list[list[int]] | None
+    law: Law | None = None
+    law_generations: list[int] | None = None
     meeting: int | None = None
     cutoff: Literal["generations", "time", "memory", "stopped"] | None = None
     _words: str = field(compare=False)
@@ -106,4 +125,5 @@ def fate_from(text: str, words: str) -> Fate:
     facts = json.loads(text)
     for key in ("census", "output"):
         facts[key] = facts[key] and [record(Object, row) for row in facts[key]]
+    facts["law"] = facts["law"] and record(Law, facts["law"])
     return record(Fate, facts | {"_words": words.rstrip()})

@@ -1,5 +1,6 @@
 """A pattern as a value."""
 
+import operator
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, ClassVar, Literal, Self, SupportsIndex, Unpack
@@ -219,14 +220,15 @@ class Pattern:
         generations: SupportsIndex | None = None,
         *,
         timeout: float | None = None,
+        period: SupportsIndex | None = None,
         engine: Literal["auto", "tiles", "hashlife"] = "auto",
         threads: int | None = None,
         memory: int | None = None,
     ) -> Fate:
         """What it is and what becomes of it.
 
-        It is undecided after `generations` or `timeout` seconds, or with neither after eight seconds. The other
-        keywords are those of `advance`.
+        It is undecided after `generations` or `timeout` seconds, or with neither after eight seconds. A `period`
+        and its divisors are tested first. The other keywords are those of `advance`.
 
         >>> fate = Pattern("r-pentomino").fate()
         >>> fate.fate, fate.lifespan, fate.escaping
@@ -234,7 +236,9 @@ class Pattern:
         """
         if timeout is not None and not timeout > 0:
             raise ValueError("timeout must be a time above 0, in seconds")
-        return fate_from(*self._document.fate(generations, timeout, machine(engine, threads, memory)))
+        if period is not None and operator.index(period) < 1:
+            raise ValueError("period must be a whole number above 0")
+        return fate_from(*self._document.fate(generations, timeout, period, machine(engine, threads, memory)))
 
     # Sets
 

@@ -214,6 +214,15 @@ def test_a_shape_at_the_origin_has_left_its_board(wrap):
     assert Pattern("pulsar", board=(20, 20), wrap=wrap).at_origin() == Pattern("pulsar").at_origin()
 
 
+def test_fate_takes_a_period_and_gives_a_law():
+    assert Pattern("copperhead").fate(period=10**6).period == 10
+    with pytest.raises(ValueError, match="above 0"):
+        GLIDER.fate(period=0)
+    fate = Pattern("max").fate(1024)
+    assert dataclasses.asdict(fate.law) == {"degree": 2, "period": 4, "coefficient": "1/4"}
+    assert fate.law_generations == [128, 1024]
+
+
 def test_fate_keeps_to_a_timeout():
     assert Pattern("random:50x50:0.3:1", "B2/S").fate(timeout=0.1).fate == "undecided"
     with pytest.raises(ValueError, match="above 0"):

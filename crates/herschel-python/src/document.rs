@@ -157,6 +157,7 @@ impl PyDocument {
         py: Python,
         generations: Option<Int<Generation>>,
         seconds: Option<f64>,
+        period: Option<Int<Generation>>,
         machine: &Machine,
     ) -> PyResult<(String, String)> {
         let mut budget = Budget::default();
@@ -164,6 +165,7 @@ impl PyDocument {
             budget.generations = generations.map(|generations| generations.0);
             budget.timeout = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
         }
+        budget.period = period.map(|period| period.0);
         let fate = watched(py, |signals| Fate::of_with(&self.0, &budget, &machine.0, |_| signals.check()))?;
         fate.map(|fate| (fate.to_json(&self.0), fate.describe(&self.0.generation, true))).map_err(unrunnable)
     }

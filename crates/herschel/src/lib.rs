@@ -68,7 +68,9 @@ mod source;
 #[cfg(test)]
 mod oracle;
 
-pub use analysis::{Budget, Cutoff, Fate, FateKind, Object, Observation, Portrait, Speed, Tracks, Trend};
+pub use analysis::{
+    Budget, Cutoff, Fate, FateKind, Law, Object, Observation, Portrait, Speed, Tracks, Trend,
+};
 pub use catalogue::{Builtin, BuiltinKind, Shelf};
 pub use explain::{Change, Explanation, Neighbour};
 #[cfg(feature = "picture")]

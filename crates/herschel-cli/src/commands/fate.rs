@@ -21,6 +21,9 @@ pub struct FateArgs {
     /// Give up on a pattern after so many seconds, or a time such as 90s, 5m or 2h [default: 8, or none with -g]
     #[arg(long, value_name = "TIME", value_parser = duration, allow_hyphen_values = true)]
     timeout: Option<Duration>,
+    /// Test this period and its divisors first, which is quicker for a giant whose period is known
+    #[arg(long, value_name = "N", value_parser = period, allow_hyphen_values = true)]
+    period: Option<Generation>,
     /// Print the facts as JSON, a line for each pattern; null if one does not apply, or time or memory ran out
     #[arg(long)]
     json: bool,
@@ -73,11 +76,12 @@ impl FateArgs {
 
     fn find_fate(&self, pattern: &OsString) -> Outcome<(Document, Fate)> {
         let document = self.read_args.resolve(pattern, self.machine.limit())?.0.document;
-        let budget = match (&self.generations, self.timeout) {
+        let mut budget = match (&self.generations, self.timeout) {
             (Some(generations), timeout) => Budget::default().generations(generations).timeout(timeout),
             (None, Some(timeout)) => Budget::default().timeout(timeout),
             (None, None) => Budget::default(),
         };
+        budget.period = self.period.clone();
         interrupt::catch();
         let mut progress = Progress::start();
         let fate = Fate::of_with(&document, &budget, &self.machine.options(), |generation| {
@@ -94,6 +98,10 @@ fn lacks_census(document: &Document, fate: &Fate) -> bool {
     let is_due =
         document.topology.is_plane() && matches!(fate.fate, StillLife | Oscillator | Spaceship | Settles);
     is_due && fate.census.is_none()
+}
+
+fn period(text: &str) -> Result<Generation, &'static str> {
+    text.parse().ok().filter(|period: &Generation| !period.is_zero()).ok_or("expected a whole number above 0")
 }
 
 fn duration(text: &str) -> Result<Duration, &'static str> {

@@ -37,6 +37,15 @@ fn a_budget_ends_in_an_honest_answer() {
 }
 
 #[test]
+fn a_period_is_tested_first() {
+    assert_eq!(life("fate copperhead --period 1e6 --json").json()["period"], 10);
+    assert_eq!(life("fate diehard --period 7 --json").json()["fate"], "dies");
+    for period in ["0", "-4", "soon"] {
+        life(&format!("fate glider --period {period}")).says(2, "expected a whole number above 0");
+    }
+}
+
+#[test]
 fn words_count_generations_as_the_file_does() {
     let (folder, later) = (Folder::new(), life("run r-pentomino -g 500").stdout);
     assert!(folder.pipe(&later, "fate -").text().contains("settles at generation 1103 "));

@@ -1,6 +1,7 @@
 //! How far a search may go, and what stopped it.
 
 use super::parts::ShouldContinue;
+use super::strides::Strides;
 use super::timeline::TimelineRun;
 use crate::num::Generation;
 use crate::os::Instant;
@@ -22,6 +23,8 @@ pub struct Budget {
     pub generations: Option<Generation>,
     /// The most time to take.
     pub timeout: Option<Duration>,
+    /// A period to test first, with its divisors.
+    pub period: Option<Generation>,
     is_timeout_chosen: bool,
     /// The most work to do, as [`Monitor::metered`] counts it.
     pub(super) work: Option<u64>,
@@ -29,7 +32,13 @@ pub struct Budget {
 
 impl Default for Budget {
     fn default() -> Self {
-        Self { generations: None, timeout: Some(DEFAULT_TIMEOUT), is_timeout_chosen: false, work: None }
+        Self {
+            generations: None,
+            timeout: Some(DEFAULT_TIMEOUT),
+            period: None,
+            is_timeout_chosen: false,
+            work: None,
+        }
     }
 }
 
@@ -44,6 +53,21 @@ impl Budget {
     /// The same budget with this much time, or with `None` as much as it takes.
     pub fn timeout(self, timeout: impl Into<Option<Duration>>) -> Self {
         Self { timeout: timeout.into(), is_timeout_chosen: true, ..self }
+    }
+
+    /// The same budget with a period to test first, with its divisors, on the pattern as given. If it does not repeat
+    /// with any of them, or the period is 0 or beyond the budget's generations, the search goes on as usual.
+    ///
+    /// ```
+    /// use herschel::{Budget, Document, Fate, Options};
+    /// use std::ops::ControlFlow::Continue;
+    ///
+    /// let (ship, budget) = (Document::resolve("copperhead")?, Budget::default().period(100u32));
+    /// assert_eq!(Fate::of_with(&ship, &budget, &Options::default(), |_| Continue(()))?.period, Some(10u32.into()));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn period(self, period: impl Into<Generation>) -> Self {
+        Self { period: Some(period.into()), ..self }
     }
 
     /// A budget for a side question. It counts work and not time, so every machine gives the same answer.
@@ -85,8 +109,10 @@ type ProgressFn<'a> = &'a mut dyn FnMut(&Generation) -> ControlFlow<()>;
 #[derive(Default)]
 pub(crate) struct Monitor<'a> {
     deadline: Option<Instant>,
-    /// When the lookahead's turn ends. It is only paused then, and can be resumed.
+    /// When the turn of the lookahead or the strides ends. They are only paused then, and can be resumed.
     pub(super) turn_ends: Option<Instant>,
+    /// They get a turn after each report. Once they have found a repeat, all other work is stopped.
+    pub(super) strides: Option<Box<Strides>>,
     report: Option<(ProgressFn<'a>, Instant)>,
     /// The most generations that the pattern has been run for.
     pub(super) furthest: i64,
@@ -146,6 +172,13 @@ impl<'a> Monitor<'a> {
         if self.ended.is_none() && now >= *due {
             *due = now + Self::BETWEEN_REPORTS;
             self.ended = report(&self.furthest.unsigned_abs().into()).is_break().then_some(Cutoff::Stopped);
+            if let Some(mut strides) = self.strides.take() {
+                strides.take_turn(self);
+                self.strides = Some(strides);
+            }
+        }
+        if self.strides.as_ref().is_some_and(|strides| strides.has_found()) {
+            return Err(Cutoff::Stopped);
         }
         let passed = |end: Option<Instant>| end.is_some_and(|end| now >= end).then_some(Cutoff::Time);
         self.ended = self.ended.or(passed(self.deadline));

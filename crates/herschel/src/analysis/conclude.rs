@@ -3,7 +3,7 @@
 use super::arithmetic::common_period;
 use super::census::DocumentFrame;
 use super::growth::Growth;
-use super::lifespan::first_snapshot;
+use super::lifespan::cycle_entry;
 use super::parts::{Part, cells_at, cells_of, divide, pattern_of};
 use super::{Cutoff, Explanation, Fate, FateKind, FateSearch, TimedPattern, grid, portrait, settling_time};
 use crate::num::{Coord, Generation};
@@ -44,14 +44,11 @@ impl FateSearch<'_, '_> {
         frame: &DocumentFrame,
     ) -> Result<Fate, Cutoff> {
         let timeline = self.timeline;
-        let end =
-            first_snapshot(timeline, &self.snapshots, from.time, self.monitor, &|snapshot, monitor| {
-                let later = timeline.later(snapshot, snapshot.time + period, monitor)?;
-                Ok(later.pattern
-                    == grid::moved(&snapshot.pattern, shift.map(i128::from), &timeline.topology)?)
-            })?;
+        let end = cycle_entry(timeline, &self.snapshots, (from, period, shift), self.monitor)?;
         let (whole_period, [dx, dy]) = grid::round_trip(timeline, from, (period, shift), self.monitor)?;
-        let parts = self.parts_of_cycle(from, period).ok().flatten();
+        // A great ship is one part, and too large to list.
+        let is_great_ship = shift != [0, 0] && !portrait::can_follow(&from.pattern, period);
+        let parts = if is_great_ship { None } else { self.parts_of_cycle(from, period).ok().flatten() };
         let fate = self.ends(&end, parts.as_deref(), frame);
         let (on_plane, whole_period) = (timeline.topology.is_plane(), whole_period.unsigned_abs().into());
         Ok(if end.time == frame.start {
@@ -89,6 +86,9 @@ impl FateSearch<'_, '_> {
         let Some(parts) = parts else { return Ok(None) };
         if topology.is_plane() {
             return Ok(Some(parts));
+        }
+        if !portrait::can_follow(&from.pattern, period) {
+            return Ok(None);
         }
         // The parts were found on the plane. An edge may disturb them at any generation of the period, so check each.
         let mut run = self.timeline.enter(from)?;

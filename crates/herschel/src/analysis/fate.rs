@@ -4,7 +4,7 @@ use super::census::DocumentFrame;
 use super::parts::Recogniser;
 use super::search::LAST_TIME;
 use super::{
-    Budget, Cutoff, FateSearch, Monitor, Object, Observation, Portrait, TimedPattern, Timeline, marks,
+    Budget, Cutoff, FateSearch, Law, Monitor, Object, Observation, Portrait, TimedPattern, Timeline, marks,
 };
 use crate::catalogue::Builtin;
 use crate::format::Document;
@@ -148,9 +148,9 @@ impl Fate {
         let start = i64::from(document.generation.0.bit(0));
         let origin = origin_of(document);
         let first = TimedPattern { time: start, pattern: pattern.shifted(-&origin.x, -&origin.y) };
-        // The main run, the lookahead and a trial may be in memory at once, and lists of cells need a share too.
-        let share = options.memory / 4;
-        let options = options.clone().memory(share);
+        // The main run, the lookahead, a trial and three runs of the strides may be in memory at once, beside the lists.
+        let most_listed = MOST_LISTED_CELLS.min(options.memory / 4 / BYTES_PER_LISTED_CELL);
+        let options = options.clone().memory((options.memory - most_listed * BYTES_PER_LISTED_CELL) / 6);
         let timeline = Timeline { rule: rule.clone(), topology: *topology, options, start };
         timeline.try_enter(&first)?;
 
@@ -158,7 +158,7 @@ impl Fate {
             budget.generations.as_ref().and_then(|generations| i64::try_from(&generations.0).ok());
         let mut search = FateSearch {
             timeline: &timeline,
-            recogniser: &mut Recogniser::new(rule, MOST_LISTED_CELLS.min(share / BYTES_PER_LISTED_CELL)),
+            recogniser: &mut Recogniser::new(rule, most_listed),
             monitor: &mut Monitor::new(budget.timeout, progress).metered(budget.work, rule),
             horizon: start + generations.map_or(LAST_TIME, |generations| generations.min(LAST_TIME)),
             most_cells: None,
@@ -168,11 +168,15 @@ impl Fate {
         };
         search.populations.insert(start, pattern.population());
         let frame = DocumentFrame { start, origin, topology: *topology };
-        // The lookahead's turns depend on timing, so it cannot be used when work is counted.
-        let explanation = if budget.work.is_some() { search.run() } else { search.run_with_lookahead() };
+        let (explanation, law) = match search.test_period(budget.period.as_ref()).transpose() {
+            Some(verdict) => (verdict, None),
+            // Turns depend on timing, so there are none when work is counted.
+            None if budget.work.is_some() => (search.run(), None),
+            None => search.run_with_strides(),
+        };
         let fate = match explanation.and_then(|explanation| search.conclude(explanation, &frame)) {
             Ok(fate) => Fate { cutoff: search.monitor.ended, ..fate },
-            Err(cutoff) => Fate::undecided(&search, cutoff),
+            Err(cutoff) => Fate::undecided(&search, cutoff, law),
         };
         let fate = marks::without_walls(fate, rule);
         let by_code = fate.apgcode.as_ref().and_then(|apgcode| super::name_of(apgcode, rule));
@@ -186,13 +190,13 @@ impl Fate {
         Some(self.census.as_ref()?.iter().filter(|object| object.moves()).map(|object| object.count).sum())
     }
 
-    fn undecided(search: &FateSearch, cutoff: Cutoff) -> Fate {
+    fn undecided(search: &FateSearch, cutoff: Cutoff, law: Option<Law>) -> Fate {
         let age = |time: i64| Generation::from((time - search.timeline.start).unsigned_abs());
         let populations =
             search.populations.iter().map(|(&time, cells)| (age(time), cells.clone())).collect();
         let generations = search.monitor.furthest.unsigned_abs().into();
         let (meeting, is_bounded) = (search.meeting.map(age), search.timeline.topology.board().is_some());
-        let observation = Observation { cutoff, generations, populations, meeting, is_bounded };
+        let observation = Observation { cutoff, generations, populations, meeting, law, is_bounded };
         Fate { observation: Some(observation), cutoff: Some(cutoff), ..Fate::default() }
     }
 }

@@ -1,6 +1,6 @@
 //! A fate, for programs.
 
-use super::{Cutoff, Fate, Object, Portrait};
+use super::{Cutoff, Fate, Law, Object, Portrait};
 use crate::format::Document;
 use crate::rule::Rulestring;
 use serde::Serialize;
@@ -14,6 +14,8 @@ impl Fate {
         let (portrait, seen) = (self.portrait.as_ref(), self.observation.as_ref());
         let pair = |(generation, cells): &(_, _)| format!("[{generation},{cells}]");
         let populations = seen.map(|it| array(it.populations.iter().map(pair)));
+        let law = seen.and_then(|it| it.law.as_ref());
+        let ends = |Law { generations, .. }: &Law| format!("[{},{}]", generations.start(), generations.end());
         object(&[
             ("name", value(self.name)),
             ("fate", value(self.fate.name())),
@@ -41,6 +43,8 @@ impl Fate {
             ("cells_per_period", bare(self.cells_per_period)),
             ("generations", bare(seen.map(|it| &it.generations))),
             ("trend", value(seen.map(|it| it.trend().name()))),
+            ("law", bare(law.map(terms))),
+            ("law_generations", bare(law.map(ends))),
             ("populations", bare(populations)),
             ("meeting", bare(seen.and_then(|it| it.meeting.as_ref()))),
             ("cutoff", value(self.cutoff.map(Cutoff::name))),
@@ -57,6 +61,14 @@ fn rows(objects: &[Object]) -> String {
             ("period", value(it.period)),
         ])
     }))
+}
+
+fn terms(law: &Law) -> String {
+    object(&[
+        ("degree", value(law.degree)),
+        ("period", value(law.period)),
+        ("coefficient", value(law.fraction())),
+    ])
 }
 
 fn object(facts: &[(&str, String)]) -> String {

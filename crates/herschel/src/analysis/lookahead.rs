@@ -16,6 +16,7 @@ impl FateSearch<'_, '_> {
     pub(super) fn run_with_lookahead(&mut self) -> Result<Explanation, Cutoff> {
         let (mut main_run, mut lookahead) = (self.new_rounds(false)?, Some(self.new_rounds(true)?));
         let cutoff = loop {
+            self.monitor.strides.iter_mut().for_each(|strides| strides.keep_up(main_run.run.time()));
             let began = Instant::now();
             match self.round(&mut main_run) {
                 Ok(Some(explanation)) => return Ok(explanation),

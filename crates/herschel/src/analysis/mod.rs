@@ -6,6 +6,8 @@
 //! - a core repeats and leaves parts behind ([`growth`]), which is observed and not proved.
 //!
 //! The first two hold from some generation on and never before it, so [`lifespan`] finds that one by bisection.
+//!
+//! Watching every generation is too slow for a giant or a long period. [`strides`] finds those repeats, and laws of growth.
 
 mod apgcode;
 mod arithmetic;
@@ -13,17 +15,21 @@ mod budget;
 mod census;
 mod conclude;
 mod fate;
+mod fingerprint;
 mod grid;
 mod growth;
 mod json;
+mod law;
 mod lifespan;
 mod lookahead;
 mod marks;
 pub(crate) mod parts;
 mod period;
 mod portrait;
+mod repeat;
 mod search;
 mod speed;
+mod strides;
 #[cfg(test)]
 mod tests;
 mod timeline;
@@ -34,6 +40,7 @@ mod words;
 pub use budget::{Budget, Cutoff};
 pub use census::Object;
 pub use fate::{Fate, FateKind};
+pub use law::Law;
 pub use portrait::Portrait;
 pub use speed::Speed;
 pub use tracks::Tracks;

@@ -9,6 +9,10 @@ use crate::pattern::Pattern;
 
 /// Longer periods are not followed generation by generation.
 const LONGEST_PERIOD: i64 = 100_000;
+/// Nor is a period in which the pattern's distinct leaves add up to more than this: a few seconds' work.
+const MOST_LEAVES: u64 = 1 << 20;
+/// An apgcode is sought among this many cells in all phases.
+const MOST_CODED_CELLS: u64 = 1 << 24;
 
 /// A repeating pattern, measured over one period.
 ///
@@ -44,6 +48,11 @@ impl Portrait {
     }
 }
 
+/// Whether it is quick to look at every generation of a period.
+pub(super) fn can_follow(pattern: &Pattern, period: i64) -> bool {
+    pattern.distinct_leaves().len() as u64 <= MOST_LEAVES / period.unsigned_abs()
+}
+
 /// The portrait of the pattern as given, and its apgcode if it has one, unless the budget ends first.
 pub(super) fn measure(
     search: &mut FateSearch,
@@ -53,6 +62,9 @@ pub(super) fn measure(
 ) -> Option<(Portrait, Option<String>)> {
     let period = i64::try_from(&period.0).ok().filter(|&period| period <= LONGEST_PERIOD)?;
     let (first, rule) = (&search.snapshots[0], &search.timeline.rule);
+    if !can_follow(&first.pattern, period) {
+        return None;
+    }
     let live = |cells: &Pattern| {
         if rule.states() == 2 { cells.clone() } else { cells.map_states(|state| rule.is_alive(state).into()) }
     };
@@ -60,7 +72,8 @@ pub(super) fn measure(
     let images: Vec<Pattern> =
         turns.iter().map(|&turn| first.pattern.transformed(turn).at_origin()).collect();
     let is_near = first.pattern.bounds().is_some_and(|rect| rect.width.max(rect.height) <= WIDEST.into());
-    let mut code = (has_code && is_near && Canonical::exists_in(rule)).then(Canonical::default);
+    let is_few = first.pattern.population() <= (MOST_CODED_CELLS / period.unsigned_abs()).into();
+    let mut code = (has_code && is_near && is_few && Canonical::exists_in(rule)).then(Canonical::default);
 
     let mut run = search.timeline.enter(first).ok()?;
     let mut alive = live(&first.pattern);

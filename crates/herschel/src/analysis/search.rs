@@ -6,7 +6,6 @@ use super::timeline::TimelineRun;
 use super::trend::CRASH_FACTOR;
 use super::{Cutoff, Monitor, TimedPattern, Timeline};
 use crate::num::Population;
-use crate::pattern::Pattern;
 use std::collections::BTreeMap;
 
 /// No pattern is run further, so that a spaceship's coordinates still fit machine integers.
@@ -51,7 +50,7 @@ pub(crate) struct FateSearch<'a, 'c> {
 
 /// The state of one run through the rounds. An interrupted round resumes where it stopped.
 pub(super) struct Rounds {
-    run: TimelineRun,
+    pub(super) run: TimelineRun,
     /// When the current round ends.
     until: i64,
     /// How long it is, not counting a jump to a meeting. It doubles each time.
@@ -149,31 +148,15 @@ impl FateSearch<'_, '_> {
             run.go_to(from.time + period, self.monitor)?;
             let population = run.population();
             populations.push(small(&population));
-            let same_table = period % 2 == 0 || !self.timeline.rule.strobes();
             if population.is_zero() {
                 return Ok(Some(Explanation::Parts { parts: Vec::new(), time: run.time() }));
             } else if population == *first
-                && same_table
-                && let Some(shift) = self.shift_between(&from.pattern, &run.snapshot().pattern)
+                && let Some(shift) = self.timeline.shift_between(from, &run.snapshot())
             {
                 return Ok(Some(Explanation::Repeats { from: from.clone(), period, shift }));
             }
         }
         Ok(None)
-    }
-
-    /// How far a pattern has moved, if it is otherwise the same and the grid looks the same from there.
-    fn shift_between(&self, before: &Pattern, after: &Pattern) -> Option<[i64; 2]> {
-        let (old, new) = (before.bounds()?, after.bounds()?);
-        let shift = [(&(new.left - old.left)).try_into().ok()?, (&(new.top - old.top)).try_into().ok()?];
-        let topology = &self.timeline.topology;
-        let may_shift = |shift, side: Option<u32>| shift == 0 || side.is_none() || topology.is_plain_torus();
-        let same = (old.width, old.height) == (new.width, new.height)
-            && self.timeline.rule.ignores_shift(shift)
-            && may_shift(shift[0], topology.width())
-            && may_shift(shift[1], topology.height())
-            && before.shifted(shift[0], shift[1]) == *after;
-        same.then_some(shift)
     }
 
     /// Tries the explanations by parts. If anything is bound to meet, the next round lasts `until` it has.

@@ -453,7 +453,7 @@ fn only_what_has_stopped_growing_is_steady() {
         let sample = |power: u32| ((1u64 << power).into(), cells(1 << power, power).into());
         let populations = (5..6 + doublings).map(sample).collect();
         let (cutoff, generations) = (Cutoff::Generations, Generation::default());
-        Observation { cutoff, generations, populations, meeting: None, is_bounded: false }.trend()
+        Observation { cutoff, generations, populations, meeting: None, law: None, is_bounded: false }.trend()
     };
     let phase = |power: u32| [0, 54, 13, 31][power as usize % 4];
     assert_eq!(trend(50, &|_, power| 800 + phase(power)), Trend::Steady);

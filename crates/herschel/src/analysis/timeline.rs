@@ -15,6 +15,7 @@ pub(crate) struct TimedPattern {
     pub pattern: Pattern,
 }
 
+#[derive(Clone)]
 pub(crate) struct Timeline {
     pub rule: Rule,
     pub topology: Topology,
@@ -70,7 +71,7 @@ impl TimelineRun {
         verdict?;
         let distance = u64::try_from(time - self.time()).unwrap_or(0);
         monitor.charge(distance, self)?;
-        let result = self.simulation.advance_with(distance, |generation| {
+        let result = self.simulation.continue_with(distance, |generation| {
             monitor.furthest =
                 monitor.furthest.max(i64::try_from(&generation.0).unwrap_or(time) - self.start);
             verdict = monitor.check();

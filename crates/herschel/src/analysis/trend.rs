@@ -1,6 +1,6 @@
 //! What can be said of a pattern whose fate is not known.
 
-use super::Cutoff;
+use super::{Cutoff, Law};
 use crate::num::{Generation, Population};
 use std::f64::consts::SQRT_2;
 
@@ -19,6 +19,8 @@ pub struct Observation {
     pub populations: Vec<(Generation, Population)>,
     /// About when a core or its output was last foreseen to meet something, if it grew like a gun or a puffer.
     pub meeting: Option<Generation>,
+    /// The polynomial by which the population grew, if it fitted one exactly.
+    pub law: Option<Law>,
     pub(super) is_bounded: bool,
 }
 
@@ -61,9 +63,12 @@ struct PopulationPoint {
 }
 
 impl Observation {
-    /// The power of time that the population followed, if it kept to one while time grew about eightfold. Slow
-    /// growth is told from none over the later half of the populations, or the last sixteen.
+    /// The power of time that the population followed, by its law or if it kept to one while time grew about
+    /// eightfold. Slow growth is told from none over the later half of the populations, or the last sixteen.
     pub fn trend(&self) -> Trend {
+        if let Some(law) = &self.law {
+            return if law.degree == 2 { Trend::Quadratic } else { Trend::Linear };
+        }
         let samples = self.samples();
         let power =
             |pair: &[PopulationPoint]| (pair[1].cells / pair[0].cells).log(pair[1].time / pair[0].time);

@@ -164,6 +164,14 @@ impl Observation {
         if let Some((generation, cells)) = peak.filter(|(_, cells)| cells.0 > &first.max(last).0 * 2u32) {
             words += &format!(" At generation {} it was {cells}.", start + generation);
         }
+        if let Some(law) = &self.law {
+            let [first, last] = [law.generations.start(), law.generations.end()].map(|age| start + age);
+            let steps = counted(law.period, "generation");
+            words += &format!(
+                "\nFrom generation {first} to {last} it was observed to grow as {law}: in steps of {steps}, every \
+                 population that was looked at fits a polynomial exactly. That is not proved to go on."
+            );
+        }
         words
     }
 }
