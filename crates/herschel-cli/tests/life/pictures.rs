@@ -46,7 +46,7 @@ fn a_refused_picture_leaves_the_old_file() {
         folder.life(&format!("render acorn -o a.gif {arguments}")).says(status, words);
         assert_eq!(folder.read("a.gif"), "old");
     }
-    folder.life("render acorn -o a.jpg").says(1, ".png, .svg, .gif or .html");
+    folder.life("render acorn -o a.jpg").says(1, ".png, .svg, .gif, .mp4, .webm or .html");
     folder.life("render acorn -g 1e900 -o missing/a.png").says(1, "cannot write");
 }
 
