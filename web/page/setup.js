@@ -27,7 +27,7 @@ export function startSetup(root, connection, submit) {
     const other = rules.some(([known]) => known === own) ? [] : [option(rule, own, "The present rule.")];
     get("named-rules").replaceChildren(...other, ...rules.map(([known, line]) => option(known, known, line)));
     [radios("rule").value, grid] = [other.length ? rule : own, presentGrid];
-    radios("edges").value = grid && (isJoined ? "T" : "P");
+    radios("edges").value = !grid ? "plane" : isJoined ? "T" : "P";
     [width.value, height.value] = sides.map((side) => `${side ?? 10}`);
     get("sides").hidden = !grid;
     get("named-rules").scrollTop = (get("named-rules").querySelector(":checked")?.parentElement?.offsetTop ?? 0) - 100;
@@ -40,8 +40,9 @@ export function startSetup(root, connection, submit) {
     if (target === spelling) return;
     const [edges, sides] = [radios("edges").value, [width, height].map(({ value }) => value.trim())];
     const isGrid = target === width || target === height || /** @type {HTMLInputElement} */ (target).name === "edges";
-    if (isGrid) grid = edges && (sides.every((side) => /^0*[1-9]\d*$/.test(side)) ? `:${edges}${sides}` : null);
-    get("sides").hidden = !edges;
+    const board = sides.every((side) => /^0*[1-9]\d*$/.test(side)) ? `:${edges}${sides}` : null;
+    if (isGrid) grid = edges === "plane" ? "" : board;
+    get("sides").hidden = edges === "plane";
     spelling.value = radios("rule").value + (grid === "" ? ":plane" : (grid ?? ""));
   };
   spelling.oninput = () => (grid ??= "");

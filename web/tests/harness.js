@@ -137,7 +137,7 @@ export function extent(page, colour) {
 
 /** Drops files on the board, given as a name and a content in turn. */
 export function drop(page, ...files) {
-  return page.locator("canvas").evaluate((canvas, files) => {
+  return page.locator("#board").evaluate((canvas, files) => {
     const dataTransfer = new DataTransfer();
     for (let at = 0; at < files.length; at += 2) dataTransfer.items.add(new File([files[at + 1]], files[at]));
     canvas.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));

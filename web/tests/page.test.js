@@ -40,11 +40,14 @@ test("undo reaches back over a reload", { socket: "the site stores drawings, and
   await shows(page, "population", "0");
 });
 
+/** A card among the results of a search, which replace the shelves. */
+const found = (page, name) => page.locator("#gallery section:only-child").getByRole("button", { name });
+
 test("the gun opens from the gallery, and goes to generation 10^9 and back", async (t) => {
   const page = await open(t, ["empty"]);
   await click(page, "Open");
   await page.getByRole("searchbox").fill("gosper");
-  await click(page, /^Gosper glider gun/);
+  await found(page, /^Gosper glider gun/).click();
   await shows(page, "population", "36");
   await page.keyboard.type("g1e9x\n");
   await shows(page, "prompt", /Expected a whole number/);
@@ -296,7 +299,7 @@ test("the second half of a double click draws nothing and presses nothing", asyn
   };
   await click(page, "Open");
   await page.getByRole("searchbox").fill("gosper");
-  await page.getByRole("button", { name: /^Gosper glider gun/ }).dblclick();
+  await found(page, /^Gosper glider gun/).dblclick();
   await shows(page, "name", /^Gosper/);
   await isUntouched("36");
   await page.keyboard.press("g");

@@ -42,6 +42,7 @@ test("a finger alone sends a glider across a 10×10 board, whose edges show what
 test("New offers rules by name and a random start, and Rule changes them in the same way", async (t) => {
   const page = await open(t, ["acorn"]);
   await click(page, "New");
+  await page.getByRole("radio", { name: /^Endless plane/, checked: true }).waitFor();
   await choose(page, /^HighLife .*copies itself/);
   await choose(page, /joined edges/);
   await choose(page, "Random");

@@ -15,7 +15,7 @@ test("the first screen leads to the lessons, the gallery and drawing, and does n
   const lessons = await welcome(page).getByRole("link", { name: "Learn" }).evaluate(async ({ href }) => (await fetch(href)).status);
   assert.equal(lessons, 200);
   await click(page, "Gallery");
-  await page.getByRole("button", { name: /^Gosper glider gun/ }).waitFor();
+  await page.getByRole("button", { name: /^Gosper glider gun/ }).first().waitFor();
   await page.keyboard.press("Escape");
   await click(page, "Draw");
   await shows(page, "hint", /^Click to draw/);
