@@ -8,6 +8,7 @@ pub(crate) use system::Pages;
 mod system {
     use memmap2::{Advice, MmapOptions, MmapRaw, RemapOptions};
     use std::io;
+    use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
     /// From this size on, huge pages save more in page faults and address translation than they waste.
     const HUGE_PAGE: usize = 2 << 20;
@@ -15,11 +16,18 @@ mod system {
     const LARGEST_PAGE: usize = 64 << 10;
 
     /// At least as many bytes as were asked for, aligned to a cache line.
-    pub(crate) struct Pages(MmapRaw);
+    pub(crate) struct Pages {
+        map: MmapRaw,
+        /// The last offset from which a thread has pre-faulted.
+        prefaulted: AtomicUsize,
+    }
 
     impl Pages {
         pub fn new(bytes: usize) -> io::Result<Pages> {
-            let pages = Pages(MmapOptions::new().len(rounded(bytes)).map_anon()?.into());
+            let pages = Pages {
+                map: MmapOptions::new().len(rounded(bytes)).map_anon()?.into(),
+                prefaulted: 0.into(),
+            };
             pages.ask_for_huge_pages();
             Ok(pages)
         }
@@ -28,24 +36,25 @@ mod system {
         #[allow(unsafe_code)]
         pub fn resize(&mut self, bytes: usize) -> io::Result<()> {
             // SAFETY: the mapping is anonymous, and only raw pointers into it are given out.
-            unsafe { self.0.remap(rounded(bytes), RemapOptions::new().may_move(true))? };
+            unsafe { self.map.remap(rounded(bytes), RemapOptions::new().may_move(true))? };
             self.ask_for_huge_pages();
             Ok(())
         }
 
         pub fn len(&self) -> usize {
-            self.0.len()
+            self.map.len()
         }
 
         pub fn as_mut_ptr(&mut self) -> *mut u8 {
-            self.0.as_mut_ptr()
+            self.map.as_mut_ptr()
         }
 
-        /// Pre-faults the huge pages after an offset. Clearing one would stall the first thread to write there.
+        /// Pre-faults the huge pages after an offset, once. Clearing one would stall every thread that writes there.
         pub fn prefault_after(&self, offset: usize) {
-            if self.len() >= HUGE_PAGE {
-                let start = offset.next_multiple_of(HUGE_PAGE).min(self.len());
-                let _ = self.0.advise_range(
+            let start = offset.next_multiple_of(HUGE_PAGE);
+            let is_new = self.prefaulted.load(Relaxed) < start && start < self.len();
+            if is_new && self.prefaulted.fetch_max(start, Relaxed) < start {
+                let _ = self.map.advise_range(
                     Advice::PopulateWrite,
                     start,
                     (2 * HUGE_PAGE).min(self.len() - start),
@@ -56,7 +65,7 @@ mod system {
         fn ask_for_huge_pages(&self) {
             if self.len() >= HUGE_PAGE {
                 // Only advice: without huge pages everything still works.
-                let _ = self.0.advise(Advice::HugePage);
+                let _ = self.map.advise(Advice::HugePage);
             }
         }
     }

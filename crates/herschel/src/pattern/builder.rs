@@ -133,7 +133,11 @@ pub(crate) fn middle_of([nw, ne, sw, se]: [Quad; 4]) -> Quad {
 }
 
 /// The level and quarters of the smallest root with the same cells. `quad` gives the quarters of a square of a level.
-pub(crate) fn trim_root(mut level: u32, mut root: Quad, quad: impl Fn(u32, Id) -> Quad) -> (u32, Quad) {
+pub(crate) fn trim_root(
+    mut level: u32,
+    mut root: Quad,
+    mut quad: impl FnMut(u32, Id) -> Quad,
+) -> (u32, Quad) {
     while level > LEAF_LEVEL + 1 {
         let quarters = root.map(|id| quad(level - 1, id));
         let middle = middle_of(quarters);

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 /// Builds a root of `level` from recipes for its quarters. A recipe names the old squares that a new one comes from:
 /// `quarters` splits one into four, and `draw` turns one for a leaf into planes. Each distinct recipe is evaluated
 /// once, level by level, so a deep tree cannot overflow the stack.
-pub(super) fn derive<const N: usize>(
+pub(crate) fn derive<const N: usize>(
     planes: usize,
     level: u32,
     root: [[Id; N]; 4],

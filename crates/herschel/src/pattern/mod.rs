@@ -28,6 +28,7 @@ mod tiling;
 pub(crate) use bitmap::Bitmap;
 pub(crate) use builder::{Builder, middle_of, towards_middle, trim_root};
 pub(crate) use canvas::Canvas;
+pub(crate) use derive::derive;
 
 use crate::geometry::Point;
 use crate::num::{Coord, MAX_BITS};

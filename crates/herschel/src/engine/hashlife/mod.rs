@@ -12,20 +12,32 @@
 //! └───┴───┴───┴───┘
 //! ```
 //!
-//! Most of the time goes on cache misses, and plain recursion waits for one at a time. So this recursion is over
-//! *batches*: all the squares of a level that lack a result go through each stage together. Their cache misses overlap,
-//! and threads can split a stage without duplicating work.
+//! Most of the time goes on cache misses, and plain recursion waits for one at a time. So the recursion is a graph of
+//! [tasks](task). A square without a result is claimed once, and its task waits for the results of its parts. A worker
+//! takes many squares that are ready, of any level, through one stage together in a [`round`], so that their misses
+//! overlap.
 //!
-//! The stack of batches is a value, [`Step`]. Between stages the engine can stop for a deadline, or let the store grow
-//! or collect its garbage, and then resume.
+//! A busy worker gives an idle one some of its highest squares, and with them all the work below. No worker waits for a
+//! result: whoever delivers a task's last part goes on with that task. Between rounds the whole [`Step`] is a value, so
+//! the engine can stop for a deadline, or let the store grow or collect its garbage, and then resume.
+//!
+//! Opposite [`streams`] of ships are stepped apart.
 //!
 //! A branch takes 24 bytes and a leaf 128 for each plane, and each has 8 more in an index.
 
+mod agenda;
+mod exchange;
 mod leaves;
+mod queue;
 mod root;
-mod stage;
+mod round;
 mod step;
 mod store;
+mod streams;
+mod task;
+#[cfg(test)]
+mod tests;
+mod worker;
 
 use super::{Engine, EngineError, Resources, near_origin};
 use crate::geometry::Point;
@@ -34,11 +46,10 @@ use crate::os::Instant;
 use crate::pattern::{EMPTY, Id, LEAF_LEVEL, MAX_LEVEL, Pattern};
 use leaves::Leaves;
 use num_bigint::BigUint;
-use root::Root;
-use stage::HashWorker;
 use std::time::Duration;
 use step::{Pause, Step};
 use store::{SquareCounts, Store};
+use task::Square;
 
 /// The lowest level of a root. The kernel steps these squares, unless the rule has small [`leaves`].
 const BASE_LEVEL: u32 = LEAF_LEVEL + 1;
@@ -49,15 +60,16 @@ const QUICK_STEP: Duration = Duration::from_micros(500);
 pub(super) struct HashLife {
     leaves: Leaves,
     store: Store,
-    root: Root,
+    root: Square,
     /// Where the root's cell (0, 0) is. A small pattern far away would otherwise need a deep tree.
     origin: Point,
     odd: bool,
-    workers: Vec<HashWorker>,
     step: Step,
     longest_step_log2: u32,
     /// The time spent on the step that is under way, or else on the last.
     step_time: Duration,
+    /// The time of the step before that.
+    last_step_time: Duration,
 }
 
 impl HashLife {
@@ -66,27 +78,29 @@ impl HashLife {
         Self {
             store: Store::new(leaves.planes()),
             leaves,
-            root: Root { id: EMPTY, level: BASE_LEVEL },
+            root: Square { id: EMPTY, level: BASE_LEVEL },
             origin: Point::default(),
             odd: false,
-            workers: vec![HashWorker::default()],
-            step: Step::default(),
+            step: Step::new(),
             longest_step_log2: BASE_LEVEL - 2,
             step_time: Duration::ZERO,
+            last_step_time: Duration::ZERO,
         }
     }
 
     /// Grows the store or collects it, if the `wanted` squares do not fit.
     fn make_room(&mut self, wanted: SquareCounts, resources: &Resources) -> Result<(), EngineError> {
-        let wanted = wanted.for_workers(self.workers.len());
         if self.store.has_room_for(wanted) {
             return Ok(());
         }
-        let memory = self.store.table_memory(resources.memory, self.root.id, resources.pool);
+        let memory = self.store.table_memory(
+            resources.memory.saturating_sub(self.step.bytes()),
+            self.root.id,
+            resources.pool,
+        );
         if self.store.grow(wanted, memory, resources.pool) {
             return Ok(());
         }
-        self.workers.iter_mut().for_each(|worker| worker.allocator = store::ThreadAllocator::default());
         let mut held: Vec<&mut Id> = self.step.held().chain([&mut self.root.id]).collect();
         self.store.collect(&mut held, wanted, memory, resources.pool)
     }
@@ -98,23 +112,17 @@ impl HashLife {
         let room_for_roots = SquareCounts { leaves: 0, branches: 5 * (level - self.root.level) as usize };
         if !self.step.is_under_way(log2) {
             self.step.abandon(&self.store);
-            self.make_room(room_for_roots, resources)?;
-            let grown = self.root.grown(level, &self.store, &mut self.workers[0].allocator);
+            self.make_room(room_for_roots.for_threads(1), resources)?;
+            let grown = self.root.grown(level, &self.store, self.step.allocator());
             self.step.start(grown, log2, self.odd && self.leaves.kernel.alternates(), &self.store);
-            self.step_time = Duration::ZERO;
+            self.last_step_time = std::mem::take(&mut self.step_time);
         }
         loop {
             let start = Instant::now();
-            let quick_steps = (self.step_time.as_micros() / QUICK_STEP.as_micros()) as usize;
-            let workers = resources.pool.workers_for(1 + quick_steps, 1);
-            self.workers.resize_with(workers.max(self.workers.len()), HashWorker::default);
-            let mut run =
-                || self.step.run(&self.store, &self.leaves, &mut self.workers[..workers], resources);
-            let pause = if workers > 1 {
-                resources.pool.run_spinning(workers, || rayon::join(run, || self.store.prefault()).0)
-            } else {
-                run()
-            };
+            let expected = QUICK_STEP + self.step_time.max(self.last_step_time);
+            let threads =
+                resources.pool.workers_for(expected.as_micros() as usize, QUICK_STEP.as_micros() as usize);
+            let pause = self.step.run(&self.store, &self.leaves, threads, resources);
             self.step_time += start.elapsed();
             match pause {
                 Pause::Deadline => return Ok(false),
@@ -122,8 +130,8 @@ impl HashLife {
                 Pause::Done => break,
             }
         }
-        self.make_room(SquareCounts { leaves: 0, branches: 1 }, resources)?;
-        self.root = self.step.finish(&self.store).trimmed(&self.store, &mut self.workers[0].allocator);
+        self.make_room(root::room_to_trim(level).for_threads(1), resources)?;
+        self.root = self.step.finish(&self.store).trimmed(&self.store, self.step.allocator());
         self.odd ^= log2 == 0;
         Ok(true)
     }
@@ -137,11 +145,11 @@ impl Engine for HashLife {
         let levels = (BASE_LEVEL..=pattern.level()).map(|level| pattern.branches(level));
         let mut wanted = import.counts();
         wanted.branches += levels.clone().map(<[_]>::len).sum::<usize>();
-        self.make_room(wanted, resources)?;
+        self.make_room(wanted.for_threads(1), resources)?;
 
-        let (store, allocator) = (&self.store, &mut self.workers[0].allocator);
+        let (store, allocator) = (&self.store, self.step.allocator());
         let ids = store.levels(import.store(store, allocator), levels, allocator);
-        self.root = Root { id: ids[pattern.root() as usize], level: pattern.level() };
+        self.root = Square { id: ids[pattern.root() as usize], level: pattern.level() };
         (self.origin, self.odd) = (origin, odd);
         // Even the shortest step visits every level, so a vast pattern does not start with short ones.
         self.longest_step_log2 = self.longest_step_log2.max(pattern.level().saturating_sub(u64::BITS));
@@ -173,11 +181,15 @@ impl Engine for HashLife {
 
     fn pattern(&self) -> Pattern {
         let (store, leaf) = (&self.store, |id| self.leaves.bitmaps(&self.store, id));
-        Pattern::from_squares(self.root.level, store.quad(self.root.id), |_, id| store.quad(id), leaf)
-            .shifted(&self.origin.x, &self.origin.y)
+        let pattern = if self.step.has_overlays() {
+            streams::overlay::flattened(store, &self.leaves, self.root)
+        } else {
+            Pattern::from_squares(self.root.level, store.quad(self.root.id), |_, id| store.quad(id), leaf)
+        };
+        pattern.shifted(&self.origin.x, &self.origin.y)
     }
 
     fn bytes(&self) -> usize {
-        self.store.bytes()
+        self.store.bytes() + self.step.bytes()
     }
 }

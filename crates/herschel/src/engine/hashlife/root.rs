@@ -1,31 +1,34 @@
 //! The square that holds the whole pattern, centred as a pattern's root is.
 
-use super::BASE_LEVEL;
-use super::store::{Store, ThreadAllocator};
-use crate::pattern::{Id, towards_middle, trim_root};
+use super::store::{SquareCounts, Store, ThreadAllocator};
+use super::streams::overlay;
+use super::task::Square;
+use crate::pattern::{towards_middle, trim_root};
 
-#[derive(Clone, Copy, Default)]
-pub(super) struct Root {
-    pub id: Id,
-    pub level: u32,
-}
-
-impl Root {
+impl Square {
     /// The same cells in the middle of a square of `level`. This makes five branches for each level added.
-    pub fn grown(self, level: u32, store: &Store, allocator: &mut ThreadAllocator) -> Root {
+    pub fn grown(self, level: u32, store: &Store, allocator: &mut ThreadAllocator) -> Square {
         let id = (self.level..level).fold(self.id, |id, _| {
             let quad = store.quad(id);
             let quarters =
                 std::array::from_fn(|corner| store.branch(towards_middle(corner, quad[corner]), allocator));
             store.branch(quarters, allocator)
         });
-        Root { id, level }
+        Square { id, level }
     }
 
-    /// The smallest root with the same cells. This makes one branch.
-    pub fn trimmed(self, store: &Store, allocator: &mut ThreadAllocator) -> Root {
-        assert!(self.level >= BASE_LEVEL);
-        let (level, quad) = trim_root(self.level, store.quad(self.id), |_, id| store.quad(id));
-        Root { id: store.branch(quad, allocator), level }
+    /// The smallest root with the same cells. It is not an overlay itself.
+    pub fn trimmed(self, store: &Store, allocator: &mut ThreadAllocator) -> Square {
+        let quad = overlay::quarters(store, self, allocator);
+        let (level, quad) = trim_root(self.level, quad, |level, id| {
+            overlay::quarters(store, Square { id, level }, allocator)
+        });
+        Square { id: store.branch(quad, allocator), level }
     }
+}
+
+/// The most that [`Square::trimmed`] makes: it opens four overlays of each level, and only the lowest give leaves.
+pub(super) fn room_to_trim(level: u32) -> SquareCounts {
+    let SquareCounts { leaves, branches } = overlay::MOST_NEW_SQUARES.times(4);
+    SquareCounts { leaves, branches: branches * level as usize }
 }

@@ -1,161 +1,134 @@
-//! One step of a power of two generations: a recursion over batches, which can be paused and resumed.
+//! One step of a power of two generations, which can be paused and resumed.
 
+use super::exchange::Exchange;
 use super::leaves::Leaves;
-use super::root::Root;
-use super::stage::{HashWorker, Stage, StageJob, Subsquares};
-use super::store::{CachedResult, SquareCounts, Store};
+use super::round::{self, Context};
+use super::store::{CachedResult, SquareCounts, Store, ThreadAllocator};
+use super::streams::Streams;
+use super::task::{Square, Tasks, Waiter};
+use super::worker::Worker;
 use crate::engine::Resources;
-use crate::engine::pool::HAS_THREADS;
 use crate::pattern::{EMPTY, Id};
-use rayon::prelude::*;
 
-/// Larger batches gain nothing, and their squares fall out of the cache between stages.
-const LARGEST_BATCH: usize = 4096;
-/// Each square in a batch keeps about a dozen others alive, so a low memory limit needs small batches.
-const BYTES_PER_SQUARE_IN_BATCH: usize = 32 << 10;
-/// A thread needs at least this many squares to repay its overhead.
-const SQUARES_PER_THREAD: usize = 32;
-/// The clock is read after about this many squares.
-const SQUARES_PER_CLOCK_READ: usize = 1000;
+/// Each square in a round keeps about a dozen others alive, so a low memory limit needs small rounds.
+const BYTES_PER_SQUARE_IN_ROUND: usize = 128 << 10;
 
 /// Why a step is not running.
 pub(super) enum Pause {
     Done,
     Deadline,
-    /// The next stage may make this many squares, and the store has no room for them.
+    /// The next rounds may make this many squares, and the store has no room for them.
     Room(SquareCounts),
 }
 
-#[derive(Default)]
 pub(super) struct Step {
     /// The square whose result is wanted, while the step is under way.
-    target: Option<Root>,
+    target: Option<Square>,
     log2: u32,
     odd: bool,
-    /// One batch for each level from the target's down. Those past `depth` are unused, and kept for their allocations.
-    batches: Vec<Batch>,
-    depth: usize,
-}
-
-/// Distinct squares of one level whose results are being made. Each is marked as claimed in the store.
-#[derive(Default)]
-struct Batch {
-    squares: Vec<Id>,
-    /// For each square, the subsquares whose results its next stage needs.
-    parts: Vec<Subsquares>,
-    /// The parts that have no result yet and are in no batch. They are claimed too.
-    missing: Vec<Id>,
-    stage: Stage,
+    tasks: Tasks,
+    workers: Vec<Worker>,
+    /// How many of the workers this step has used, since any of them may hold its squares.
+    busy: usize,
+    streams: Streams,
 }
 
 impl Step {
+    pub fn new() -> Self {
+        let (target, log2, odd, tasks, streams) = Default::default();
+        Self { target, log2, odd, tasks, workers: vec![Worker::default()], busy: 1, streams }
+    }
+
+    /// For adding squares while no worker runs.
+    pub fn allocator(&mut self) -> &mut ThreadAllocator {
+        &mut self.workers[0].round.allocator
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.tasks.bytes() + self.streams.bytes()
+    }
+
+    /// Whether the store may hold overlays.
+    pub fn has_overlays(&self) -> bool {
+        self.streams.has_overlays()
+    }
+
+    /// The stages of squares that were run, and the rounds that they took.
+    #[cfg(test)]
+    pub fn work_and_rounds(&self) -> [usize; 2] {
+        [0, 1].map(|at| self.workers.iter().map(|worker| worker.round.work_and_rounds[at]).sum())
+    }
+
     pub fn is_under_way(&self, log2: u32) -> bool {
         self.target.is_some() && self.log2 == log2
     }
 
-    pub fn start(&mut self, target: Root, log2: u32, odd: bool, store: &Store) {
-        (self.target, self.log2, self.odd) = (Some(target), log2, odd);
-        if target.id != EMPTY && store.cached(target.id).span != CachedResult::span(log2, odd, target.level) {
-            self.push().squares.push(target.id);
+    pub fn start(&mut self, target: Square, log2: u32, odd: bool, store: &Store) {
+        (self.target, self.log2, self.odd, self.busy) = (Some(target), log2, odd, 1);
+        if !self.is_done(store) {
+            store.set_cached(target.id, CachedResult::claimed(Waiter::NONE));
+            self.workers[0].agenda.queue.push(target);
         }
+    }
+
+    fn is_done(&self, store: &Store) -> bool {
+        self.target.is_none_or(|Square { id, level }| {
+            id == EMPTY || store.cached(id).span == CachedResult::span(self.log2, self.odd, level)
+        })
     }
 
     /// Drops the step that is under way, if any. The results that it has finished stay in the store.
     pub fn abandon(&mut self, store: &Store) {
-        for batch in &self.batches[..self.depth] {
-            let claimed = batch.squares.iter().chain(&batch.missing);
-            claimed.for_each(|&id| store.set_cached(id, CachedResult::UNKNOWN));
+        if self.target.take().is_some() {
+            let release = |id| store.set_cached(id, CachedResult::UNKNOWN);
+            self.tasks.clear(release);
+            self.workers.iter_mut().for_each(|worker| worker.agenda.clear(release));
         }
-        (self.target, self.depth) = (None, 0);
     }
 
     /// The result of a step that is done.
-    pub fn finish(&mut self, store: &Store) -> Root {
+    pub fn finish(&mut self, store: &Store) -> Square {
         let target = self.target.take().expect("a step is under way");
-        Root { id: store.cached(target.id).result, level: target.level - 1 }
+        Square { id: store.cached(target.id).result, level: target.level - 1 }
     }
 
-    /// Every square that a collection must keep with its result, and renumber.
+    /// Prepares for a collection. Returns every square that it must keep with its result, and renumber.
     pub fn held(&mut self) -> impl Iterator<Item = &mut Id> {
-        let batches = self.batches[..self.depth].iter_mut();
-        let ids = batches.flat_map(|batch| {
-            batch.squares.iter_mut().chain(batch.parts.as_flattened_mut()).chain(&mut batch.missing)
+        self.streams.forget();
+        let queued = self.workers.iter_mut().flat_map(|worker| {
+            worker.round.allocator = ThreadAllocator::default();
+            worker.agenda.queue.held()
         });
-        ids.chain(self.target.as_mut().map(|target| &mut target.id))
+        queued.chain(self.tasks.held()).chain(self.target.as_mut().map(|target| &mut target.id))
     }
 
-    fn push(&mut self) -> &mut Batch {
-        if self.depth == self.batches.len() {
-            self.batches.push(Batch::default());
-        }
-        self.depth += 1;
-        let batch = &mut self.batches[self.depth - 1];
-        batch.squares.clear();
-        batch.parts.clear();
-        batch.missing.clear();
-        batch.stage = Stage::FirstHalf;
-        batch
-    }
+    /// Runs on up to this many `threads` until there is a reason to pause.
+    pub fn run(&mut self, store: &Store, leaves: &Leaves, threads: usize, resources: &Resources) -> Pause {
+        let Some(target) = self.target.filter(|_| !self.is_done(store)) else { return Pause::Done };
+        let affordable = (resources.memory / BYTES_PER_SQUARE_IN_ROUND).max(2);
+        self.busy = self.busy.max(threads.min(affordable));
+        self.workers.resize_with(self.busy.max(self.workers.len()), Worker::default);
+        let scouts: Vec<_> = self.workers.iter().map(|worker| &worker.round.scout).collect();
+        self.streams.prepare(leaves, &scouts, resources);
 
-    /// Runs stages until there is a reason to pause. With several workers it must be called in their pool.
-    pub fn run(
-        &mut self,
-        store: &Store,
-        leaves: &Leaves,
-        workers: &mut [HashWorker],
-        resources: &Resources,
-    ) -> Pause {
-        let top_level = self.target.map_or(0, |target| target.level);
-        let largest = (resources.memory / BYTES_PER_SQUARE_IN_BATCH).clamp(1, LARGEST_BATCH);
-        let mut since_clock_read = 0;
-        while let Some(top) = self.depth.checked_sub(1) {
-            if !self.batches[top].missing.is_empty() {
-                self.push();
-                let [parent, child] = self.batches.get_disjoint_mut([top, top + 1]).expect("two batches");
-                child.squares.extend(parent.missing.drain(parent.missing.len().saturating_sub(largest)..));
-                continue;
+        let width = (affordable / self.busy).clamp(1, round::WIDEST);
+        let wanted = round::most_new_squares(width, self.streams.has_overlays()).for_threads(self.busy);
+        while store.has_room_for(wanted) {
+            self.tasks.reserve(4 * width * self.busy);
+            let (tasks, streams, log2, odd, shared) =
+                (&self.tasks, &self.streams, self.log2, self.odd, self.busy > 1);
+            let context = Context { store, leaves, tasks, streams, target, log2, odd, shared, width, wanted };
+            let exchange = Exchange::default();
+            let work = |worker: &mut Worker| worker.run(&context, &exchange, resources);
+            resources.pool.for_each(&mut self.workers[..self.busy], work);
+            exchange.into_squares().for_each(|square| self.workers[0].agenda.queue.push(square));
+            if self.is_done(store) {
+                return Pause::Done;
             }
-            let (batch, level) = (&mut self.batches[top], top_level - top as u32);
-            let stage = if level == leaves.base_level() { Stage::Kernel } else { batch.stage };
-            let work = StageJob { store, leaves, stage, level, log2: self.log2, odd: self.odd };
-            let wanted = work.most_new_squares(batch.squares.len());
-            if !store.has_room_for(wanted.for_workers(workers.len())) {
-                return Pause::Room(wanted);
-            }
-            let cost = batch.squares.len() * if stage == Stage::Kernel { leaves.cost() } else { 1 };
-            let busy = match workers.len() {
-                1 => 1,
-                most => resources.pool.workers_for(cost, SQUARES_PER_THREAD).min(most),
-            };
-            batch.run(work, &mut workers[..busy]);
-            match stage {
-                Stage::FirstHalf => batch.stage = Stage::SecondHalf,
-                Stage::SecondHalf => batch.stage = Stage::Join,
-                Stage::Join | Stage::Kernel => self.depth -= 1,
-            }
-            since_clock_read += cost;
-            if since_clock_read > SQUARES_PER_CLOCK_READ && self.depth > 0 {
-                if resources.is_past_deadline() {
-                    return Pause::Deadline;
-                }
-                since_clock_read = 0;
+            if resources.is_past_deadline() && store.has_room_for(wanted) {
+                return Pause::Deadline;
             }
         }
-        Pause::Done
-    }
-}
-
-impl Batch {
-    fn run(&mut self, work: StageJob, workers: &mut [HashWorker]) {
-        self.parts.resize(self.squares.len(), Subsquares::default());
-        if !HAS_THREADS || workers.len() == 1 {
-            work.run(&self.squares, &mut self.parts, &mut workers[0], false);
-        } else {
-            let share = self.squares.len().div_ceil(workers.len());
-            let shares =
-                self.squares.par_chunks(share).zip(self.parts.par_chunks_mut(share)).zip(&mut *workers);
-            shares.for_each(|((squares, parts), worker)| work.run(squares, parts, worker, true));
-        }
-        workers.iter_mut().for_each(|worker| self.missing.append(&mut worker.missing));
+        Pause::Room(wanted)
     }
 }

@@ -25,8 +25,19 @@ pub(super) fn pack(planes: &[Bitmap], lanes: usize) -> [Leaf; MAX_PLANES] {
     leaves
 }
 
-pub(super) fn unpack(planes: &[Leaf], lanes: usize) -> Vec<Bitmap> {
-    planes.iter().map(|leaf| std::array::from_fn(|row| leaf.0[word(row, lanes)])).collect()
+pub(super) fn unpack(leaf: &Leaf, lanes: usize) -> Bitmap {
+    std::array::from_fn(|row| leaf.0[word(row, lanes)])
+}
+
+/// The rows of a whole square, from what [`StepLeaves`] gives.
+pub(super) fn unpack_whole(words: &[Leaf], lanes: usize) -> [u64; 2 * SIDE] {
+    let place = |row| match lanes {
+        16 => interleaved::place(row, 2 * SIDE, 8),
+        8 => interleaved::place(row, 2 * SIDE, 4),
+        _ => interleaved::place(row, 2 * SIDE, 2),
+    };
+    let word = |at: usize| u64::from(words[at / SIDE].0[at % SIDE]);
+    std::array::from_fn(|row| word(2 * place(row)) | word(2 * place(row) + 1) << 32)
 }
 
 /// Steps each quad of leaves by up to 16 generations.
@@ -35,6 +46,8 @@ pub(super) struct StepLeaves<'a> {
     pub quads: &'a [Quad],
     pub generations: u32,
     pub odd: bool,
+    /// Whether to give each whole square, as four leaves' worth of words, in place of its middle.
+    pub whole: bool,
     pub leaves: &'a mut Vec<Leaf>,
     pub scratch: &'a mut Scratch,
 }
@@ -43,7 +56,7 @@ impl KernelJob for StepLeaves<'_> {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S, logic: &impl Logic) {
         const PREFETCH_DISTANCE: usize = 2;
-        let Self { store, quads, generations, odd, leaves, scratch } = self;
+        let Self { store, quads, generations, odd, whole, leaves, scratch } = self;
         let planes = logic.planes();
         let (mut square, mut other) =
             (&mut [Square64::BLANK; MAX_PLANES], &mut [Square64::BLANK; MAX_PLANES]);
@@ -66,7 +79,11 @@ impl KernelJob for StepLeaves<'_> {
                 }
             }
             for square in &square[..planes] {
-                leaves.push(middle(simd, square));
+                if whole {
+                    leaves.extend(square.0.as_chunks().0.iter().map(|&words| Interleaved(words)));
+                } else {
+                    leaves.push(middle(simd, square));
+                }
             }
         }
     }

@@ -55,8 +55,41 @@ impl Leaves {
         if self.are_small {
             small::join(store, square, self.kernel.planes())
         } else {
-            large::unpack(store.bitmaps(square), self.kernel.lanes())
+            store.bitmaps(square).iter().map(|plane| large::unpack(plane, self.kernel.lanes())).collect()
         }
+    }
+
+    /// Whether the rule has two states and a background that stays dead. The next three functions need that.
+    pub fn may_hold_streams(&self) -> bool {
+        !self.are_small && self.kernel.planes() == 1 && !self.kernel.alternates()
+    }
+
+    pub fn rows(&self, store: &Store, leaf: Id) -> Bitmap {
+        large::unpack(&store.bitmaps(leaf)[0], self.kernel.lanes())
+    }
+
+    /// A leaf's cells within a mask, and those outside it.
+    pub fn parted(&self, store: &Store, leaf: Id, mask: &Bitmap, allocator: &mut ThreadAllocator) -> [Id; 2] {
+        let ([mask, ..], cells) = (large::pack(&[*mask], self.kernel.lanes()), store.bitmaps(leaf)[0]);
+        [0, u32::MAX].map(|flip| {
+            store.leaf(&[Leaf { 0: std::array::from_fn(|at| cells.0[at] & (mask.0[at] ^ flip)) }], allocator)
+        })
+    }
+
+    /// The rows of four leaves some generations on. Each generation spoils one more cell from the edge.
+    pub fn rows_after(&self, store: &Store, quad: Quad, generations: u32) -> [u64; 64] {
+        let (quads, mut words, scratch) = (&[quad], Vec::new(), &mut Scratch::default());
+        let leaves = &mut words;
+        self.kernel.run(large::StepLeaves {
+            store,
+            quads,
+            generations,
+            odd: false,
+            whole: true,
+            leaves,
+            scratch,
+        });
+        large::unpack_whole(&words, self.kernel.lanes())
     }
 
     /// Steps each quad by `generations` from an even or `odd` one, and appends the planes of its middle to `leaves`.
@@ -70,7 +103,15 @@ impl Leaves {
     ) {
         match self.kernel.diagram(odd).zip(self.kernel.diagram(!odd)) {
             Some((now, next)) => small::run(store, quads, &[now, next][..generations as usize], leaves),
-            None => self.kernel.run(large::StepLeaves { store, quads, generations, odd, leaves, scratch }),
+            None => self.kernel.run(large::StepLeaves {
+                store,
+                quads,
+                generations,
+                odd,
+                whole: false,
+                leaves,
+                scratch,
+            }),
         }
     }
 }

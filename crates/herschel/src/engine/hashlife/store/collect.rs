@@ -107,7 +107,7 @@ impl Store {
         }
         // The tables may be smaller than the limit allows, if the system would not let them grow.
         let memory = memory.min(self.bytes().max(self.bytes_for(wanted)).saturating_mul(2));
-        let with_result = |id: Id| [id, if id & LEAF == 0 { self.cached(id).result } else { EMPTY }];
+        let with_result = |id: Id| [id, if id & LEAF == 0 { self.cached(id).square() } else { EMPTY }];
         let roots: Vec<Id> = held.iter().flat_map(|id| with_result(**id)).collect();
         let mut marks = MarkBits::new(self, &roots, true, pool);
         if self.bytes_for(marks.counts().plus(wanted)) > memory / 4 * 3 {
@@ -117,9 +117,14 @@ impl Store {
 
         self.leaves.compact(&marks.leaves, pool, |plane| *plane);
         self.branches.compact(&marks.branches, pool, |branch| {
-            let CachedResult { result, span } = branch.cached();
-            let kept = marks.has(result).then(|| CachedResult { result: marks.new_id(result), span });
-            Branch::with_cached(branch.quad.map(|id| marks.new_id(id)), kept.unwrap_or(CachedResult::UNKNOWN))
+            let cached = match branch.cached() {
+                claim if claim.waiter().is_some() => claim,
+                cached if marks.has(cached.result) => {
+                    CachedResult { result: marks.new_id(cached.result), ..cached }
+                }
+                _ => CachedResult::UNKNOWN,
+            };
+            Branch::with_cached(branch.quad.map(|id| marks.new_id(id)), cached)
         });
         held.iter_mut().for_each(|id| **id = marks.new_id(**id));
 

@@ -27,7 +27,7 @@ impl MarkBits {
                 let mut found = Vec::new();
                 for (at, &id) in branches.iter().enumerate() {
                     store.prefetch_branch(*branches.get(at + PREFETCH_DISTANCE).unwrap_or(&id));
-                    let result = if with_results { store.cached(id).result } else { EMPTY };
+                    let result = if with_results { store.cached(id).square() } else { EMPTY };
                     let [nw, ne, sw, se] = store.quad(id);
                     found.extend([nw, ne, sw, se, result].into_iter().filter(|&id| marks.visit(id, shared)));
                 }

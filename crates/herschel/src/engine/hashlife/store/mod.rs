@@ -10,6 +10,7 @@ mod collect;
 mod marks;
 mod table;
 
+use super::task::Waiter;
 use crate::kernel::interleaved::Interleaved;
 use crate::pattern::{EMPTY, Id, Quad, bitmap};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -18,11 +19,14 @@ use table::{Inserter, Item, SquareTable};
 /// Set in the id of every leaf but the empty one, so that squares of all levels can share a table.
 const LEAF: Id = 1 << 31;
 
+/// An id that no square has, and that a collection leaves as it is.
+pub(super) const NO_SQUARE: Id = LEAF;
+
 /// One plane of a leaf, in whatever order is quickest to step.
 pub(super) type Leaf = Interleaved<32>;
 
 /// The most squares that are looked up together.
-pub(super) const BLOCK: usize = 512;
+pub(super) const BLOCK: usize = 1024;
 
 /// A thread must move or index at least this many squares to repay waking it.
 const SQUARES_PER_THREAD: usize = 1 << 14;
@@ -37,8 +41,21 @@ pub(super) struct CachedResult {
 
 impl CachedResult {
     pub const UNKNOWN: CachedResult = CachedResult { result: EMPTY, span: 0 };
-    /// The current step is computing the result.
-    pub const CLAIMED: CachedResult = CachedResult { result: EMPTY, span: 1 };
+    const CLAIMED_SPAN: u32 = 1;
+
+    /// The current step is computing the result, in whose place is the first of those that wait for it.
+    pub fn claimed(waiter: Waiter) -> Self {
+        Self { result: waiter.0, span: Self::CLAIMED_SPAN }
+    }
+
+    fn waiter(self) -> Option<Waiter> {
+        (self.span == Self::CLAIMED_SPAN).then_some(Waiter(self.result))
+    }
+
+    /// The square that it names, or else the empty one.
+    fn square(self) -> Id {
+        if self.span == Self::CLAIMED_SPAN { EMPTY } else { self.result }
+    }
 
     /// The span of one level's results in a step of 2^`log2` generations. A level that already advances by its maximum
     /// has the same span in every longer step, so a new step size invalidates only the levels above it.
@@ -50,6 +67,19 @@ impl CachedResult {
     fn bits(self) -> u64 {
         u64::from(self.span) << 32 | u64::from(self.result)
     }
+
+    fn from_bits(bits: u64) -> Self {
+        Self { result: bits as Id, span: (bits >> 32) as u32 }
+    }
+}
+
+/// What became of a request for a square's result.
+pub(super) enum Request {
+    Known(Id),
+    /// The first to wait has claimed the square, and must see that its result is computed.
+    Waits {
+        is_first: bool,
+    },
 }
 
 #[repr(C)]
@@ -66,8 +96,7 @@ impl Branch {
 
     #[inline(always)]
     fn cached(&self) -> CachedResult {
-        let bits = self.cached.load(Ordering::Acquire);
-        CachedResult { result: bits as Id, span: (bits >> 32) as u32 }
+        CachedResult::from_bits(self.cached.load(Ordering::Acquire))
     }
 }
 
@@ -166,14 +195,18 @@ pub(super) struct SquareCounts {
 }
 
 impl SquareCounts {
-    fn plus(self, other: SquareCounts) -> SquareCounts {
+    pub fn plus(self, other: SquareCounts) -> SquareCounts {
         SquareCounts { leaves: self.leaves + other.leaves, branches: self.branches + other.branches }
     }
 
-    /// Adds the ids that `workers` threads may reserve and leave unused.
-    pub fn for_workers(self, workers: usize) -> SquareCounts {
-        let unused = workers * table::RESERVATION as usize;
-        self.plus(SquareCounts { leaves: unused, branches: unused })
+    pub const fn times(self, factor: usize) -> SquareCounts {
+        SquareCounts { leaves: self.leaves * factor, branches: self.branches * factor }
+    }
+
+    /// The room for each of these threads to make this many, with the ids that it may reserve and leave unused.
+    pub fn for_threads(self, threads: usize) -> SquareCounts {
+        let unused = table::RESERVATION as usize;
+        self.plus(SquareCounts { leaves: unused, branches: unused }).times(threads)
     }
 }
 
@@ -214,32 +247,51 @@ impl Store {
         self.branches.items.get(branch as usize).cached.store(cached.bits(), Ordering::Release);
     }
 
-    /// Claims those of the squares that have no result of this `span` and no claim yet, and adds them to `missing`.
-    #[inline(never)]
-    pub fn claim_missing(
+    /// Puts a waiter first in the list of a square that has no result of this `span`. `link` is told the next in it.
+    #[inline(always)]
+    pub fn request(
         &self,
-        squares: &[Id],
+        square: Id,
         span: u32,
-        missing: &mut Vec<Id>,
-        allocator: &ThreadAllocator,
-    ) {
-        let is_lacking = |&id: &Id| {
-            let known = self.cached(id).span;
-            (known != span) & (known != CachedResult::CLAIMED.span) & (id != EMPTY)
-        };
-        for_each_chosen(squares, is_lacking, |&id| {
-            let (branch, claimed) = (self.branches.items.get(id as usize), CachedResult::CLAIMED.bits());
-            let before = if allocator.branches.shared {
-                branch.cached.swap(claimed, Ordering::Relaxed)
-            } else {
-                let before = branch.cached.load(Ordering::Relaxed);
-                branch.cached.store(claimed, Ordering::Relaxed);
-                before
-            };
-            if before != claimed {
-                missing.push(id);
+        waiter: Waiter,
+        link: impl Fn(Waiter),
+        shared: bool,
+    ) -> Request {
+        let (branch, claimed) =
+            (self.branches.items.get(square as usize), CachedResult::claimed(waiter).bits());
+        loop {
+            let cached = branch.cached();
+            if cached.span == span {
+                return Request::Known(cached.result);
             }
-        });
+            link(std::hint::select_unpredictable(
+                cached.waiter().is_some(),
+                Waiter(cached.result),
+                Waiter::NONE,
+            ));
+            if !shared {
+                branch.cached.store(claimed, Ordering::Relaxed);
+            } else if branch
+                .cached
+                .compare_exchange(cached.bits(), claimed, Ordering::AcqRel, Ordering::Relaxed)
+                .is_err()
+            {
+                continue;
+            }
+            return Request::Waits { is_first: cached.waiter().is_none() };
+        }
+    }
+
+    /// Gives a claimed square its result, and returns the first of those that wait for it.
+    #[inline(always)]
+    pub fn publish(&self, square: Id, cached: CachedResult, shared: bool) -> Waiter {
+        let word = &self.branches.items.get(square as usize).cached;
+        if shared {
+            return Waiter(word.swap(cached.bits(), Ordering::AcqRel) as u32);
+        }
+        let claim = word.load(Ordering::Relaxed);
+        word.store(cached.bits(), Ordering::Relaxed);
+        Waiter(claim as u32)
     }
 
     #[inline(always)]
@@ -252,7 +304,7 @@ impl Store {
         self.leaves.prefetch(leaf & !LEAF, self.planes());
     }
 
-    /// Pre-faults the pages that the next new squares will use. An otherwise idle thread runs this.
+    /// Pre-faults the pages that the next new squares will use.
     pub fn prefault(&self) {
         self.branches.items.prefault_from(self.branches.len());
         self.leaves.items.prefault_from(self.leaves.len() * self.planes());
@@ -297,7 +349,10 @@ impl Store {
 #[inline(always)]
 fn for_each_chosen<T>(items: &[T], is_chosen: impl Fn(&T) -> bool, mut visit: impl FnMut(&T)) {
     for items in items.chunks(64) {
-        let chosen = items.iter().rev().fold(0, |chosen, item| 2 * chosen + u64::from(is_chosen(item)));
+        let mut chosen = 0;
+        for item in items.iter().rev() {
+            chosen = 2 * chosen + u64::from(is_chosen(item));
+        }
         bitmap::ones(chosen).for_each(|at| visit(&items[at]));
     }
 }

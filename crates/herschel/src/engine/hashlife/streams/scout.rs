@@ -1,0 +1,91 @@
+//! One worker's samples of how much of its work goes on passing streams.
+
+use super::axis::Axis;
+use super::split::Split;
+use super::{HIGHEST_LEVEL, LOWEST_LEVEL};
+use crate::engine::hashlife::round::Context;
+use crate::engine::hashlife::store::ThreadAllocator;
+use crate::engine::hashlife::task::Square;
+
+/// A short run takes no samples.
+const STARTS_BEFORE_SAMPLING: usize = 50_000;
+/// Sampling may visit one square for this many that are started, which costs about 1% of the time. It
+/// hurries while a score is rising.
+const STARTS_PER_VISIT: usize = 128;
+const VISITS_PER_SAMPLE: usize = 1 << 9;
+/// A sample scores 1 if it holds passing streams, and otherwise −2. A level of which less than half do so almost never
+/// reaches this score, and one of which three quarters do soon will.
+const DECISIVE_SCORE: u8 = 20;
+
+#[derive(Default)]
+pub(in crate::engine::hashlife) struct Scout {
+    started: usize,
+    next_sample: usize,
+    /// For each axis and level.
+    scores: [[u8; HIGHEST_LEVEL as usize + 1]; 4],
+    lowest: [Option<u32>; 4],
+}
+
+impl Scout {
+    pub(super) fn has_begun(&self) -> bool {
+        self.started >= STARTS_BEFORE_SAMPLING
+    }
+
+    pub(super) fn lowest_level_of_streams(&self, axis: Axis) -> Option<u32> {
+        self.lowest[axis.index()]
+    }
+
+    /// Now and then samples one of the squares that a round starts. Returns how many squares it visited.
+    #[inline(always)]
+    pub fn survey(
+        &mut self,
+        context: &Context,
+        started: [&[Square]; 2],
+        allocator: &mut ThreadAllocator,
+    ) -> usize {
+        self.started += started[0].len() + started[1].len();
+        if context.streams.is_sampling && self.started > self.next_sample {
+            self.sample(context, started, allocator)
+        } else {
+            0
+        }
+    }
+
+    /// Takes the highest square, since high levels have few.
+    #[inline(never)]
+    fn sample(
+        &mut self,
+        context: &Context,
+        started: [&[Square]; 2],
+        allocator: &mut ThreadAllocator,
+    ) -> usize {
+        let is_candidate = |square: &&Square| {
+            square.level <= HIGHEST_LEVEL && square.level.min(context.log2 + 2) >= LOWEST_LEVEL
+        };
+        let Some(&square) = started.into_iter().flatten().rfind(is_candidate) else {
+            self.next_sample = self.started + STARTS_PER_VISIT;
+            return 0;
+        };
+        let (mut visits, mut is_promising) = (1, false);
+        for axis in
+            Axis::ALL.into_iter().filter(|&axis| !context.streams.splits(axis, square.level, context.log2))
+        {
+            let mut split = Split::new(context, allocator, axis, VISITS_PER_SAMPLE);
+            let level = square.level.min(context.log2 + 2);
+            let (score, lowest) =
+                (&mut self.scores[axis.index()][level as usize], &mut self.lowest[axis.index()]);
+            match split.passing_bands(square) {
+                Ok(Some(_)) => *score = score.saturating_add(1),
+                Ok(None) => *score = score.saturating_sub(2),
+                Err(_) => {}
+            }
+            if *score >= DECISIVE_SCORE {
+                *lowest = Some(level.min(lowest.unwrap_or(level)));
+            }
+            visits += 1 + split.visits;
+            is_promising |= *score >= DECISIVE_SCORE / 4;
+        }
+        self.next_sample = self.started + visits * STARTS_PER_VISIT / if is_promising { 8 } else { 1 };
+        visits
+    }
+}

@@ -1,0 +1,66 @@
+//! One thread's share of a step.
+
+use super::agenda::Agenda;
+use super::exchange::Exchange;
+use super::round::{Context, Round};
+use crate::engine::Resources;
+
+/// The clock is read after about this many squares.
+const SQUARES_PER_CLOCK_READ: usize = 1000;
+/// A smaller share would take longer to hand over than to start.
+const SMALLEST_SHARE: usize = 8;
+const LARGEST_SHARE: usize = 256;
+
+#[derive(Default)]
+#[repr(align(128))]
+pub(super) struct Worker {
+    pub agenda: Agenda,
+    pub round: Round,
+}
+
+impl Worker {
+    /// Works until any worker has a reason to stop.
+    pub fn run(&mut self, context: &Context, exchange: &Exchange, resources: &Resources) {
+        // After a panic too, the others must not wait for ever.
+        let _closer = Closer(exchange);
+        self.round.allocator.share(context.shared);
+        let smallest_share = if resources.pool.is_eager() { 1 } else { SMALLEST_SHARE };
+        let mut cost = 0;
+        loop {
+            if self.agenda.is_empty() {
+                if context.is_done() {
+                    return;
+                }
+                let Some(share) = exchange.take() else { return };
+                share.into_iter().for_each(|square| self.agenda.queue.push(square));
+            }
+            while self.agenda.queue.len() >= 2 * smallest_share && exchange.has_demand() {
+                exchange.give(self.agenda.queue.split_off(LARGEST_SHARE));
+            }
+            if !context.has_room() || !context.tasks.restock(&mut self.agenda.unused_tasks, context.width) {
+                return;
+            }
+            cost += self.round.run(context, &mut self.agenda);
+            if cost > SQUARES_PER_CLOCK_READ {
+                if resources.is_past_deadline() {
+                    return;
+                }
+                if context.shared {
+                    context.store.prefault();
+                }
+                cost = 0;
+            }
+            if exchange.is_closed() {
+                return;
+            }
+        }
+    }
+}
+
+struct Closer<'a>(&'a Exchange);
+
+impl Drop for Closer<'_> {
+    fn drop(&mut self) {
+        self.0.close();
+    }
+}
