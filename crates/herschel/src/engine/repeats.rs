@@ -3,12 +3,17 @@
 //! Now and then the cells are compared with an earlier copy, and the copy is renewed after twice as many comparisons
 //! each time, as in Brent's method. On a plain torus or the plane a copy that has moved counts as well, since those
 //! grids are invariant under translation.
+//!
+//! Checkpoints at arbitrary times seldom lie a multiple of a long period apart. So once a search has lasted, a copy is
+//! followed by *baby steps*: a copy of every second generation, for as long as checkpoints are apart. One of the
+//! checkpoints in the next cycle must then match one of those.
 
 use super::{Engine, EngineError, Resources};
 use crate::geometry::{Rect, Topology};
 use crate::num::{Coord, Population};
 use crate::os::Instant;
 use crate::pattern::Pattern;
+use foldhash::HashMap;
 use num_bigint::{BigInt, BigUint};
 use std::time::Duration;
 
@@ -21,6 +26,10 @@ const LOADS_PER_CHECKPOINT: u32 = 4;
 const IDLE_FREQUENCY: u32 = 3;
 /// The periods of nearly all ash divide this, so an idle board's checkpoints are a multiple of it apart.
 const ASH_PERIOD: u32 = 120;
+
+/// Baby steps may take this share of the time until the copy is renewed, and this share of the memory.
+const TIME_PER_BABY_STEPS: u64 = 4;
+const MEMORY_PER_BABY_STEPS: usize = 16;
 
 pub(super) struct Repeats {
     engine: Box<dyn Engine>,
@@ -39,6 +48,27 @@ struct EarlierState {
     generations_ago: BigUint,
     /// The checkpoints since the search began. The copy is renewed whenever this reaches a power of two.
     checkpoints: u64,
+    /// The time for which the engine has run since.
+    time_ago: Duration,
+    /// The generations between checkpoints, if there are baby steps.
+    stride: Option<u64>,
+    /// The cells at each baby step, and how many generations later they were.
+    baby_steps: HashMap<Pattern, u64>,
+}
+
+impl EarlierState {
+    fn is_taking_baby_steps(&self) -> bool {
+        self.stride.is_some_and(|stride| self.generations_ago < stride.into())
+    }
+
+    /// The even stride that keeps checkpoints an `interval` apart, if baby steps are affordable by now.
+    fn next_stride(&self, interval: Duration, memory: usize) -> Option<u64> {
+        let generations = u64::try_from(&self.generations_ago).ok()? as f64;
+        let steps = ((generations * interval.div_duration_f64(self.time_ago) / 2.0) as u64).max(1);
+        let affordable = self.checkpoints * u64::from(RUN_PER_CHECKPOINT) / TIME_PER_BABY_STEPS;
+        let fitting = memory / MEMORY_PER_BABY_STEPS / self.pattern.bytes().max(1);
+        (steps <= affordable.min(fitting as u64)).then(|| 2 * steps)
+    }
 }
 
 impl Repeats {
@@ -49,9 +79,37 @@ impl Repeats {
     }
 
     fn run(&mut self, generations: &BigUint, resources: &Resources) -> Result<BigUint, EngineError> {
+        let start = Instant::now();
         let done = self.engine.advance(generations, resources)?;
+        self.earlier.iter_mut().for_each(|earlier| earlier.time_ago += start.elapsed());
         self.odd ^= done.bit(0);
         self.since_checkpoint += &done;
+        Ok(done)
+    }
+
+    /// Runs to the next checkpoint of a search with baby steps, and through any more of those until the deadline.
+    fn run_in_strides(
+        &mut self,
+        generations: &BigUint,
+        resources: &Resources,
+    ) -> Result<BigUint, EngineError> {
+        let mut done = BigUint::ZERO;
+        while let Some(earlier @ &EarlierState { stride: Some(stride), .. }) = self.earlier.as_ref() {
+            let (gap, left) = (if earlier.is_taking_baby_steps() { 2 } else { stride }, generations - &done);
+            let more = match gap - &self.since_checkpoint {
+                until if until == BigUint::ZERO => self.checkpoint(&left, resources),
+                until => self.run(&until.min(left), resources),
+            };
+            match more {
+                Ok(more) => done += more,
+                // The cells must be those of the generation that is reported.
+                Err(_) if done != BigUint::ZERO => break,
+                Err(error) => return Err(error),
+            }
+            if done == *generations || resources.is_past_deadline() {
+                break;
+            }
+        }
         Ok(done)
     }
 
@@ -65,24 +123,45 @@ impl Repeats {
         let pattern = self.engine.pattern();
         let bounds = pattern.bounds();
         let elapsed = std::mem::take(&mut self.since_checkpoint);
-        let mut checkpoints = 1u64;
+        let (mut checkpoints, mut stride) = (1, None);
         if let Some(mut earlier) = self.earlier.take() {
             earlier.generations_ago += elapsed;
             // An odd period proves nothing in a rule that alternates. Twice that period will be found later.
-            if !earlier.generations_ago.bit(0)
-                && let Some(shift) = self.shift_from(&earlier, &pattern, &bounds)
-            {
-                let cycles = generations / &earlier.generations_ago;
-                self.skip_cycles(&pattern, shift, &cycles, resources)?;
-                return Ok(cycles * earlier.generations_ago);
+            if !earlier.generations_ago.bit(0) {
+                let since_baby_step = |&step: &u64| (&earlier.generations_ago - step, [0.into(), 0.into()]);
+                let since_copy = |shift| (earlier.generations_ago.clone(), shift);
+                let cycle = earlier.baby_steps.get(&pattern).map(since_baby_step);
+                if let Some((period, shift)) =
+                    cycle.or_else(|| self.shift_from(&earlier, &pattern, &bounds).map(since_copy))
+                {
+                    let cycles = generations / &period;
+                    self.skip_cycles(&pattern, shift, &cycles, resources)?;
+                    return Ok(cycles * period);
+                }
             }
-            checkpoints += earlier.checkpoints;
-            if !checkpoints.is_power_of_two() {
-                self.earlier = Some(EarlierState { checkpoints, ..earlier });
+            if earlier.is_taking_baby_steps() {
+                earlier.baby_steps.insert(pattern, 2 * (1 + earlier.baby_steps.len() as u64));
+                self.earlier = Some(earlier);
                 return Ok(BigUint::ZERO);
             }
+            earlier.checkpoints += 1;
+            if !earlier.checkpoints.is_power_of_two() {
+                self.earlier = Some(earlier);
+                return Ok(BigUint::ZERO);
+            }
+            (checkpoints, stride) =
+                (earlier.checkpoints, earlier.next_stride(self.interval, resources.memory));
         }
-        self.earlier = Some(EarlierState { pattern, bounds, generations_ago: BigUint::ZERO, checkpoints });
+        let (generations_ago, time_ago, baby_steps) = Default::default();
+        self.earlier = Some(EarlierState {
+            pattern,
+            bounds,
+            generations_ago,
+            checkpoints,
+            time_ago,
+            stride,
+            baby_steps,
+        });
         Ok(BigUint::ZERO)
     }
 
@@ -134,6 +213,9 @@ impl Engine for Repeats {
     }
 
     fn advance(&mut self, generations: &BigUint, resources: &Resources) -> Result<BigUint, EngineError> {
+        if self.earlier.as_ref().is_some_and(|earlier| earlier.stride.is_some()) {
+            return self.run_in_strides(generations, resources);
+        }
         let is_due = self.until_checkpoint.is_zero() && self.since_checkpoint != BigUint::ZERO;
         let phase = &self.since_checkpoint % ASH_PERIOD;
         if is_due && self.engine.is_idling() && phase != BigUint::ZERO {
@@ -180,6 +262,7 @@ impl Engine for Repeats {
     }
 
     fn bytes(&self) -> usize {
-        self.engine.bytes() + self.earlier.as_ref().map_or(0, |earlier| earlier.pattern.bytes())
+        let copies = |earlier: &EarlierState| earlier.pattern.bytes() * (1 + earlier.baby_steps.len());
+        self.engine.bytes() + self.earlier.as_ref().map_or(0, copies)
     }
 }

@@ -383,7 +383,7 @@ proptest! {
     fn switching_changes_nothing(rule in rules(), grid in prop_oneof![Just(Topology::PLANE), grids()], seed: u64) {
         let start = soup(seed, 30, &rule, &grid);
         let mut auto = Auto::new(&pattern_of(&start), false, grid, usize::MAX, Pool::eager(2));
-        auto.start(&rule, &KINDS).unwrap();
+        auto.start(&rule, &BigUint::from(1u8), &KINDS).unwrap();
         let mut cells = start;
         for (generations, first) in (1..8u64).zip([0, 1, 3, 6, 10, 15, 21]) {
             let mut left = BigUint::from(generations);
@@ -395,6 +395,15 @@ proptest! {
             prop_assert_eq!(auto.leader().pattern(), pattern_of(&cells));
         }
     }
+}
+
+#[test]
+fn a_long_cycle_is_skipped() {
+    let (grid, pool) = ("K101*,103".parse().unwrap(), Pool::new(1));
+    let glider = crate::Builtin::named("glider").unwrap().document().pattern;
+    let later =
+        |generations| after(EngineKind::Dense, &Rule::LIFE, grid, &glider, generations, usize::MAX, &pool);
+    assert_eq!(later(83_224 * 1_000_000_007 + 1001), later(1001));
 }
 
 /// Ash of periods 2, 3 and 15.

@@ -91,7 +91,7 @@ impl Simulation {
                 EngineChoice::Tiles => &[EngineKind::Dense, EngineKind::Tiles],
                 EngineChoice::HashLife => &[EngineKind::HashLife],
             };
-            self.auto.start(&self.metadata.rule, kinds)?;
+            self.auto.start(&self.metadata.rule, &generations.0, kinds)?;
             self.is_started = true;
         }
         self.auto.advance(&generations.0)

@@ -8,7 +8,7 @@ use crate::engine::repeats::Repeats;
 use crate::engine::tiles::TileEngine;
 use crate::geometry::Topology;
 use crate::kernel::Kernel;
-use crate::pattern::Pattern;
+use crate::pattern::{LEAF_LEVEL, Pattern};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum EngineKind {
@@ -26,11 +26,25 @@ pub(in crate::engine) fn build(kind: EngineKind, kernel: &Kernel, topology: Topo
     if topology.is_plane() { plane } else { Repeats::around(Edges::new(plane, topology), topology) }
 }
 
-/// The engines that can run on a grid, the likeliest to be quick on this pattern first.
-pub(super) fn ranked(pattern: &Pattern, kernel: &Kernel, topology: Topology) -> Vec<EngineKind> {
+/// Loading a leaf into tiles takes as long as this many of its generations.
+const GENERATIONS_PER_LOAD: f64 = 100.0;
+/// Each distinct branch costs HashLife, in all its steps, as long as this many generations of a leaf cost tiles.
+const GENERATIONS_PER_BRANCH: f64 = 300.0;
+
+/// The engines that can run on a grid, the likeliest to be quick on this run first.
+pub(super) fn ranked(
+    pattern: &Pattern,
+    generations: f64,
+    kernel: &Kernel,
+    topology: Topology,
+) -> Vec<EngineKind> {
     let (leaves, mut kinds) = (pattern.leaf_count(), vec![EngineKind::Tiles, EngineKind::HashLife]);
-    // Tiles hold every copy of a leaf, which is slow to load for a pattern that is mostly copies.
-    if leaves > 2 * pattern.distinct_leaves().len() as u64 + 1000 {
+    // Tiles hold every copy of a leaf. HashLife does not, but has a branch at each level for each scattered object.
+    let is_mostly_copies = leaves > 2 * pattern.distinct_leaves().len() as u64 + 1000;
+    let branches: usize = (LEAF_LEVEL + 1..=pattern.level()).map(|level| pattern.branches(level).len()).sum();
+    if is_mostly_copies
+        && leaves as f64 * (GENERATIONS_PER_LOAD + generations) > branches as f64 * GENERATIONS_PER_BRANCH
+    {
         kinds.reverse();
     }
     if topology.board().is_some() {

@@ -75,8 +75,13 @@ impl Auto {
         Self { topology, memory, pool, odd, leader, rivals, trial, leader_time, time_since_resume }
     }
 
-    /// Gives the cells to the likeliest of the `allowed` kinds that can hold them.
-    pub fn start(&mut self, rule: &Rule, allowed: &[EngineKind]) -> Result<(), EngineError> {
+    /// Gives the cells to the likeliest of the `allowed` kinds that can hold them, for a first run of `generations`.
+    pub fn start(
+        &mut self,
+        rule: &Rule,
+        generations: &BigUint,
+        allowed: &[EngineKind],
+    ) -> Result<(), EngineError> {
         let (pattern, topology) = (self.leader().pattern(), self.topology);
         // A long-range rule has only one engine, so there are no rivals.
         if let Some(rule) = rule.long_range() {
@@ -85,7 +90,7 @@ impl Auto {
             return Ok(());
         }
         let (kernel, mut error) = (Kernel::new(rule), EngineError::TooWide);
-        let mut kinds = ranked(&pattern, &kernel, topology);
+        let mut kinds = ranked(&pattern, approximately(generations), &kernel, topology);
         kinds.retain(|kind| allowed.contains(kind));
         for &kind in &kinds {
             match self.load(kind, build(kind, &kernel, topology), &pattern, self.memory) {
@@ -179,9 +184,15 @@ impl Auto {
         let speed = self.leader.speed();
         let ahead = approximately(generations) / speed;
         let is_idling = self.leader.engine.is_idling() && self.topology.is_plain_torus();
+        let run = self.leader_time
+            + match self.leader.kind {
+                // It speeds up so much that its current speed does not predict the time left.
+                EngineKind::HashLife => 0.0,
+                // A board may repeat at any moment, which ends the run.
+                _ if self.topology.board().is_some() && !is_idling => ahead.min(self.leader_time),
+                _ => ahead,
+            };
         let is_due = |rival: &Rival| {
-            // HashLife speeds up so much that its current speed does not predict the time left.
-            let run = self.leader_time + if self.leader.kind == EngineKind::HashLife { 0.0 } else { ahead };
             let is_promising = rival.speed > speed * MARGIN
                 || is_idling
                     && rival.kind == EngineKind::HashLife
