@@ -4,22 +4,26 @@
 >>> Pattern("acorn")[5206].population
 633
 
-`Pattern` makes, runs and explains patterns, `soups` takes a census of random soups, and `herschel.distributed` takes
-one on a cluster.
+`Pattern` makes, runs and explains patterns, and `Simulation` steps one in place. `soups` takes a census of random
+soups, and `herschel.distributed` takes one on a cluster.
 """
 
+from ._cycle import Cycle
 from ._fate import Fate, Law, Object
 from ._haul import Grower, Haul, LongLived, SeedRange, Tally
 from ._native import VERSION as _VERSION
 from ._pattern import Pattern
 from ._picture import Picture
+from ._placed import PlacedObject
 from ._rect import Rect
 from ._search import SearchInterrupted, soups
+from ._simulation import Simulation
 from ._view import View
 
 __version__ = _VERSION
 
 __all__ = [
+    "Cycle",
     "Fate",
     "Grower",
     "Haul",
@@ -28,9 +32,11 @@ __all__ = [
     "Object",
     "Pattern",
     "Picture",
+    "PlacedObject",
     "Rect",
     "SearchInterrupted",
     "SeedRange",
+    "Simulation",
     "Tally",
     "View",
     "soups",

@@ -49,6 +49,15 @@ def machine(engine: str = "auto", threads: int | None = None, memory: int | None
     return latest[1]
 
 
+def limits(timeout: float | None, period: SupportsIndex | None) -> tuple[float | None, SupportsIndex | None]:
+    """An inquiry's timeout and the period to try first, if they are above 0."""
+    if timeout is not None and not timeout > 0:
+        raise ValueError("timeout must be a time above 0, in seconds")
+    if period is not None and operator.index(period) < 1:
+        raise ValueError("period must be a whole number above 0")
+    return timeout, period
+
+
 def warn(messages: Iterable[str]) -> None:
     """Issues warnings that point at the user's line."""
     for message in messages:

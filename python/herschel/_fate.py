@@ -68,6 +68,8 @@ class Fate:
         rotor: The number of cells that change.
         stator: The number that are always alive.
         volatility: The rotor's share of both.
+        min_rule: The least isotropic rule in which a pattern that repeats goes through the same phases.
+        max_rule: The greatest.
         output: The objects that a gun or puffer adds in each period.
         cells_per_period: The cells that it adds, on average.
         generations: How far an undecided pattern was run.
@@ -101,6 +103,8 @@ class Fate:
     rotor: int | None
     stator: int | None
     volatility: float | None
+    min_rule: str | None = None
+    max_rule: str | None = None
     output: list[Object] | None
     cells_per_period: float | None
     generations: int | None

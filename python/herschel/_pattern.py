@@ -3,21 +3,23 @@
 import operator
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, ClassVar, Literal, Self, SupportsIndex, Unpack
+from typing import Any, ClassVar, Final, Literal, Self, SupportsIndex, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _arrays, _native, _sources
-from ._arguments import StrPath, machine, several, warn, whole
+from ._arguments import StrPath, limits, machine, several, warn, whole
+from ._cycle import Cycle
 from ._fate import Fate, fate_from
 from ._picture import Picture, draw
+from ._placed import PlacedObject
 from ._reading import ReadOptions, reader_for
 from ._rect import Rect, Region, rect_of
 from ._view import View, view_of
 
 # In the order of the library's Transform::ALL.
-_TRANSFORMS = ("identity", "rot90", "rot180", "rot270", "flip-x", "flip-y", "transpose", "anti-transpose")
+_TRANSFORMS: Final = ("identity", "rot90", "rot180", "rot270", "flip-x", "flip-y", "transpose", "anti-transpose")
 _LARGEST_PRINTED = 200
 # For each state, as `life run --every` prints it.
 _LETTERS = b".OBCDEFGHIJKLMNoPQRSTUVWXYZ".ljust(256, b"*")
@@ -213,6 +215,8 @@ class Pattern:
         Raises:
             MemoryError: The next generation needs more than `memory`.
         """
+        if operator.index(generations) < 0:
+            raise ValueError("generations cannot be negative; `rewind` takes back a pattern that repeats")
         return self._of(self._document.advanced(generations, machine(engine, threads, memory)))
 
     def fate(
@@ -234,11 +238,77 @@ class Pattern:
         >>> fate.fate, fate.lifespan, fate.escaping
         ('settles', 1103, 6)
         """
-        if timeout is not None and not timeout > 0:
-            raise ValueError("timeout must be a time above 0, in seconds")
-        if period is not None and operator.index(period) < 1:
-            raise ValueError("period must be a whole number above 0")
-        return fate_from(*self._document.fate(generations, timeout, period, machine(engine, threads, memory)))
+        return fate_from(*self._document.fate(generations, *limits(timeout, period), machine(engine, threads, memory)))
+
+    def cycle(
+        self,
+        generations: SupportsIndex | None = None,
+        *,
+        timeout: float | None = None,
+        period: SupportsIndex | None = None,
+        engine: Literal["auto", "tiles", "hashlife"] = "auto",
+        threads: int | None = None,
+        memory: int | None = None,
+    ) -> Cycle:
+        """The period, apgcode and phases of a still life, oscillator or spaceship. The arguments are those of `fate`.
+
+        Raises:
+            ValueError: The pattern as it is does not repeat, or was not seen to within the budget.
+        """
+        found = _native.Cycle(self._document, generations, *limits(timeout, period), machine(engine, threads, memory))
+        return Cycle(found, self._of)
+
+    def rewind(self, generations: SupportsIndex) -> Self:
+        """A pattern that repeats, as it was this many generations ago. It is short for `p.cycle()[-generations]`.
+
+        >>> glider = Pattern("glider")
+        >>> glider.rewind(7)[7] == glider
+        True
+
+        Raises:
+            ValueError: The pattern does not repeat.
+        """
+        earlier = -operator.index(generations)
+        return self._of(self.cycle()[earlier]._document)
+
+    # Pieces
+
+    def components(self, distance: int = 1, *, diagonal: bool = True, memory: int | None = None) -> list[Self]:
+        """The connected components, each in its place, in the order of their first cells. They cross joined edges.
+
+        >>> pulsar = Pattern("pulsar")
+        >>> len(pulsar.components()), len(pulsar.components(2))
+        (12, 1)
+
+        Args:
+            distance: Cells touch if they are at most this many steps apart. With 2 they have a neighbour in common.
+            diagonal: Whether a step may be diagonal.
+            memory: The most bytes that it may hold. The default is half of what is available.
+
+        Raises:
+            ValueError: It has more than 2^24 cells, or they lie more than 2^58 apart.
+            MemoryError: It needs more than `memory`.
+        """
+        found = _native.components(self._document, whole("distance", distance), diagonal, machine(memory=memory))
+        return [self._of(component) for component in found]
+
+    def objects(self, *, memory: int | None = None) -> list[PlacedObject]:
+        """The still lifes, oscillators and spaceships that it is made of, in the order of their first cells.
+
+        They are separated as in the census of `fate`, but they may be on course to collide. Each is what it would be
+        alone on the plane. In a History or Super rule they are made of the live cells.
+
+        >>> [(thing.name, thing.at) for thing in Pattern("2ob2o$2ob2o!").objects()]
+        [('block', (0, 0)), ('block', (3, 0))]
+
+        Raises:
+            ValueError: Some cells are no part of an object with a period of up to 65,536, or there are more than 2^21
+                cells, or fewer under a small `memory`.
+        """
+        return [
+            PlacedObject(pattern=self._of(cells), shape=self._of(shape), transform=_TRANSFORMS[transform], **facts)
+            for cells, shape, transform, facts in _native.objects(self._document, machine(memory=memory))
+        ]
 
     # Sets
 

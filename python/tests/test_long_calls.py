@@ -32,6 +32,7 @@ def ctrl_c():
         lambda: CHAOS[10**30],
         lambda: CHAOS.advance(10**30, engine="hashlife"),
         lambda: CHAOS.fate(10**15),
+        lambda: CHAOS.cycle(10**15),
         lambda: CHAOS.picture(generations=10**30),
         lambda: CHAOS.animate(10**30),
         lambda: Pattern("o!").find(Pattern("o!"), margin=10**9),

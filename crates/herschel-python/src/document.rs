@@ -2,10 +2,10 @@
 
 use crate::error::{inaccessible, invalid, texts, unreadable, unrunnable};
 use crate::integer::{Bounds, Int, bounds, rect};
-use crate::machine::Machine;
+use crate::machine::{Machine, budget};
 use crate::signals::{Signals, abandonable, watched};
 use herschel::{
-    Budget, Coord, Diagnostic, Document, Fate, Format, Generation, Pattern, Point, Population, Rulestring,
+    Coord, Diagnostic, Document, Fate, Format, Generation, Pattern, Point, Population, Rulestring,
     Simulation, State, Transform, WriteError,
 };
 use herschel_editor::link;
@@ -15,7 +15,6 @@ use pyo3::types::PyByteArray;
 use std::hash::{Hash, Hasher};
 use std::io;
 use std::path::PathBuf;
-use std::time::Duration;
 
 /// Work on patterns smaller than this is over at once, and not worth a thread.
 const QUICK_BYTES: usize = 1 << 16;
@@ -160,12 +159,7 @@ impl PyDocument {
         period: Option<Int<Generation>>,
         machine: &Machine,
     ) -> PyResult<(String, String)> {
-        let mut budget = Budget::default();
-        if generations.is_some() || seconds.is_some() {
-            budget.generations = generations.map(|generations| generations.0);
-            budget.timeout = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-        }
-        budget.period = period.map(|period| period.0);
+        let budget = budget(generations, seconds, period);
         let fate = watched(py, |signals| Fate::of_with(&self.0, &budget, &machine.0, |_| signals.check()))?;
         fate.map(|fate| (fate.to_json(&self.0), fate.describe(&self.0.generation, true))).map_err(unrunnable)
     }

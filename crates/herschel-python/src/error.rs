@@ -1,6 +1,6 @@
 //! The library's errors as Python's exceptions, with the same messages.
 
-use herschel::{Cause, Diagnostic, RunError};
+use herschel::{AnalysisError, Cause, Diagnostic, RunError};
 use pyo3::PyErr;
 use pyo3::exceptions::{PyMemoryError, PyOverflowError, PyValueError};
 use std::fmt::Display;
@@ -36,6 +36,13 @@ pub fn unrunnable(error: RunError) -> PyErr {
             PyOverflowError::new_err(error.to_string())
         }
         _ => invalid(error),
+    }
+}
+
+pub fn unanswered(error: AnalysisError) -> PyErr {
+    match error {
+        AnalysisError::Run(error) => unrunnable(error),
+        error => invalid(error),
     }
 }
 

@@ -32,12 +32,18 @@ impl<'py, T: FromStr<Err = NumberError> + From<u64>> FromPyObject<'_, 'py> for I
     }
 }
 
-impl<'py, T: Display> IntoPyObject<'py> for Int<T> {
+impl<'py, T: Display> IntoPyObject<'py> for Int<T>
+where
+    u64: for<'a> TryFrom<&'a T>,
+{
     type Target = PyAny;
     type Output = Bound<'py, PyAny>;
     type Error = PyErr;
 
     fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
+        if let Ok(small) = u64::try_from(&self.0) {
+            return Ok(PyInt::new(py, small).into_any());
+        }
         let digits = self.0.to_string();
         match digits.parse::<i64>() {
             Ok(small) => Ok(PyInt::new(py, small).into_any()),

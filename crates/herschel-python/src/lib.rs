@@ -3,6 +3,7 @@
 //! This side converts values and errors, and lets go of the interpreter while the library works. The names that
 //! users see, with their defaults and documentation, are on the Python side.
 
+mod cycle;
 mod document;
 mod error;
 mod haul;
@@ -10,21 +11,26 @@ mod integer;
 mod lock;
 mod machine;
 mod picture;
+mod pieces;
 mod reader;
 mod signals;
+mod simulation;
 mod site;
 
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
     use super::{
+        cycle::PyCycle,
         document::PyDocument,
         haul::PyHaul,
         integer::parse_count,
         lock::Lock,
         machine::Machine,
         picture::{draw, save_picture},
+        pieces::{components, objects},
         reader::Reader,
+        simulation::PySimulation,
         site::element_script,
     };
 

@@ -1,9 +1,11 @@
 //! How to use the machine.
 
 use crate::error::invalid;
+use crate::integer::Int;
 use herschel::os::MemoryLimit;
-use herschel::{EngineChoice, Options};
+use herschel::{Budget, EngineChoice, Generation, Options};
 use pyo3::prelude::*;
+use std::time::Duration;
 
 #[pyclass(frozen, module = "herschel._native")]
 pub struct Machine(pub Options);
@@ -28,4 +30,19 @@ impl Machine {
     fn memory(&self) -> usize {
         self.0.memory
     }
+}
+
+/// The default budget, unless either limit is given.
+pub fn budget(
+    generations: Option<Int<Generation>>,
+    seconds: Option<f64>,
+    period: Option<Int<Generation>>,
+) -> Budget {
+    let mut budget = Budget::default();
+    if generations.is_some() || seconds.is_some() {
+        budget.generations = generations.map(|generations| generations.0);
+        budget.timeout = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    }
+    budget.period = period.map(|period| period.0);
+    budget
 }

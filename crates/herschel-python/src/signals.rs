@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 /// Taking the interpreter back can cost 5 ms when another thread is busy, so it is not done more often.
-const BETWEEN_CHECKS: Duration = Duration::from_millis(100);
+pub const BETWEEN_CHECKS: Duration = Duration::from_millis(100);
 
 /// Runs Python's signal handlers now and then, and keeps what one raises.
 pub struct Signals {

@@ -25,6 +25,8 @@
 //! | Browse the built-in patterns | [`Builtin`] |
 //! | Learn why a cell will live or die | [`Document::explain`] |
 //! | Learn what a pattern is and what becomes of it | [`Fate`] |
+//! | Rewind what repeats, or list its phases | [`Cycle`] |
+//! | Take a pattern apart | [`Document::objects`], [`Document::components`] |
 //! | Take a census of random soups | [`Haul`] |
 //! | Make a PNG, an SVG, a GIF or video | [`Picture`], [`Chart`] |
 //! | Write a viewer | [`view`] |
@@ -69,7 +71,8 @@ mod source;
 mod oracle;
 
 pub use analysis::{
-    Budget, Cutoff, Fate, FateKind, Law, Object, Observation, Portrait, Speed, Tracks, Trend,
+    AnalysisError, Budget, Cutoff, Cycle, Fate, FateKind, Law, Nearness, Object, Observation, PlacedObject,
+    Portrait, Speed, Tracks, Trend,
 };
 pub use catalogue::{Builtin, BuiltinKind, Shelf};
 pub use explain::{Change, Explanation, Neighbour};

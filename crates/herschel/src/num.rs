@@ -187,6 +187,13 @@ impl Neg for &Coord {
     }
 }
 
+impl TryFrom<&Coord> for Generation {
+    type Error = NumberError;
+    fn try_from(distance: &Coord) -> Result<Self, NumberError> {
+        distance.0.to_biguint().map(Generation).ok_or(NumberError::Negative)
+    }
+}
+
 impl Generation {
     /// The generations from `earlier` to this one, or `None` if it is later.
     pub fn since(&self, earlier: &Generation) -> Option<Generation> {

@@ -62,8 +62,9 @@ pub struct ReadArgs {
     #[arg(long, value_name = "X,Y", value_parser = point, allow_hyphen_values = true)]
     at: Option<Point>,
     /// Add another pattern, with its top-left corner placed as by --at; as often as you like. Transforms:
-    /// rot90, rot180, rot270 (clockwise), flip-x, flip-y, transpose, anti-transpose
-    #[arg(long, value_name = "PATTERN@X,Y[:TRANSFORM]", allow_hyphen_values = true)]
+    /// rot90, rot180, rot270 (clockwise), flip-x, flip-y, transpose, anti-transpose. A PHASE such as 3 or -8 then runs it
+    /// forwards or back, on its own
+    #[arg(long, value_name = "PATTERN@X,Y[:TRANSFORM][:PHASE]", allow_hyphen_values = true)]
     add: Vec<Addition>,
     /// Drop cells that are off the board, instead of refusing them
     #[arg(long)]
@@ -96,12 +97,11 @@ impl ReadArgs {
         (options.topology, options.at) = (Some(Topology::PLANE), None);
         (options.size, options.invert) = (None, false);
         options.rule = self.rule.as_ref().map(|_| reading.document.rule.clone());
-        for Addition { pattern, at, transform } in &self.add {
+        for addition @ Addition { pattern, .. } in &self.add {
             options.memory = limit.left_for_work();
-            let mut part = load(&options, pattern.as_ref(), limit, &mut inputs)?.document;
-            part.pattern = part.pattern.transformed(*transform);
-            let (sum, is_partial) =
-                (options.add(&reading.document, pattern, &part, at.clone()), reading.is_partial);
+            let part = load(&options, pattern.as_ref(), limit, &mut inputs)?.document;
+            let (part, at) = addition.arrange(part, &reading.document, limit)?;
+            let (sum, is_partial) = (options.add(&reading.document, pattern, &part, at), reading.is_partial);
             reading = sum.map_err(|error| explain(error, limit))?;
             reading.is_partial = is_partial;
             reading.warnings.iter().for_each(report::warn);

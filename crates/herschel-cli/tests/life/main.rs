@@ -10,6 +10,7 @@ mod harness;
 mod inputs;
 mod manual;
 mod patterns;
+mod phases;
 mod pictures;
 mod run;
 #[cfg(target_os = "linux")]

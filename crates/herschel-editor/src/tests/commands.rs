@@ -475,6 +475,7 @@ fn what_is_this_answers_for_the_whole_a_selection_or_an_object() {
     }
     let answer = user.types("v").drags((-15, -8), (-9, -4)).asks();
     assert!(answer.title.contains("selection") && answer.lines[0].contains("beehive"));
+    assert!(answer.summary.concat().contains("isotropic rules, from B/S2ck to "));
 }
 
 #[test]

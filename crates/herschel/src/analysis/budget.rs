@@ -28,6 +28,8 @@ pub struct Budget {
     is_timeout_chosen: bool,
     /// The most work to do, as [`Monitor::metered`] counts it.
     pub(super) work: Option<u64>,
+    /// Whether the census and the measures are left out.
+    pub(super) is_brief: bool,
 }
 
 impl Default for Budget {
@@ -38,6 +40,7 @@ impl Default for Budget {
             period: None,
             is_timeout_chosen: false,
             work: None,
+            is_brief: false,
         }
     }
 }
@@ -122,6 +125,8 @@ pub(crate) struct Monitor<'a> {
     flag: Option<&'a AtomicBool>,
     /// The cells that may still be charged, if work is counted.
     cells_left: Option<u64>,
+    /// Whether the census and the measures are left out.
+    pub(super) is_brief: bool,
 }
 
 impl<'a> Monitor<'a> {

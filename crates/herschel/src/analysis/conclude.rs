@@ -48,7 +48,11 @@ impl FateSearch<'_, '_> {
         let (whole_period, [dx, dy]) = grid::round_trip(timeline, from, (period, shift), self.monitor)?;
         // A great ship is one part, and too large to list.
         let is_great_ship = shift != [0, 0] && !portrait::can_follow(&from.pattern, period);
-        let parts = if is_great_ship { None } else { self.parts_of_cycle(from, period).ok().flatten() };
+        let parts = if is_great_ship || self.monitor.is_brief {
+            None
+        } else {
+            self.parts_of_cycle(from, period).ok().flatten()
+        };
         let fate = self.ends(&end, parts.as_deref(), frame);
         let (on_plane, whole_period) = (timeline.topology.is_plane(), whole_period.unsigned_abs().into());
         Ok(if end.time == frame.start {
@@ -109,7 +113,7 @@ impl FateSearch<'_, '_> {
             proved: true,
             lifespan: Some((end.time - frame.start).unsigned_abs().into()),
             final_population: Some(self.timeline.rule.counted(&end.pattern).population()),
-            census: parts.and_then(|parts| self.census(parts, frame)),
+            census: parts.filter(|_| !self.monitor.is_brief).and_then(|parts| self.census(parts, frame)),
             ..Fate::default()
         }
     }
@@ -120,7 +124,9 @@ impl FateSearch<'_, '_> {
             (true, true) => FateKind::StillLife,
             (true, false) => FateKind::Oscillator,
         };
-        let measured = portrait::measure(self, &period, kind == FateKind::Spaceship, has_code);
+        let moves = kind == FateKind::Spaceship;
+        let measured =
+            if self.monitor.is_brief { None } else { portrait::measure(self, &period, moves, has_code) };
         let (portrait, apgcode) = measured.map_or((None, None), |(portrait, code)| (Some(portrait), code));
         Fate { fate: kind, period: Some(period), shift: Some(shift), portrait, apgcode, ..fate }
     }

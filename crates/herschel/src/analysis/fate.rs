@@ -57,6 +57,11 @@ impl FateKind {
             FateKind::Undecided => "undecided",
         }
     }
+
+    /// Whether the pattern as given repeats.
+    pub(super) fn repeats(self) -> bool {
+        matches!(self, FateKind::StillLife | FateKind::Oscillator | FateKind::Spaceship)
+    }
 }
 
 /// What a pattern is and what becomes of it. It displays as plain words.
@@ -98,6 +103,11 @@ pub struct Fate {
     pub apgcode: Option<String>,
     /// Measures of a pattern that repeats, if its period could be followed within the budget.
     pub portrait: Option<Portrait>,
+    /// The least isotropic rule in which a pattern that repeats goes through the same phases, on the same grid and
+    /// background. It is `None` if its own rule is not isotropic, or if its phases would take long to look at.
+    pub min_rule: Option<Rule>,
+    /// The greatest such rule. It works in those between the two, and in no other.
+    pub max_rule: Option<Rule>,
     /// The objects that it is or settles into, commonest first. It is `None` if they are too large to tell apart within
     /// the budget, or depend on a grid's edge.
     pub census: Option<Vec<Object>>,
@@ -138,7 +148,7 @@ impl Fate {
         Ok(if plain.proved { plain } else { Fate { cutoff, ..fate } })
     }
 
-    fn search(
+    pub(super) fn search(
         document: &Document,
         budget: &Budget,
         options: &Options,
@@ -149,7 +159,7 @@ impl Fate {
         let origin = origin_of(document);
         let first = TimedPattern { time: start, pattern: pattern.shifted(-&origin.x, -&origin.y) };
         // The main run, the lookahead, a trial and three runs of the strides may be in memory at once, beside the lists.
-        let most_listed = MOST_LISTED_CELLS.min(options.memory / 4 / BYTES_PER_LISTED_CELL);
+        let most_listed = most_listed_cells(options.memory);
         let options = options.clone().memory((options.memory - most_listed * BYTES_PER_LISTED_CELL) / 6);
         let timeline = Timeline { rule: rule.clone(), topology: *topology, options, start };
         timeline.try_enter(&first)?;
@@ -166,6 +176,7 @@ impl Fate {
             snapshots: vec![first],
             meeting: None,
         };
+        search.monitor.is_brief = budget.is_brief;
         search.populations.insert(start, pattern.population());
         let frame = DocumentFrame { start, origin, topology: *topology };
         let (explanation, law) = match search.test_period(budget.period.as_ref()).transpose() {
@@ -175,7 +186,12 @@ impl Fate {
             None => search.run_with_strides(),
         };
         let fate = match explanation.and_then(|explanation| search.conclude(explanation, &frame)) {
-            Ok(fate) => Fate { cutoff: search.monitor.ended, ..fate },
+            Ok(mut fate) => {
+                if !budget.is_brief && budget.work.is_none() {
+                    (fate.min_rule, fate.max_rule) = search.rule_range(&fate).unzip();
+                }
+                Fate { cutoff: search.monitor.ended, ..fate }
+            }
             Err(cutoff) => Fate::undecided(&search, cutoff, law),
         };
         let fate = marks::without_walls(fate, rule);
@@ -201,8 +217,13 @@ impl Fate {
     }
 }
 
+/// The most cells that may be listed in a quarter of this much memory.
+pub(super) fn most_listed_cells(memory: usize) -> usize {
+    MOST_LISTED_CELLS.min(memory / 4 / BYTES_PER_LISTED_CELL)
+}
+
 /// An origin near the pattern, so that coordinates fit machine integers. A finite side of a grid keeps its own.
-fn origin_of(document: &Document) -> Point {
+pub(super) fn origin_of(document: &Document) -> Point {
     let Some(bounds) = document.pattern.bounds() else { return Point::default() };
     let along = |corner: Coord, side: Option<u32>| {
         let is_far = side.is_none() && i32::try_from(&corner).is_err();

@@ -39,6 +39,8 @@ impl Fate {
             ("rotor", bare(portrait.and_then(|it| it.rotor.as_ref()))),
             ("stator", bare(portrait.and_then(|it| it.stator.as_ref()))),
             ("volatility", value(portrait.and_then(Portrait::volatility))),
+            ("min_rule", value(self.min_rule.as_ref().map(ToString::to_string))),
+            ("max_rule", value(self.max_rule.as_ref().map(ToString::to_string))),
             ("output", bare(self.output.as_deref().map(rows))),
             ("cells_per_period", bare(self.cells_per_period)),
             ("generations", bare(seen.map(|it| &it.generations))),

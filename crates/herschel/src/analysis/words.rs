@@ -79,7 +79,8 @@ impl Fate {
             Some(_) => "\nIt was stopped before all its facts were found.",
             None => "",
         };
-        words + &parts + caveat
+        let rules = self.rules_in_words().map(|rules| format!("\n{rules}")).unwrap_or_default();
+        words + &parts + &rules + caveat
     }
 
     /// What it does once it has settled.

@@ -65,10 +65,8 @@ impl Edges {
         let depth = super::at_most(depth.max(1).into(), generations);
         let length = 1u64 << gap.max(depth).ilog2();
         let needs_ghosts = length > gap;
-        if needs_ghosts && self.topology.is_plain_torus() {
-            pattern = tiled(&pattern, &self.topology, &grid.grown(length));
-        } else if needs_ghosts && !self.topology.has_dead_border() {
-            pattern = pattern.union(&ghosts(&pattern, &self.topology, &grid));
+        if needs_ghosts {
+            pattern = with_ghosts(&pattern, &self.topology, &grid, length);
         }
         if needs_ghosts || self.may_overhang {
             self.load_plane(&pattern, resources)?;
@@ -116,6 +114,18 @@ impl Engine for Edges {
 
     fn bytes(&self) -> usize {
         self.plane.bytes() + self.copies
+    }
+}
+
+/// A pattern with the cells that it sees beyond the joined edges of `grid`: `depth` deep on a plain torus, and
+/// otherwise one.
+pub(crate) fn with_ghosts(pattern: &Pattern, topology: &Topology, grid: &Rect, depth: u64) -> Pattern {
+    if topology.is_plain_torus() {
+        tiled(pattern, topology, &grid.grown(depth))
+    } else if topology.has_dead_border() {
+        pattern.clone()
+    } else {
+        pattern.union(&ghosts(pattern, topology, grid))
     }
 }
 

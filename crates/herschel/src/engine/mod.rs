@@ -12,6 +12,7 @@ mod tests;
 pub(crate) mod tiles;
 
 pub(crate) use auto::{Auto, EngineKind};
+pub(crate) use edges::with_ghosts;
 pub(crate) use long_range::Patches;
 pub(crate) use pool::Pool;
 

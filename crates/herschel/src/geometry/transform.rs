@@ -49,6 +49,15 @@ impl Transform {
         }
     }
 
+    /// The transform that undoes it.
+    pub(crate) fn inverse(self) -> Transform {
+        match self {
+            Self::Rot90 => Self::Rot270,
+            Self::Rot270 => Self::Rot90,
+            own_inverse => own_inverse,
+        }
+    }
+
     /// Where the cell (`x`, `y`) goes.
     pub fn apply<T: Neg<Output = T>>(self, x: T, y: T) -> (T, T) {
         let (swap, negate_x, negate_y) = self.steps();

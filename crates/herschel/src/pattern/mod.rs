@@ -21,6 +21,7 @@ mod flat;
 mod grid;
 mod measure;
 mod motion;
+mod neighbourhoods;
 #[cfg(test)]
 mod tests;
 mod tiling;

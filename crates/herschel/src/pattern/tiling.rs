@@ -19,7 +19,7 @@ impl Pattern {
     }
 
     /// The cells of a board with joined edges, and their images, at the places of `region`.
-    pub(super) fn unrolled<B>(
+    pub(crate) fn unrolled<B>(
         &self,
         grid: &Topology,
         region: &Pattern,

@@ -8,6 +8,7 @@ mod names;
 mod neighbourhood;
 mod parse;
 mod print;
+mod range;
 mod rulestring;
 mod table;
 mod tabular;
@@ -207,8 +208,13 @@ impl Rule {
         (dx ^ dy) & 1 == 0 || !self.long_range().is_some_and(|rule| rule.is_triangular())
     }
 
-    /// Whether the background is alive in odd generations only, so that they have a table of their own.
-    pub(crate) fn strobes(&self) -> bool {
+    /// Whether the background is alive in odd generations only, so that the same cells have another future then.
+    ///
+    /// ```
+    /// assert!("B03/S23".parse::<herschel::Rule>()?.strobes());
+    /// # Ok::<(), herschel::RuleError>(())
+    /// ```
+    pub fn strobes(&self) -> bool {
         match &self.0 {
             Family::LifeLike(rule) => rule.strobes(),
             Family::Tabular(rule) => rule.strobes(),

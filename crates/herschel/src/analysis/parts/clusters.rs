@@ -5,7 +5,7 @@ use crate::pattern::bitmap::ones;
 
 /// Union-find. Each set is named by its lowest member.
 #[derive(Default)]
-pub(super) struct DisjointSets(Vec<usize>);
+pub(crate) struct DisjointSets(Vec<usize>);
 
 impl DisjointSets {
     pub fn new(count: usize) -> DisjointSets {

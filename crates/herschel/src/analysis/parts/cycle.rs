@@ -143,7 +143,8 @@ impl Part {
     }
 }
 
-fn image(cells: impl Iterator<Item = Cell>, transform: Transform) -> Vec<Cell> {
+/// The cells turned or reflected, in order, with the corner of their box at the origin.
+pub(crate) fn image(cells: impl Iterator<Item = Cell>, transform: Transform) -> Vec<Cell> {
     let turned = |cell: Cell| {
         let (x, y) = transform.apply(cell.x, cell.y);
         Cell { x, y, ..cell }

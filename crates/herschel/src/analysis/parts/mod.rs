@@ -22,8 +22,8 @@ mod separate;
 mod trajectory;
 
 pub(crate) use cells::{Cell, Extent, REACH, cells_of, flip, pattern_of, read_tile};
-pub(crate) use clusters::{Clusters, clusters};
-pub(crate) use cycle::{Identity, Part, Velocity};
+pub(crate) use clusters::{Clusters, DisjointSets, clusters};
+pub(crate) use cycle::{Identity, Part, Velocity, image};
 pub(crate) use divide::divide;
 pub(crate) use meeting::near_times;
 pub(crate) use recogniser::Recogniser;

@@ -15,11 +15,7 @@ pub(crate) struct Isometry {
 
 impl Isometry {
     pub fn inverse(&self) -> Isometry {
-        let transform = match self.transform {
-            Transform::Rot90 => Transform::Rot270,
-            Transform::Rot270 => Transform::Rot90,
-            own_inverse => own_inverse,
-        };
+        let transform = self.transform.inverse();
         let (dx, dy) = transform.apply(-&self.dx, -&self.dy);
         Isometry { transform, dx, dy }
     }
