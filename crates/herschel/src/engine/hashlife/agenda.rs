@@ -18,7 +18,8 @@ pub(super) struct Agenda {
     /// The tasks that have the results of all their parts, for each stage.
     pub ready: [Vec<TaskId>; 3],
     pub unused_tasks: Vec<TaskId>,
-    requests: List<(Waiter, Square)>,
+    /// Until it is settled, a waiter holds the part that it waits for.
+    requests: List<Waiter>,
     claimed: List<Square>,
     /// Results, each with the first of those that still wait for it.
     deliveries: List<(Waiter, Id)>,
@@ -61,16 +62,16 @@ impl Agenda {
         parts: [Id; N],
         level: u32,
     ) {
-        let (span, mut results, mut waiting) = (context.span(level), [EMPTY; N], 0);
-        let mut requests = self.requests.appender();
-        for (at, &part) in parts.iter().enumerate() {
-            let cached = context.store.cached(part);
-            let is_missing = (cached.span != span) & (part != EMPTY);
-            results[at] = cached.result;
+        let (span, mut results, mut waiting) = (context.span(level), parts, 0);
+        for (at, result) in results.iter_mut().enumerate() {
+            let cached = context.store.cached(*result);
+            let is_missing = (cached.span != span) & (*result != EMPTY);
+            *result = std::hint::select_unpredictable(is_missing, *result, cached.result);
             waiting |= u32::from(is_missing) << at;
-            requests.push_if(is_missing, (Waiter::new(id, at), Square { id: part, level }));
         }
         context.tasks.get(id).expect(stage, results, waiting);
+        let mut requests = self.requests.appender();
+        (0..N).for_each(|at| requests.push_if(waiting >> at & 1 == 1, Waiter::new(id, at)));
         self.completed.appender().push_if(waiting == 0, id);
     }
 
@@ -86,8 +87,9 @@ impl Agenda {
     pub fn settle(&mut self, context: &Context) {
         let Context { store, tasks, shared, .. } = *context;
         let mut claimed = self.claimed.appender();
-        for &(waiter, square) in self.requests.take() {
-            let link = |next| tasks.get(waiter.task()).set_next_after(waiter, next);
+        for &waiter in self.requests.take() {
+            let task = tasks.get(waiter.task());
+            let (square, link) = (task.part_of(waiter), |next| task.set_next_after(waiter, next));
             match store.request(square.id, context.span(square.level), waiter, link, shared) {
                 Request::Waits { is_first } => claimed.push_if(is_first, square),
                 Request::Known(result) => {

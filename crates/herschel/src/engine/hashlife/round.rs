@@ -117,10 +117,10 @@ impl Round {
                 return lowest.extend_from_slice(ids);
             }
             let squares = if log2 + 2 < level { &mut *short } else { &mut *full };
-            squares.extend(ids.iter().map(|&id| {
+            for &id in ids {
                 store.quad(id).into_iter().for_each(|quarter| store.prefetch_branch(quarter));
-                Square { id, level }
-            }));
+                squares.push(Square { id, level });
+            }
         });
         let stages = width - left + full.len() + short.len();
         #[cfg(test)]

@@ -28,6 +28,10 @@ pub(super) enum Stage {
 
 impl Stage {
     const ALL: [Stage; 3] = [Stage::SecondHalf, Stage::Join, Stage::Overlay];
+
+    fn parts(self) -> usize {
+        [9, 4, 2][self as usize]
+    }
 }
 
 pub(super) type TaskId = u32;
@@ -83,19 +87,24 @@ impl Task {
         Stage::ALL[usize::from(self.stage.load(Relaxed))]
     }
 
-    /// Sets what comes next, with the `results` of the parts that are not among the `waiting` bits.
+    /// Sets what comes next, with the parts that are among the `waiting` bits and the `results` of the others.
     #[inline(always)]
     pub fn expect<const N: usize>(&self, stage: Stage, results: [Id; N], waiting: u32) {
         self.stage.store(stage as u8, Relaxed);
         self.waiting.store(waiting, Relaxed);
-        for (at, part) in self.parts.iter().enumerate() {
-            part.store(results.get(at).copied().unwrap_or(EMPTY), Relaxed);
-        }
+        self.parts.iter().zip(results).for_each(|(part, result)| part.store(result, Relaxed));
     }
 
     #[inline(always)]
     pub fn results<const N: usize>(&self) -> [Id; N] {
         std::array::from_fn(|at| self.parts[at].load(Relaxed))
+    }
+
+    /// The square that a waiter is about to wait for. The halves of an overlay have its own level.
+    #[inline(always)]
+    pub fn part_of(&self, waiter: Waiter) -> Square {
+        let level = self.level.load(Relaxed) - u32::from(self.stage.load(Relaxed) != Stage::Overlay as u8);
+        Square { id: self.parts[waiter.part()].load(Relaxed), level }
     }
 
     #[inline(always)]
@@ -171,8 +180,8 @@ impl Tasks {
     /// The square of each task, and the results that have arrived.
     pub fn held(&mut self) -> impl Iterator<Item = &mut Id> {
         self.all.iter_mut().filter(|task| task.square().id != EMPTY).flat_map(|task| {
-            let waiting = *task.waiting.get_mut();
-            let arrived = (0..).zip(&mut task.parts).filter(move |(at, _)| waiting >> at & 1 == 0);
+            let (waiting, parts) = (*task.waiting.get_mut(), task.stage().parts());
+            let arrived = (0..parts).zip(&mut task.parts).filter(move |(at, _)| waiting >> at & 1 == 0);
             arrived.map(|(_, part)| part.get_mut()).chain([task.square.get_mut()])
         })
     }

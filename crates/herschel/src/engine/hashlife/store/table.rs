@@ -15,8 +15,8 @@ use std::sync::atomic::{AtomicU32, Ordering};
 /// A thread reserves this many numbers at a time.
 pub(super) const RESERVATION: u32 = 64;
 const SLOTS_PER_SQUARE: usize = 2;
-/// Nearly every square is found within this many slots of the first that is probed.
-const LIKELY_SLOTS: usize = 3;
+/// A search starts at a group of this many slots, which share a cache line. Nearly every square is found there.
+const LIKELY_SLOTS: usize = 4;
 
 /// A square is stored as `stride` items, and is identified by their keys.
 pub(super) trait Item: Zeroed {
@@ -96,9 +96,9 @@ impl<T: Item> SquareTable<T> {
 
     #[inline(always)]
     fn probe(&self, hash: u64) -> Probe {
-        let homes = (self.slots.len() - LIKELY_SLOTS) as u64;
+        let homes = (self.slots.len() / LIKELY_SLOTS) as u64;
         Probe {
-            slot: (((hash >> 32) * homes) >> 32) as u32,
+            slot: (((hash >> 32) * homes) >> 32) as u32 * LIKELY_SLOTS as u32,
             tag: (hash as u32 | 1 << 31) & !self.number_mask,
         }
     }
