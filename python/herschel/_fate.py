@@ -48,7 +48,7 @@ class Fate:
     Attributes:
         name: The name that the pattern is known by in Conway's rule.
         fate: The kind of fate.
-        proved: Whether that is certain. Guns and puffers are only watched.
+        proved: Whether that is certain, as every fate but undecided is.
         lifespan: The first generation without cells, or from which it has settled; 0 for a pattern that repeats.
         final_population: The population then.
         period: The period of the pattern, of its core, or of what stays.

@@ -134,6 +134,7 @@ impl FateSearch<'_, '_> {
     fn grows(&mut self, growth: &Growth, frame: &DocumentFrame) -> Fate {
         Fate {
             fate: growth.fate(),
+            proved: true,
             period: Some(growth.period.unsigned_abs().into()),
             shift: Some(growth.shift.map(Coord::from).into()),
             cells_per_period: Some(growth.cells_per_period),

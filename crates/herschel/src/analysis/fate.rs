@@ -86,7 +86,7 @@ impl FateKind {
 pub struct Fate {
     /// The kind of fate.
     pub fate: FateKind,
-    /// Whether that is certain. Guns and puffers are observed, not proved.
+    /// Whether that is certain, as every fate but [`FateKind::Undecided`] is.
     pub proved: bool,
     /// The name of the pattern as given, if it is a known one of Conway's rule.
     pub name: Option<&'static str>,

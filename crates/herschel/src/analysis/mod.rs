@@ -3,7 +3,7 @@
 //! A [`search`] runs the pattern in rounds of doubling length, and ends each by trying three explanations:
 //! - the whole repeats, which is a proof on any grid;
 //! - it has fallen into [`parts`] that never meet again, which is a proof on the plane;
-//! - a core repeats and leaves parts behind ([`growth`]), which is observed and not proved.
+//! - its [`growth`] follows a formula for ever, which is a proof on the plane too.
 //!
 //! The first two hold from some generation on and never before it, so [`lifespan`] finds that one by bisection.
 //!

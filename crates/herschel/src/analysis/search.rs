@@ -1,6 +1,6 @@
 //! The search for an explanation: how far to run, and what to try when.
 
-use super::growth::{self, Growth};
+use super::growth::{self, Attempt, Growth};
 use super::parts::{Part, Recogniser, cells_of, divide};
 use super::timeline::TimelineRun;
 use super::trend::CRASH_FACTOR;
@@ -171,10 +171,13 @@ impl FateSearch<'_, '_> {
             return Ok(None);
         }
         if let Some(population_period) = population_period {
-            if let Some(growth) = growth::explain(self, now, population_period, 4 * window)? {
-                return Ok(Some(Explanation::Grows(growth)));
-            }
-            *until = self.meeting.map_or(*until, |meeting| (meeting + FIRST_ROUND).max(*until));
+            let wait = match growth::explain(self, now, population_period, 4 * window)? {
+                Attempt::Proved(growth) => return Ok(Some(Explanation::Grows(growth))),
+                Attempt::Meeting(time) => *self.meeting.insert(time),
+                Attempt::Postponed(time) => time,
+                Attempt::Irregular => now.time,
+            };
+            *until = (wait + FIRST_ROUND).max(*until);
         }
         let Some(cells) = cells_of(&now.pattern, self.recogniser.most_cells()) else { return Ok(None) };
         let (recogniser, time) = (&mut *self.recogniser, now.time);

@@ -55,7 +55,7 @@ fn gives_the_fates_that_other_programs_computed() {
         for (fact, &known) in facts.iter().zip(&wanted[1..]).filter(|(_, known)| **known != "-") {
             assert_eq!(fact, known, "{}", wanted[0]);
         }
-        assert_eq!(found.proved, !["gun", "puffer"].contains(&wanted[1]), "{}", wanted[0]);
+        assert!(found.proved, "{}", wanted[0]);
     }
 }
 
@@ -301,7 +301,7 @@ proptest! {
         let document = Document { pattern: oracle::pattern_of(&cells), generation: first.into(), ..document("o!", &format!("{rule}{grid}")) };
         prop_assume!(after(&document, 200).population() < 1000u32.into());
         let found = fate_within(&document, 1500);
-        if found.proved {
+        if found.lifespan.is_some() {
             check(&document, &found);
         }
     }

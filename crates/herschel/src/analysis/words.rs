@@ -66,7 +66,7 @@ impl Fate {
             FateKind::Gun | FateKind::Puffer => {
                 let (kind, growth) = (self.fate.name(), self.growth());
                 format!("It is a {kind} of period {period}{flight}. Each period it {growth}.\n")
-                    + "That it goes on for ever rests on watching it, and is not proved."
+                    + "That it goes on for ever is proved."
             }
             FateKind::Undecided => String::new(),
         };

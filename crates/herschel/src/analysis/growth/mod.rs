@@ -1,37 +1,43 @@
 //! Guns and puffers.
 //!
-//! At some generation, set aside each part that is still undisturbed a long *span* later. What remains is the *core*.
-//! If a span later the core is the same, perhaps moved, and there are more parts, the pattern is taken to go on like
-//! that, provided that its [`outlook`] is clear: that nothing which exists or is yet to be made will meet anything
-//! else. This is observation, not proof, because a core is seen in only one of its phases.
+//! Once the population rises regularly, a [`formula`] for all later cells is [`fit`]ted to a few snapshots. The
+//! [`proof`] tests it in the finitely many [`critical`] periods in which anything new can happen. Only those three
+//! decide whether an answer is given: [`cores`] then puts it in the terms of guns and puffers.
 
-mod outlook;
+mod cores;
+mod critical;
+mod fit;
+mod formula;
+mod population;
+mod proof;
+mod samples;
 #[cfg(test)]
 mod tests;
+mod zone;
 
-use super::arithmetic::divisors;
-use super::parts::{Cell, Part, Velocity, cells_at, cells_of, clusters};
-use super::{Cutoff, FateKind, FateSearch, TimedPattern};
-use foldhash::HashSet;
-use outlook::{GrowthState, Outlook};
+use super::parts::{Part, cells_of};
+use super::timeline::TimelineRun;
+use super::{Cutoff, FateKind, FateSearch, Monitor, TimedPattern, Timeline};
+use crate::pattern::Pattern;
+use crate::simulation::EngineChoice;
+use formula::Formula;
+use num_integer::Integer;
+use proof::Verdict;
+use samples::Sample;
 
-/// The core's period divides this many times the population's, which a symmetric core shortens.
-const POPULATION_PERIODS: i64 = 12;
-/// The longest period of a part that is set aside.
-const LONGEST_PART: i64 = 120;
-/// A symmetric pattern may have a core for each of its images.
-const MOST_CORES: usize = 8;
-/// Cores that move apart are matched cell by cell, which is quadratic.
-const MOST_MATCHED_CELLS: usize = 4000;
-/// This many cells of the cores are spot-checked before the whole pattern is listed.
-const SPOT_CHECK: usize = 64;
+pub(super) use population::population_period;
+
+/// A formula's period is tried as these multiples of the population's, which gliders and symmetry shorten.
+const MULTIPLES: [i64; 4] = [1, 2, 4, 12];
+/// The fewest periods between the first sample and the far ones.
+const FEWEST_PERIODS: i64 = 3;
 
 pub(crate) struct Growth {
     pub period: i64,
     /// That of the largest core, if there are several.
     pub shift: [i64; 2],
     pub(super) cells_per_period: f64,
-    /// What is set aside at the start and the end of a span, and the periods in it.
+    /// The separate objects at two times, if all that was added between them is such, and the periods between them.
     pub(super) parts: [Vec<Part>; 2],
     pub(super) periods: i64,
 }
@@ -42,203 +48,109 @@ impl Growth {
     }
 }
 
-/// The least period in which the population rises by a constant amount, if that has happened three times. The rise may
-/// differ from phase to phase, since a lightweight spaceship has 9 cells or 12.
-pub(super) fn population_period(populations: &[i64]) -> Option<i64> {
-    let rises = |period: usize| populations.iter().zip(&populations[period..]).map(|(then, now)| now - then);
-    let period = (1..=populations.len() / 3)
-        .find(|&period| rises(period).zip(rises(period).skip(period)).all(|(a, b)| a == b))?;
-    (populations[period] > populations[0]).then_some(period as i64)
+/// What came of trying to prove that a pattern grows for ever.
+pub(super) enum Attempt {
+    Proved(Growth),
+    /// It goes on as it does until about this time, when something is disturbed.
+    Meeting(i64),
+    /// It is worth trying again only after this time.
+    Postponed(i64),
+    /// No formula fits.
+    Irregular,
 }
 
-/// Tests for regular growth over the two spans after `now`, given the population's period. If the growth is regular but
-/// a collision lies ahead, its time is recorded in the search.
+/// Tries to prove regular growth from `now`, given the population's period. Samples reach about a `span` further.
 pub(super) fn explain(
     search: &mut FateSearch,
     now: &TimedPattern,
     population_period: i64,
-    least_span: i64,
-) -> Result<Option<Growth>, Cutoff> {
-    let span =
-        (least_span / (POPULATION_PERIODS * population_period) + 1) * POPULATION_PERIODS * population_period;
-    if now.time + 2 * span > search.horizon {
-        return Ok(None);
-    }
-    let (mut run, mut cells, time) = (search.timeline.enter(now)?, Vec::new(), now.time + span);
-    let mut between = now.clone();
-    for spans in 0..3 {
-        run.go_to(now.time + spans * span, search.monitor)?;
-        let snapshot = run.snapshot();
-        let Some(listed) = cells_of(&snapshot.pattern, search.recogniser.most_cells()) else {
-            return Ok(None);
-        };
-        cells.push(listed);
-        if snapshot.time == time {
-            between = snapshot;
-        }
-    }
-    let gain = cells[1].len().saturating_sub(cells[0].len());
-    if gain == 0 || cells[1].len() + gain != cells[2].len() {
-        return Ok(None);
-    }
-    let old = split_layers(search, &cells[0], &cells[1], now.time, span)?;
-    let new = split_layers(search, &cells[1], &cells[2], time, span)?;
-    let Some(mut cores) = pair_up(old.core, new.core) else { return Ok(None) };
-
-    // What was made in the span must repeat too: a filter that thins a stream may have been set aside, and so may
-    // a gun beside a puffer.
-    let [parts_then, parts_now] = [now.time, time].map(|time| HashSet::from_iter(cells_at(&old.parts, time)));
-    let is_old = |cell| parts_now.contains(&cell) || has(&cells[0], cell) && !parts_then.contains(&cell);
-    let periods_of = |cores: &[Core], search: &mut FateSearch| {
-        let made = cells[1].iter().copied().filter(|&cell| !is_old(cell));
-        let (trailed, mut fired): (Vec<Cell>, Vec<Cell>) =
-            made.partition(|&cell| follows_a_core(cell, &cells[2], cores, |shift| shift));
-        fired.retain(|&cell| has(&cells[2], cell));
-        periods_in(span, search, &between, cores, [&trailed, &fired])
-    };
-    let mut periods = periods_of(&cores, search)?;
-
-    let state = GrowthState {
-        time,
-        span,
-        period: span / periods,
-        cores: &cores,
-        fixed: [&old.fixed, &new.fixed],
-        parts: [&old.parts, &new.parts],
-        later: &cells[2],
-    };
-    let makers = match state.outlook(search)? {
-        Outlook::Clear(makers) => makers,
-        Outlook::Unclear => return Ok(None),
-        Outlook::Meeting(time) => {
-            search.meeting = Some(time);
-            return Ok(None);
-        }
-    };
-    // A core that makes nothing is a ship that was too loose to be set aside. It has no part in the period or shift.
-    let is_maker =
-        |&(_, shift): &Core| makers.iter().any(|maker| maker.equals(Velocity { shift, period: span }));
-    if !makers.is_empty() && !cores.iter().all(is_maker) {
-        cores.retain(is_maker);
-        if cores.is_empty() {
-            cores.push((old.fixed, [0, 0]));
-        }
-        periods = periods_of(&cores, search)?;
-    }
-    Ok(Some(Growth {
-        period: span / periods,
-        shift: cores[0].1.map(|shift| shift / periods),
-        cells_per_period: gain as f64 / periods as f64,
-        parts: [old.parts, new.parts],
-        periods,
-    }))
-}
-
-/// A core's cells, and how far they move in a span.
-type Core = (Vec<Cell>, [i64; 2]);
-
-fn has(cells: &[Cell], cell: Cell) -> bool {
-    cells.binary_search(&cell).is_ok()
-}
-
-/// The cells of one snapshot, by what they do in the next span.
-struct Layers {
-    core: Vec<Cell>,
-    /// Cells that repeat in place but are not parts, beside a moving core: a wick, a gun, or a slow oscillator.
-    fixed: Vec<Cell>,
-    parts: Vec<Part>,
-}
-
-/// Sets aside the parts at `time` that are among the `later` cells.
-fn split_layers(
-    search: &mut FateSearch,
-    cells: &[Cell],
-    later: &[Cell],
-    time: i64,
     span: i64,
-) -> Result<Layers, Cutoff> {
-    let (mut rest, mut parts) = (cells.to_vec(), Vec::new());
-    // Close gliders in a stream, or blinkers in a row, are one cluster with the core that makes them.
-    for reach in [search.recogniser.reach(), search.timeline.rule.range()] {
-        for cluster in clusters(&std::mem::take(&mut rest), reach) {
-            search.monitor.check()?;
-            let part = search.recogniser.recognise(&cluster, time, LONGEST_PART);
-            match part.filter(|part| part.cells_at(time + span).all(|cell| has(later, cell))) {
-                Some(part) => parts.push(part),
-                None => rest.extend(cluster),
-            }
-        }
-        rest.sort_unstable_by_key(Cell::place);
+) -> Result<Attempt, Cutoff> {
+    if now.pattern.population() > search.recogniser.most_cells().into() {
+        return Ok(Attempt::Irregular);
     }
-    let (fixed, moving): (Vec<Cell>, Vec<Cell>) = rest.into_iter().partition(|&cell| has(later, cell));
-    let (core, fixed) = if moving.is_empty() { (fixed, Vec::new()) } else { (moving, fixed) };
-    Ok(Layers { core, fixed, parts })
-}
-
-/// Splits the old cells into cores, the largest first, that each moved as a whole to give the new ones.
-fn pair_up(mut old: Vec<Cell>, mut new: Vec<Cell>) -> Option<Vec<Core>> {
-    let mut cores = Vec::new();
-    while old.len() == new.len() && cores.len() < MOST_CORES {
-        let first = *old.first()?;
-        let fit = |&[dx, dy]: &[i64; 2]| old.iter().filter(|cell| has(&new, cell.moved(dx, dy))).count();
-        let mut shifts = new.iter().map(|cell| [cell.x - first.x, cell.y - first.y]);
-        let [dx, dy] = match shifts.next().filter(|shift| fit(shift) == old.len()) {
-            Some(shift) => shift,
-            None if old.len() > MOST_MATCHED_CELLS => return None,
-            None => new.iter().map(|cell| [cell.x - first.x, cell.y - first.y]).max_by_key(fit)?,
-        };
-        let core: Vec<Cell> = old.extract_if(.., |cell| has(&new, cell.moved(dx, dy))).collect();
-        new.retain(|cell| !has(&core, cell.moved(-dx, -dy)));
-        cores.push((core, [dx, dy]));
-        if old.is_empty() {
-            cores.sort_by_key(|(cells, _)| std::cmp::Reverse(cells.len()));
-            return Some(cores);
+    let stride = 1 + i64::from(search.timeline.rule.strobes());
+    let periods = MULTIPLES.map(|multiple| multiple * population_period.lcm(&stride));
+    for period in periods {
+        match attempt(search, now, period, span)? {
+            Attempt::Irregular => {}
+            attempt => return Ok(attempt),
         }
     }
-    None
-}
-
-/// Whether a cell is among the later ones, moved as some core is in a fraction of a span.
-fn follows_a_core(cell: Cell, later: &[Cell], cores: &[Core], share: impl Fn(i64) -> i64) -> bool {
-    cores.iter().any(|&(_, [dx, dy])| has(later, cell.moved(share(dx), share(dy))))
-}
-
-/// The most periods that fit in a span. The cores, the cells that they `trailed` and those `fired` from a fixed place
-/// must all repeat one and two periods after the span's `end`.
-fn periods_in(
-    span: i64,
-    search: &mut FateSearch,
-    end: &TimedPattern,
-    cores: &[Core],
-    [trailed, fired]: [&[Cell]; 2],
-) -> Result<i64, Cutoff> {
-    let (timeline, most_cells) = (search.timeline, search.recogniser.most_cells());
-    let mut run = timeline.enter(end)?;
-    for period in divisors(span).into_iter().filter(|&period| period < span) {
-        let periods = span / period;
-        if cores.iter().flat_map(|(_, shift)| shift).any(|shift| shift % periods != 0)
-            || period % 2 == 1 && timeline.rule.strobes()
-        {
-            continue;
-        }
-        let recur = |TimedPattern { time, pattern }: &TimedPattern| {
-            let share = |shift| shift / periods * ((time - end.time) / period);
-            let core_cells = cores.iter().flat_map(|(core, shift)| {
-                let [dx, dy] = shift.map(|shift| shift + share(shift));
-                core.iter().map(move |cell| cell.moved(dx, dy))
-            });
-            // Most periods are ruled out by the first few cells, without listing them all.
-            core_cells.clone().take(SPOT_CHECK).all(|cell| pattern.get((cell.x, cell.y)) == cell.state)
-                && cells_of(pattern, most_cells).is_some_and(|cells| {
-                    core_cells.clone().chain(fired.iter().copied()).all(|cell| has(&cells, cell))
-                        && trailed.iter().all(|&cell| follows_a_core(cell, &cells, cores, share))
-                })
-        };
-        run.go_to(end.time + period, search.monitor)?;
-        let once = run.snapshot();
-        if recur(&once) && recur(&timeline.later(&once, once.time + period, search.monitor)?) {
-            return Ok(periods);
-        }
+    // An object whose population is constant may have any period.
+    let [.., longest] = periods;
+    if longest > span {
+        return Ok(Attempt::Irregular);
     }
-    Ok(1)
+    let cells = cells_of(&now.pattern, search.recogniser.most_cells()).unwrap_or_default();
+    let parts = cores::parts_among(search, &cells, now.time, |_| true)?;
+    let common =
+        |common: i64, part: &Part| Some(common.lcm(&part.velocity().period)).filter(|&it| it <= 2 * span);
+    match parts.iter().try_fold(longest, common) {
+        Some(period) if period > longest => attempt(search, now, period, span),
+        _ => Ok(Attempt::Irregular),
+    }
+}
+
+/// Fits a formula with this period, and tests it.
+fn attempt(search: &mut FateSearch, now: &TimedPattern, period: i64, span: i64) -> Result<Attempt, Cutoff> {
+    let (far, light) = (FEWEST_PERIODS.max(span / period), period * search.timeline.rule.range());
+    // Ships differ in population from phase to phase, and the gain must not depend on when it is measured.
+    let time = now.time + (search.timeline.start - now.time).rem_euclid(period);
+    let sampled = [0, 1, 2, far, far + 1];
+    // A chain takes a period to appear, so a longer one than the pattern has run is seldom worth its samples.
+    if period > 2 * span || time + (far + 1) * period > search.horizon {
+        return Ok(Attempt::Irregular);
+    }
+    let (mut run, mut patterns) = (enter(search.timeline, now)?, Vec::new());
+    let mut take = |periods: &[i64], patterns: &mut Vec<Pattern>, monitor: &mut Monitor| {
+        periods.iter().try_for_each(|periods| {
+            run.go_to(time + periods * period, monitor).map(|()| patterns.push(run.snapshot().pattern))
+        })
+    };
+
+    // The near samples rule out most periods.
+    take(&sampled[..3], &mut patterns, search.monitor)?;
+    let [Some(cells), Some(next)] = [0, 1].map(|at| cells_of(&patterns[at], search.recogniser.most_cells()))
+    else {
+        return Ok(Attempt::Irregular);
+    };
+    let listed = [&cells[..], &next];
+    if fit::shifts(&Sample::all(&sampled, &patterns), listed, light, search.monitor)?.is_none() {
+        return Ok(Attempt::Irregular);
+    }
+    take(&sampled[3..], &mut patterns, search.monitor)?;
+    let samples = Sample::all(&sampled, &patterns);
+    let Some(shifts) = fit::shifts(&samples, listed, light, search.monitor)? else {
+        return Ok(Attempt::Irregular);
+    };
+    let chains = fit::chains(&samples, &cells, shifts, search.monitor)?.unwrap_or_default();
+    let (population, gain) = (cells.len() as i64, next.len() as i64 - cells.len() as i64);
+    if gain <= 0 || !chains.iter().any(|chain| chain.ends.grows()) {
+        return Ok(Attempt::Irregular);
+    }
+
+    let formula = Formula { time, period, chains, population, gain };
+    Ok(match proof::prove(search, &formula, run, far + 1)? {
+        Verdict::Proved => Attempt::Proved(cores::describe(
+            search,
+            &formula,
+            [&patterns[0], &patterns[1]],
+            listed,
+            &samples[3..],
+        )?),
+        // A formula that fails so soon may only have been a bad guess.
+        Verdict::Fails(periods) if periods <= 2 * far => Attempt::Postponed(formula.time_after(periods)),
+        Verdict::Fails(periods) => Attempt::Meeting(formula.time_after(periods) + period / 2),
+        Verdict::Untested(periods) => Attempt::Postponed(formula.time_after(periods)),
+    })
+}
+
+/// A run of cells that grow regularly. They suit HashLife, which a run with many stops would be slow to choose.
+fn enter(timeline: &Timeline, snapshot: &TimedPattern) -> Result<TimelineRun, Cutoff> {
+    let mut timeline = timeline.clone();
+    if timeline.options.engine == EngineChoice::Auto && timeline.rule.long_range().is_none() {
+        timeline.options.engine = EngineChoice::HashLife;
+    }
+    timeline.enter(snapshot)
 }

@@ -4,7 +4,6 @@ use super::cells::{Cell, Extent, by_axis, normalise};
 use crate::analysis::apgcode::Canonical;
 use crate::geometry::Transform;
 use crate::rule::Rule;
-use num_integer::Integer;
 use std::sync::{Arc, OnceLock};
 
 /// A displacement for each period.
@@ -27,11 +26,6 @@ impl Velocity {
 
     pub fn equals(self, other: Velocity) -> bool {
         self.excess(other, 0) == 0 && self.excess(other, 1) == 0
-    }
-
-    pub fn in_lowest_terms(self) -> Velocity {
-        let common = self.shift.iter().fold(self.period, |common, shift| common.gcd(shift));
-        Velocity { shift: self.shift.map(|shift| shift / common), period: self.period / common }
     }
 
     /// The cells that a box touches after it has moved for `time` generations.

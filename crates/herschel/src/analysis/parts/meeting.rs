@@ -39,18 +39,28 @@ impl Recogniser {
         now: i64,
         should_continue: ShouldContinue,
     ) -> Option<i64> {
-        self.meeting(parts, earliest, now, 1, should_continue)
-    }
-
-    /// Like [`Self::last_meeting`], but the first such time.
-    pub fn first_meeting(
-        &mut self,
-        parts: &[Part],
-        earliest: i64,
-        now: i64,
-        should_continue: ShouldContinue,
-    ) -> Option<i64> {
-        self.meeting(parts, earliest, now, -1, should_continue)
+        let hulls: Vec<_> = parts.iter().map(|part| self.course(part, now)).collect();
+        let mut passes = BinaryHeap::new();
+        for a in (0..parts.len()).filter(|&a| hulls[a].1.moves()).take_while(|_| should_continue()) {
+            let may_meet = |&b: &usize| (b < a || !hulls[b].1.moves()) && !hulls[a].1.equals(hulls[b].1);
+            for b in (0..parts.len()).filter(may_meet) {
+                let Some(times) = near_times(hulls[a], hulls[b]) else { continue };
+                let (first, last) = (earliest.max(now + times.start()), now + times.end());
+                if first <= last {
+                    passes.push((last, first, a, b));
+                }
+            }
+        }
+        while let Some((time, first, a, b)) = passes.pop().filter(|_| should_continue()) {
+            let [seen_a, seen_b] = [a, b].map(|index| parts[index].hull_at(time).grown(self.rule().range()));
+            if self.is_disturbed(parts, seen_a.intersection(seen_b), time) {
+                return Some(time);
+            }
+            if time > first {
+                passes.push((time - 1, first, a, b));
+            }
+        }
+        None
     }
 
     /// The same cells as parts that never meet from `time` on, or else the last time at which these parts would.
@@ -90,40 +100,6 @@ impl Recogniser {
     /// A part's moving box, grown so that [`near_times`] holds for the rule's range.
     fn course(&self, part: &Part, time: i64) -> (Extent, Velocity) {
         (part.hull_at(time).grown(self.rule().range() - 1), part.velocity())
-    }
-
-    /// The meeting whose time is greatest when multiplied by `sign`.
-    fn meeting(
-        &mut self,
-        parts: &[Part],
-        earliest: i64,
-        now: i64,
-        sign: i64,
-        should_continue: ShouldContinue,
-    ) -> Option<i64> {
-        let hulls: Vec<_> = parts.iter().map(|part| self.course(part, now)).collect();
-        let mut passes = BinaryHeap::new();
-        for a in (0..parts.len()).filter(|&a| hulls[a].1.moves()).take_while(|_| should_continue()) {
-            let may_meet = |&b: &usize| (b < a || !hulls[b].1.moves()) && !hulls[a].1.equals(hulls[b].1);
-            for b in (0..parts.len()).filter(may_meet) {
-                let Some(times) = near_times(hulls[a], hulls[b]) else { continue };
-                let (first, last) = (earliest.max(now + times.start()), now + times.end());
-                if first <= last {
-                    passes.push(((sign * first).max(sign * last), (sign * first).min(sign * last), a, b));
-                }
-            }
-        }
-        while let Some((rank, lowest, a, b)) = passes.pop().filter(|_| should_continue()) {
-            let time = sign * rank;
-            let [seen_a, seen_b] = [a, b].map(|index| parts[index].hull_at(time).grown(self.rule().range()));
-            if self.is_disturbed(parts, seen_a.intersection(seen_b), time) {
-                return Some(time);
-            }
-            if rank > lowest {
-                passes.push((rank - 1, lowest, a, b));
-            }
-        }
-        None
     }
 
     /// Whether in a region the parts overlap, or the rule takes them to other than their next phases. All parts

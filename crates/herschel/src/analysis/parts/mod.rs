@@ -19,7 +19,6 @@ mod meeting;
 mod recogniser;
 mod scratch;
 mod separate;
-mod trajectory;
 
 pub(crate) use cells::{Cell, Extent, REACH, cells_of, flip, pattern_of, read_tile};
 pub(crate) use clusters::{Clusters, DisjointSets, clusters};
@@ -27,7 +26,6 @@ pub(crate) use cycle::{Identity, Part, Velocity, image};
 pub(crate) use divide::divide;
 pub(crate) use meeting::near_times;
 pub(crate) use recogniser::Recogniser;
-pub(crate) use trajectory::Trajectory;
 
 /// Long work asks this whether to continue. Its result means nothing once the answer has been no.
 pub(crate) type ShouldContinue<'a> = &'a mut dyn FnMut() -> bool;

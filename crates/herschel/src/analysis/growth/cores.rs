@@ -1,0 +1,170 @@
+//! What a proved formula says in the terms of guns and puffers: which ends are cores, their period, and their output.
+
+use super::fit::Listed;
+use super::formula::{Ends, Formula, Shift, carried};
+use super::samples::Sample;
+use super::{Growth, enter};
+use crate::analysis::arithmetic::prime_factors;
+use crate::analysis::parts::{Cell, Part, cells_at, clusters, pattern_of};
+use crate::analysis::{Cutoff, FateSearch, TimedPattern};
+use crate::pattern::Pattern;
+use foldhash::HashSet;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// The longest period of an object that is told from a core.
+const LONGEST_PART: i64 = 120;
+
+/// Cells that move alike, and make chains or use them up.
+struct Core {
+    cells: Vec<Cell>,
+    shift: Shift,
+}
+
+/// `patterns` and `listed` are the first two samples, and `later` the last two, which are a period apart too.
+pub(super) fn describe(
+    search: &mut FateSearch,
+    formula: &Formula,
+    patterns: [&Pattern; 2],
+    listed: Listed,
+    later: &[Sample],
+) -> Result<Growth, Cutoff> {
+    let mut parts = [Vec::new(), Vec::new()];
+    for (at, parts) in parts.iter_mut().enumerate() {
+        let time = formula.time_after(later[at].periods);
+        *parts = parts_among(search, listed[at], formula.time_after(at as i64), |part| {
+            part.cells_at(time).all(|cell| later[at].has(cell))
+        })?;
+    }
+    let in_parts = [0, 1].map(|at| cells_at(&parts[at], formula.time_after(at as i64)));
+    let is_all_parts = listed[0].len() - in_parts[0].len() == listed[1].len() - in_parts[1].len();
+    let (cores, loose) = cores(search, formula, &in_parts[0].iter().copied().collect())?;
+    let periods = Makeup { formula, patterns, cores: &cores, parts: &parts[0], loose }.periods(search)?;
+    Ok(Growth {
+        period: formula.period / periods,
+        shift: cores[0].shift.map(|shift| shift / periods),
+        cells_per_period: formula.gain as f64 / periods as f64,
+        parts: if is_all_parts { parts } else { Default::default() },
+        periods,
+    })
+}
+
+/// The clusters of ordered cells that repeat alone, and are wanted.
+pub(super) fn parts_among(
+    search: &mut FateSearch,
+    cells: &[Cell],
+    time: i64,
+    is_wanted: impl Fn(&Part) -> bool,
+) -> Result<Vec<Part>, Cutoff> {
+    let (mut rest, mut parts) = (cells.to_vec(), Vec::new());
+    // Close gliders in a stream, or blinkers in a row, are one cluster with the core that makes them.
+    for reach in [search.recogniser.reach(), search.timeline.rule.range()] {
+        for cluster in clusters(&std::mem::take(&mut rest), reach) {
+            search.monitor.check()?;
+            match search.recogniser.recognise(&cluster, time, LONGEST_PART).filter(&is_wanted) {
+                Some(part) => parts.push(part),
+                None => rest.extend(cluster),
+            }
+        }
+        rest.sort_unstable_by_key(Cell::place);
+    }
+    Ok(parts)
+}
+
+/// At least one core: those that move before one at rest, and the largest first. Also the loose cells, which are in no
+/// core, part or growing chain.
+///
+/// The far end of a stream or a trail is no core. What moves with it, if anything, repeats alone.
+fn cores(
+    search: &mut FateSearch,
+    formula: &Formula,
+    in_parts: &HashSet<Cell>,
+) -> Result<(Vec<Core>, Pattern), Cutoff> {
+    let (mut ends, mut singles) = (BTreeSet::new(), BTreeMap::<Shift, Vec<Cell>>::new());
+    for chain in &formula.chains {
+        if chain.ends.grows() {
+            ends.extend([chain.ends.0, chain.ends.1]);
+        } else if !in_parts.contains(&chain.first) {
+            singles.entry(chain.ends.0).or_default().push(chain.first);
+        }
+    }
+    let mut shifts = Vec::new();
+    for &shift in &ends {
+        let pattern = pattern_of(singles.get(&shift).into_iter().flatten().copied());
+        let alone = TimedPattern { time: formula.time, pattern };
+        let later = search.timeline.later(&alone, formula.time_after(1), search.monitor)?;
+        shifts.extend((later.pattern != alone.pattern.shifted(shift[0], shift[1])).then_some(shift));
+    }
+    // A bare line that grows has nothing but its ends.
+    let shifts = if shifts.is_empty() { Vec::from_iter(ends) } else { shifts };
+    let core = |shift| Core { cells: singles.remove(&shift).unwrap_or_default(), shift };
+    let mut cores: Vec<Core> = shifts.into_iter().map(core).collect();
+    cores.sort_by_key(|core| (core.shift == [0, 0], Reverse(core.cells.len())));
+    Ok((cores, pattern_of(singles.into_values().flatten())))
+}
+
+/// The cells at a formula's time, by what they do.
+struct Makeup<'a> {
+    formula: &'a Formula,
+    /// All cells then, and a period later.
+    patterns: [&'a Pattern; 2],
+    cores: &'a [Core],
+    parts: &'a [Part],
+    loose: Pattern,
+}
+
+impl Makeup<'_> {
+    /// How many times in the formula's period the cores repeat, with all that they make.
+    fn periods(&self, search: &mut FateSearch) -> Result<i64, Cutoff> {
+        let (stride, mut periods) = (1 + i64::from(search.timeline.rule.strobes()), 1);
+        for factors in prime_factors(self.formula.period / stride).chunk_by(i64::eq) {
+            for factor in factors {
+                if !self.repeats(search, periods * factor)? {
+                    break;
+                }
+                periods *= factor;
+            }
+        }
+        Ok(periods)
+    }
+
+    /// Whether after this fraction of the formula's period, all has moved with a core or gone its own way.
+    fn repeats(&self, search: &mut FateSearch, periods: i64) -> Result<bool, Cutoff> {
+        let Makeup { formula, patterns, cores, parts, loose } = self;
+        if cores.iter().flat_map(|core| core.shift).any(|shift| shift % periods != 0) {
+            return Ok(false);
+        }
+        let time = formula.time + formula.period / periods;
+        let mut run_on = |pattern: &Pattern| {
+            let mut run =
+                enter(search.timeline, &TimedPattern { time: formula.time, pattern: pattern.clone() })?;
+            run.go_to(time, search.monitor).map(|()| run.snapshot().pattern)
+        };
+        let later = run_on(patterns[0])?;
+        let sample = Sample::new(0, &later);
+        let follows =
+            |core: &Core, cell: Cell| sample.has(carried(cell, core.shift.map(|it| it / periods), 1));
+
+        // A filter may thin a stream, so its middle counts as well as its core.
+        let recurs = |core: &Core| {
+            let is_its_own = |ends: Ends| ends.grows() && [ends.0, ends.1].contains(&core.shift);
+            let middles =
+                formula.chains.iter().filter(|it| is_its_own(it.ends)).map(|it| it.cell(it.length / 2));
+            middles.chain(core.cells.iter().copied()).all(|cell| follows(core, cell))
+        };
+        // What looks like a part may come and go, as a boat does that stores a bit.
+        let stays = |part: &Part| {
+            part.cells_at(time).all(|cell| sample.has(cell))
+                || cores.iter().any(|core| part.cells_at(formula.time).all(|cell| follows(core, cell)))
+        };
+        if !cores.iter().all(recurs) || !parts.iter().all(stays) {
+            return Ok(false);
+        }
+        let unexplained = later.difference(&run_on(loose)?).difference(&pattern_of(cells_at(*parts, time)));
+        let without_core = |cells: Pattern, core: &Core| {
+            let [dx, dy] = core.shift.map(|shift| shift / periods - shift);
+            cells.difference(&patterns[1].shifted(dx, dy))
+        };
+        Ok(cores.iter().fold(unexplained, without_core).is_empty())
+    }
+}
