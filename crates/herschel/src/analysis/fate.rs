@@ -2,7 +2,7 @@
 
 use super::census::DocumentFrame;
 use super::parts::Recogniser;
-use super::search::LAST_TIME;
+use super::search::{LAST_TIME, MOST_RUNS};
 use super::{
     Budget, Cutoff, FateSearch, Law, Monitor, Object, Observation, Portrait, TimedPattern, Timeline, marks,
 };
@@ -158,9 +158,9 @@ impl Fate {
         let start = i64::from(document.generation.0.bit(0));
         let origin = origin_of(document);
         let first = TimedPattern { time: start, pattern: pattern.shifted(-&origin.x, -&origin.y) };
-        // The main run, the lookahead, a trial and three runs of the strides may be in memory at once, beside the lists.
         let most_listed = most_listed_cells(options.memory);
-        let options = options.clone().memory((options.memory - most_listed * BYTES_PER_LISTED_CELL) / 6);
+        let options =
+            options.clone().memory((options.memory - most_listed * BYTES_PER_LISTED_CELL) / MOST_RUNS);
         let timeline = Timeline { rule: rule.clone(), topology: *topology, options, start };
         timeline.try_enter(&first)?;
 

@@ -2,6 +2,7 @@
 
 use super::arithmetic::prime_factors;
 use super::fingerprint::fingerprint;
+use super::search::MOST_RUNS;
 use super::{Cutoff, Explanation, FateSearch, Monitor, TimedPattern, Timeline};
 use crate::geometry::Rect;
 use crate::num::Generation;
@@ -11,10 +12,12 @@ impl FateSearch<'_, '_> {
     /// The repeat of the pattern as given, if it has one with a period that divides this.
     pub(super) fn test_period(&mut self, period: Option<&Generation>) -> Result<Option<Explanation>, Cutoff> {
         let periods = 1..=self.horizon - self.timeline.start;
-        match period.and_then(|period| i64::try_from(&period.0).ok()).filter(|it| periods.contains(it)) {
-            Some(period) => self.timeline.least_repeat(&self.snapshots[0], period, &[], self.monitor),
-            None => Ok(None),
-        }
+        let period = period.and_then(|period| i64::try_from(&period.0).ok());
+        let Some(period) = period.filter(|period| periods.contains(period)) else { return Ok(None) };
+        // No other run has begun.
+        let mut alone = self.timeline.clone();
+        alone.options.memory *= MOST_RUNS;
+        alone.least_repeat(&self.snapshots[0], period, &[], self.monitor)
     }
 }
 

@@ -11,6 +11,9 @@ use std::collections::BTreeMap;
 /// No pattern is run further, so that a spaceship's coordinates still fit machine integers.
 pub(super) const LAST_TIME: i64 = 1 << 56;
 
+/// The runs that share the memory: the main one, the lookahead, a trial, and three of the strides.
+pub(super) const MOST_RUNS: usize = 6;
+
 /// The length of the first round, and the fewest generations that any round watches one by one.
 const FIRST_ROUND: i64 = 64;
 
