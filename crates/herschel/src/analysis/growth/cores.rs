@@ -14,6 +14,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// The longest period of an object that is told from a core.
 const LONGEST_PART: i64 = 120;
+/// The reaches of clusters, in ranges of the rule. At two, close gliders in a stream may be one cluster with their gun.
+pub(super) const REACHES: [i64; 3] = [4, 2, 1];
 
 /// Cells that move alike, and make chains or use them up.
 struct Core {
@@ -29,16 +31,22 @@ pub(super) fn describe(
     listed: Listed,
     later: &[Sample],
 ) -> Result<Growth, Cutoff> {
-    let mut parts = [Vec::new(), Vec::new()];
-    for (at, parts) in parts.iter_mut().enumerate() {
-        let time = formula.time_after(later[at].periods);
-        *parts = parts_among(search, listed[at], formula.time_after(at as i64), |part| {
-            part.cells_at(time).all(|cell| later[at].has(cell))
-        })?;
+    let (mut parts, mut is_all_parts) = ([Vec::new(), Vec::new()], false);
+    // Wider clusters hold a ship that is in loose pieces, but would join those of a dense stream.
+    for ranges in [&REACHES[1..], &REACHES] {
+        for (at, parts) in parts.iter_mut().enumerate() {
+            let time = formula.time_after(later[at].periods);
+            *parts = parts_among(search, listed[at], formula.time_after(at as i64), ranges, |part| {
+                part.cells_at(time).all(|cell| later[at].has(cell))
+            })?;
+        }
+        let rest = |at: usize| listed[at].len() - cells_at(&parts[at], formula.time_after(at as i64)).len();
+        is_all_parts = rest(0) == rest(1);
+        if is_all_parts {
+            break;
+        }
     }
-    let in_parts = [0, 1].map(|at| cells_at(&parts[at], formula.time_after(at as i64)));
-    let is_all_parts = listed[0].len() - in_parts[0].len() == listed[1].len() - in_parts[1].len();
-    let (cores, loose) = cores(search, formula, &in_parts[0].iter().copied().collect())?;
+    let (cores, loose) = cores(search, formula, &HashSet::from_iter(cells_at(&parts[0], formula.time)))?;
     let periods = Makeup { formula, patterns, cores: &cores, parts: &parts[0], loose }.periods(search)?;
     Ok(Growth {
         period: formula.period / periods,
@@ -49,16 +57,17 @@ pub(super) fn describe(
     })
 }
 
-/// The clusters of ordered cells that repeat alone, and are wanted.
+/// The clusters of ordered cells that repeat alone and are wanted, at each reach in turn.
 pub(super) fn parts_among(
     search: &mut FateSearch,
     cells: &[Cell],
     time: i64,
+    ranges: &[i64],
     is_wanted: impl Fn(&Part) -> bool,
 ) -> Result<Vec<Part>, Cutoff> {
     let (mut rest, mut parts) = (cells.to_vec(), Vec::new());
-    // Close gliders in a stream, or blinkers in a row, are one cluster with the core that makes them.
-    for reach in [search.recogniser.reach(), search.timeline.rule.range()] {
+    for ranges in ranges {
+        let reach = ranges * search.timeline.rule.range();
         for cluster in clusters(&std::mem::take(&mut rest), reach) {
             search.monitor.check()?;
             match search.recogniser.recognise(&cluster, time, LONGEST_PART).filter(&is_wanted) {

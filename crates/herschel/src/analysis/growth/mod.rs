@@ -83,7 +83,7 @@ pub(super) fn explain(
         return Ok(Attempt::Irregular);
     }
     let cells = cells_of(&now.pattern, search.recogniser.most_cells()).unwrap_or_default();
-    let parts = cores::parts_among(search, &cells, now.time, |_| true)?;
+    let parts = cores::parts_among(search, &cells, now.time, &cores::REACHES[1..], |_| true)?;
     let common =
         |common: i64, part: &Part| Some(common.lcm(&part.velocity().period)).filter(|&it| it <= 2 * span);
     match parts.iter().try_fold(longest, common) {

@@ -199,7 +199,7 @@ fn a_ship_that_grows_has_the_period_of_both_its_cores() {
 fn lines_that_will_merge_without_a_trace_are_waited_for() {
     let lines = |cells: &str| {
         let rule = "@RULE Lines\n@TABLE\nn_states:2\nneighborhood:oneDimensional\nsymmetries:reflect\n0,1,0,1\n0,1,1,1\n";
-        Document::resolve(&format!("x = 1, y = 1, rule = Lines\n{cells}\n{rule}")).unwrap()
+        Document::resolve(format!("x = 1, y = 1, rule = Lines\n{cells}\n{rule}")).unwrap()
     };
     let two = lines("o9999bo!");
     assert!(meeting(&fate_within(&two, 2000)).abs_diff(5000) < 5);
