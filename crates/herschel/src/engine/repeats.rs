@@ -27,7 +27,7 @@ const IDLE_FREQUENCY: u32 = 3;
 /// The periods of nearly all ash divide this, so an idle board's checkpoints are a multiple of it apart.
 const ASH_PERIOD: u32 = 120;
 
-/// Baby steps may take this share of the time until the copy is renewed, and this share of the memory.
+/// Baby steps may take one part in so many of the time until the copy is renewed, and of the memory.
 const TIME_PER_BABY_STEPS: u64 = 4;
 const MEMORY_PER_BABY_STEPS: usize = 16;
 
@@ -53,7 +53,7 @@ struct EarlierState {
     /// The generations between checkpoints, if there are baby steps.
     stride: Option<u64>,
     /// The cells at each baby step, and how many generations later they were.
-    baby_steps: HashMap<Pattern, u64>,
+    baby_steps: HashMap<Pattern, BigUint>,
 }
 
 impl EarlierState {
@@ -80,7 +80,8 @@ impl Repeats {
 
     fn run(&mut self, generations: &BigUint, resources: &Resources) -> Result<BigUint, EngineError> {
         let start = Instant::now();
-        let done = self.engine.advance(generations, resources)?;
+        let memory = resources.memory.saturating_sub(self.baby_step_bytes());
+        let done = self.engine.advance(generations, &Resources { memory, ..*resources })?;
         self.earlier.iter_mut().for_each(|earlier| earlier.time_ago += start.elapsed());
         self.odd ^= done.bit(0);
         self.since_checkpoint += &done;
@@ -113,6 +114,14 @@ impl Repeats {
         Ok(done)
     }
 
+    fn baby_step_bytes(&self) -> usize {
+        self.earlier.as_ref().map_or(0, |earlier| earlier.pattern.bytes() * earlier.baby_steps.len())
+    }
+
+    fn has_stride(&self) -> bool {
+        self.earlier.as_ref().is_some_and(|earlier| earlier.stride.is_some())
+    }
+
     fn plan_checkpoint(&mut self, duration: Duration) {
         self.interval = duration * RUN_PER_CHECKPOINT;
         self.until_checkpoint = self.interval;
@@ -128,7 +137,8 @@ impl Repeats {
             earlier.generations_ago += elapsed;
             // An odd period proves nothing in a rule that alternates. Twice that period will be found later.
             if !earlier.generations_ago.bit(0) {
-                let since_baby_step = |&step: &u64| (&earlier.generations_ago - step, [0.into(), 0.into()]);
+                let since_baby_step =
+                    |step: &BigUint| (&earlier.generations_ago - step, [0.into(), 0.into()]);
                 let since_copy = |shift| (earlier.generations_ago.clone(), shift);
                 let cycle = earlier.baby_steps.get(&pattern).map(since_baby_step);
                 if let Some((period, shift)) =
@@ -140,7 +150,7 @@ impl Repeats {
                 }
             }
             if earlier.is_taking_baby_steps() {
-                earlier.baby_steps.insert(pattern, 2 * (1 + earlier.baby_steps.len() as u64));
+                earlier.baby_steps.insert(pattern, earlier.generations_ago.clone());
                 self.earlier = Some(earlier);
                 return Ok(BigUint::ZERO);
             }
@@ -213,7 +223,7 @@ impl Engine for Repeats {
     }
 
     fn advance(&mut self, generations: &BigUint, resources: &Resources) -> Result<BigUint, EngineError> {
-        if self.earlier.as_ref().is_some_and(|earlier| earlier.stride.is_some()) {
+        if self.has_stride() {
             return self.run_in_strides(generations, resources);
         }
         let is_due = self.until_checkpoint.is_zero() && self.since_checkpoint != BigUint::ZERO;
@@ -225,7 +235,7 @@ impl Engine for Repeats {
             let start = Instant::now();
             let skipped = self.checkpoint(generations, resources)?;
             self.plan_checkpoint(start.elapsed());
-            if skipped != BigUint::ZERO {
+            if skipped != BigUint::ZERO || self.has_stride() {
                 return Ok(skipped);
             }
         }
@@ -262,7 +272,7 @@ impl Engine for Repeats {
     }
 
     fn bytes(&self) -> usize {
-        let copies = |earlier: &EarlierState| earlier.pattern.bytes() * (1 + earlier.baby_steps.len());
-        self.engine.bytes() + self.earlier.as_ref().map_or(0, copies)
+        let copy = self.earlier.as_ref().map_or(0, |earlier| earlier.pattern.bytes());
+        self.engine.bytes() + copy + self.baby_step_bytes()
     }
 }

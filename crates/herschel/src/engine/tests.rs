@@ -397,13 +397,19 @@ proptest! {
     }
 }
 
+/// How the run is sliced decides where checkpoints fall.
 #[test]
 fn a_long_cycle_is_skipped() {
     let (grid, pool) = ("K101*,103".parse().unwrap(), Pool::new(1));
     let glider = crate::Builtin::named("glider").unwrap().document().pattern;
-    let later =
-        |generations| after(EngineKind::Dense, &Rule::LIFE, grid, &glider, generations, usize::MAX, &pool);
-    assert_eq!(later(83_224 * 1_000_000_007 + 1001), later(1001));
+    let expected = after(EngineKind::Dense, &Rule::LIFE, grid, &glider, 1001, usize::MAX, &pool);
+    for slice in [Duration::ZERO, Duration::from_secs(3600)] {
+        let mut engine =
+            loaded(EngineKind::Dense, &Kernel::new(&Rule::LIFE), grid, &glider, false, usize::MAX, &pool);
+        let resources = Resources { deadline: Instant::now() + slice, memory: usize::MAX, pool: &pool };
+        run_within(&mut *engine, 83_224 * 1_000_000_007 + 1001, &resources);
+        assert_eq!(engine.pattern(), expected);
+    }
 }
 
 /// Ash of periods 2, 3 and 15.

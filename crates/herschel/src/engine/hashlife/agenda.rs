@@ -69,7 +69,7 @@ impl Agenda {
             *result = std::hint::select_unpredictable(is_missing, *result, cached.result);
             waiting |= u32::from(is_missing) << at;
         }
-        context.tasks.get(id).expect(stage, results, waiting);
+        context.tasks.get(id).wait_for(stage, results, waiting);
         let mut requests = self.requests.appender();
         (0..N).for_each(|at| requests.push_if(waiting >> at & 1 == 1, Waiter::new(id, at)));
         self.completed.appender().push_if(waiting == 0, id);

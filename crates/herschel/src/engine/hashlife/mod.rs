@@ -101,7 +101,7 @@ impl HashLife {
         if self.store.grow(wanted, memory, resources.pool) {
             return Ok(());
         }
-        let mut held: Vec<&mut Id> = self.step.held().chain([&mut self.root.id]).collect();
+        let mut held: Vec<&mut Id> = self.step.prepare_to_collect().chain([&mut self.root.id]).collect();
         self.store.collect(&mut held, wanted, memory, resources.pool)
     }
 

@@ -46,9 +46,9 @@ impl Context<'_> {
 }
 
 pub(super) fn most_new_squares(width: usize, has_overlays: bool) -> SquareCounts {
-    // A short step opens each quarter and each of their quarters.
+    // A short step opens each quarter and each of their quarters. A task that ends may make one overlay more.
     let overlays =
-        if has_overlays { overlay::MOST_NEW_SQUARES.times(4 + 16) } else { SquareCounts::default() };
+        if has_overlays { overlay::MOST_NEW_SQUARES.times(4 + 16 + 1) } else { SquareCounts::default() };
     SquareCounts { leaves: 9, branches: 9 }.plus(overlays).times(width)
 }
 
@@ -213,7 +213,7 @@ impl Round {
             }
             for (&square, &middles) in self.short[range].iter().zip(self.ids.as_chunks::<9>().0) {
                 let task = agenda.open(context, square);
-                tasks.get(task).expect(Stage::SecondHalf, middles, 0);
+                tasks.get(task).wait_for(Stage::SecondHalf, middles, 0);
                 agenda.ready[Stage::SecondHalf as usize].push(task);
             }
         }

@@ -13,6 +13,9 @@ use crate::pattern::{EMPTY, Id};
 /// Each square in a round keeps about a dozen others alive, so a low memory limit needs small rounds.
 const BYTES_PER_SQUARE_IN_ROUND: usize = 128 << 10;
 
+/// Room is also kept for the overlays that it may open.
+const BYTES_PER_SQUARE_WITH_OVERLAYS: usize = 1 << 20;
+
 /// Why a step is not running.
 pub(super) enum Pause {
     Done,
@@ -29,14 +32,14 @@ pub(super) struct Step {
     tasks: Tasks,
     workers: Vec<Worker>,
     /// How many of the workers this step has used, since any of them may hold its squares.
-    busy: usize,
+    workers_used: usize,
     streams: Streams,
 }
 
 impl Step {
     pub fn new() -> Self {
         let (target, log2, odd, tasks, streams) = Default::default();
-        Self { target, log2, odd, tasks, workers: vec![Worker::default()], busy: 1, streams }
+        Self { target, log2, odd, tasks, workers: vec![Worker::default()], workers_used: 1, streams }
     }
 
     /// For adding squares while no worker runs.
@@ -64,7 +67,7 @@ impl Step {
     }
 
     pub fn start(&mut self, target: Square, log2: u32, odd: bool, store: &Store) {
-        (self.target, self.log2, self.odd, self.busy) = (Some(target), log2, odd, 1);
+        (self.target, self.log2, self.odd, self.workers_used) = (Some(target), log2, odd, 1);
         if !self.is_done(store) {
             store.set_cached(target.id, CachedResult::claimed(Waiter::NONE));
             self.workers[0].agenda.queue.push(target);
@@ -92,8 +95,8 @@ impl Step {
         Square { id: store.cached(target.id).result, level: target.level - 1 }
     }
 
-    /// Prepares for a collection. Returns every square that it must keep with its result, and renumber.
-    pub fn held(&mut self) -> impl Iterator<Item = &mut Id> {
+    /// Returns every square that the collection must keep with its result, and renumber.
+    pub fn prepare_to_collect(&mut self) -> impl Iterator<Item = &mut Id> {
         self.streams.forget();
         let queued = self.workers.iter_mut().flat_map(|worker| {
             worker.round.allocator = ThreadAllocator::default();
@@ -105,22 +108,25 @@ impl Step {
     /// Runs on up to this many `threads` until there is a reason to pause.
     pub fn run(&mut self, store: &Store, leaves: &Leaves, threads: usize, resources: &Resources) -> Pause {
         let Some(target) = self.target.filter(|_| !self.is_done(store)) else { return Pause::Done };
-        let affordable = (resources.memory / BYTES_PER_SQUARE_IN_ROUND).max(2);
-        self.busy = self.busy.max(threads.min(affordable));
-        self.workers.resize_with(self.busy.max(self.workers.len()), Worker::default);
         let scouts: Vec<_> = self.workers.iter().map(|worker| &worker.round.scout).collect();
         self.streams.prepare(leaves, &scouts, resources);
+        let bytes =
+            if self.has_overlays() { BYTES_PER_SQUARE_WITH_OVERLAYS } else { BYTES_PER_SQUARE_IN_ROUND };
+        let affordable = (resources.memory / bytes).max(2);
+        self.workers_used = self.workers_used.max(threads.min(affordable));
+        self.workers.resize_with(self.workers_used.max(self.workers.len()), Worker::default);
 
-        let width = (affordable / self.busy).clamp(1, round::WIDEST);
-        let wanted = round::most_new_squares(width, self.streams.has_overlays()).for_threads(self.busy);
+        let width = (affordable / self.workers_used).clamp(1, round::WIDEST);
+        let wanted =
+            round::most_new_squares(width, self.streams.has_overlays()).for_threads(self.workers_used);
         while store.has_room_for(wanted) {
-            self.tasks.reserve(4 * width * self.busy);
+            self.tasks.reserve(4 * width * self.workers_used);
             let (tasks, streams, log2, odd, shared) =
-                (&self.tasks, &self.streams, self.log2, self.odd, self.busy > 1);
+                (&self.tasks, &self.streams, self.log2, self.odd, self.workers_used > 1);
             let context = Context { store, leaves, tasks, streams, target, log2, odd, shared, width, wanted };
             let exchange = Exchange::default();
             let work = |worker: &mut Worker| worker.run(&context, &exchange, resources);
-            resources.pool.for_each(&mut self.workers[..self.busy], work);
+            resources.pool.for_each(&mut self.workers[..self.workers_used], work);
             exchange.into_squares().for_each(|square| self.workers[0].agenda.queue.push(square));
             if self.is_done(store) {
                 return Pause::Done;

@@ -89,7 +89,7 @@ impl Task {
 
     /// Sets what comes next, with the parts that are among the `waiting` bits and the `results` of the others.
     #[inline(always)]
-    pub fn expect<const N: usize>(&self, stage: Stage, results: [Id; N], waiting: u32) {
+    pub fn wait_for<const N: usize>(&self, stage: Stage, results: [Id; N], waiting: u32) {
         self.stage.store(stage as u8, Relaxed);
         self.waiting.store(waiting, Relaxed);
         self.parts.iter().zip(results).for_each(|(part, result)| part.store(result, Relaxed));

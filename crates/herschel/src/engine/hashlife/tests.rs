@@ -99,11 +99,13 @@ proptest! {
     }
 
     #[test]
-    fn sixteen_threads_and_collections_change_nothing(start in traffic(), mebibytes in 3..6usize) {
-        let start = start.union(&named("acorn").shifted(0, 900));
+    fn sixteen_threads_and_collections_change_nothing(start in traffic(), mebibytes in 16..18usize) {
+        let start = start.union(&Document::resolve("random:600x600:0.4:1").unwrap().pattern.shifted(0, 900));
         let mut engine = HashLife::new(Kernel::new(&Rule::LIFE));
         let end = run(&mut engine, &start, &[3001], mebibytes << 20, &Pool::eager(16));
         prop_assert_eq!(end, by_tiles(&Rule::LIFE, &start, 3001));
+        // A leaf takes 128 bytes, and most stages make one.
+        prop_assert!(engine.step.work_and_rounds()[0] * 64 > mebibytes << 20);
     }
 }
 

@@ -7,7 +7,7 @@ use crate::engine::{EngineError, Pool};
 use crate::pattern::{EMPTY, Id};
 
 const SMALLEST: usize = 4 * RESERVATION as usize;
-/// Ids have 31 bits.
+/// Numbers have 30 bits, so that a key can hold two more beside one.
 const LARGEST: usize = 1 << 30;
 /// Below this many squares a table grows fourfold, since rebuilding its index costs more than the memory.
 const SMALL: usize = 1 << 19;

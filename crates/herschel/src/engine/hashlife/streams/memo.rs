@@ -12,10 +12,10 @@ pub(super) const MOST_BANDS: usize = 63;
 const SMALLEST: usize = 1 << 8;
 const LARGEST: usize = 1 << 25;
 /// Stands for the bands of a square that has one which flies in neither direction.
-const GROUNDED: u32 = u32::MAX;
+const NOT_STREAMS: u32 = u32::MAX;
 
 /// Where a square's bands are stored.
-pub(super) type Stored = Range<usize>;
+pub(super) type BandList = Range<usize>;
 
 #[derive(Default)]
 pub(super) struct Memo {
@@ -54,22 +54,22 @@ impl Memo {
 
     /// The inner `None` is for a square with a band that flies in neither direction.
     #[inline(always)]
-    pub fn bands(&self, square: Id, axis: Axis) -> Option<Option<Stored>> {
+    pub fn bands(&self, square: Id, axis: Axis) -> Option<Option<BandList>> {
         let value = self.bands.get(square, axis)?;
         let (start, count) = (value as usize / (MOST_BANDS + 1), value as usize % (MOST_BANDS + 1));
-        Some((value != GROUNDED).then_some(start..start + count))
+        Some((value != NOT_STREAMS).then_some(start..start + count))
     }
 
-    pub fn list(&self, stored: Stored) -> impl Iterator<Item = Band> + Clone {
-        self.lists[stored].iter().map(|word| Band::from_word(word.load(Relaxed)))
+    pub fn list(&self, list: BandList) -> impl Iterator<Item = Band> + Clone {
+        self.lists[list].iter().map(|word| Band::from_word(word.load(Relaxed)))
     }
 
-    pub fn set_grounded(&self, square: Id, axis: Axis) {
-        self.bands.set(square, axis, GROUNDED);
+    pub fn set_not_streams(&self, square: Id, axis: Axis) {
+        self.bands.set(square, axis, NOT_STREAMS);
     }
 
     /// `None` if it is full.
-    pub fn set_bands(&self, square: Id, axis: Axis, bands: &[Band]) -> Option<Stored> {
+    pub fn set_bands(&self, square: Id, axis: Axis, bands: &[Band]) -> Option<BandList> {
         let start = self.used.fetch_add(bands.len(), Relaxed);
         let words = self.lists.get(start..start + bands.len())?;
         words.iter().zip(bands).for_each(|(word, band)| word.store(band.to_word(), Relaxed));

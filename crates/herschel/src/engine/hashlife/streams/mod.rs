@@ -37,8 +37,8 @@ use split::Split;
 const LOWEST_LEVEL: u32 = 9;
 /// A larger square's lanes would overflow.
 const HIGHEST_LEVEL: u32 = 28;
-/// An attempt cannot be paused, so it gives up after visiting this many squares. Smaller ones are then split instead.
-const VISITS_PER_SPLIT: usize = 1 << 14;
+/// A round cannot be paused, so its attempts give up after visiting this many squares. Smaller ones are then split instead.
+const VISITS_PER_ROUND: usize = 1 << 15;
 /// Enough for a time slice of sampling, and of splitting.
 const BANDS_FOR_SAMPLES: usize = 1 << 12;
 const BANDS_PER_SLICE: usize = 1 << 19;
@@ -88,7 +88,7 @@ impl Streams {
     }
 }
 
-/// The square's forward and backward streams, if it is an overlay or can become one. Adds its work to `visits`.
+/// The square's forward and backward streams, if it is an overlay or can become one. Adds its work to the round's `visits`.
 #[inline(always)]
 pub(super) fn split(
     context: &Context,
@@ -100,7 +100,7 @@ pub(super) fn split(
         let mut axes =
             Axis::ALL.into_iter().filter(|&axis| context.streams.splits(axis, square.level, context.log2));
         axes.find_map(|axis| {
-            let mut split = Split::new(context, allocator, axis, VISITS_PER_SPLIT);
+            let mut split = Split::new(context, allocator, axis, VISITS_PER_ROUND.saturating_sub(*visits));
             let halves = split.halves(square).ok().flatten();
             *visits += split.visits;
             halves

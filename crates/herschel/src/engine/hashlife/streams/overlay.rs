@@ -1,6 +1,7 @@
 //! A square that is kept as two, one for each direction of its streams, so that their cells need not be merged.
 //!
 //! An overlay is a branch whose first two quarters are its halves, which have its own level and contain no overlay.
+//! Their results cannot come to contain one either: a rigid half has one velocity, so no part of it is ever split.
 
 use crate::engine::hashlife::leaves::Leaves;
 use crate::engine::hashlife::store::{Leaf, NO_SQUARE, SquareCounts, Store, ThreadAllocator};
@@ -8,7 +9,7 @@ use crate::engine::hashlife::task::Square;
 use crate::pattern::{EMPTY, Id, LEAF_LEVEL, Pattern, Quad, derive};
 
 /// Smaller squares are merged, so the kernel never meets an overlay.
-const LOWEST_LEVEL: u32 = LEAF_LEVEL + 2;
+const SMALLEST_OVERLAY: u32 = LEAF_LEVEL + 2;
 
 /// The most that [`quarters`] makes.
 pub(in crate::engine::hashlife) const MOST_NEW_SQUARES: SquareCounts =
@@ -28,7 +29,7 @@ pub(in crate::engine::hashlife) fn of(
 ) -> Id {
     if a == EMPTY || b == EMPTY {
         a | b
-    } else if level >= LOWEST_LEVEL {
+    } else if level >= SMALLEST_OVERLAY {
         store.branch([a, b, EMPTY, NO_SQUARE], allocator)
     } else if level > LEAF_LEVEL {
         store.branch(open(store, level, [a, b], allocator), allocator)
@@ -38,9 +39,15 @@ pub(in crate::engine::hashlife) fn of(
     }
 }
 
+fn quarters_of_half(store: &Store, half: Id) -> Quad {
+    let quad = store.quad(half);
+    assert!(halves(quad).is_none(), "overlays do not nest");
+    quad
+}
+
 #[cold]
 fn open(store: &Store, level: u32, halves: [Id; 2], allocator: &mut ThreadAllocator) -> Quad {
-    let [a, b] = halves.map(|half| store.quad(half));
+    let [a, b] = halves.map(|half| quarters_of_half(store, half));
     std::array::from_fn(|at| of(store, level - 1, [a[at], b[at]], allocator))
 }
 
@@ -58,7 +65,7 @@ pub(in crate::engine::hashlife) fn quarters(
 /// The cells of a branch that may contain overlays.
 pub(in crate::engine::hashlife) fn flattened(store: &Store, leaves: &Leaves, root: Square) -> Pattern {
     let quarters = |_, [a, b]: [Id; 2]| {
-        let [a, b] = halves(store.quad(a)).unwrap_or([a, b]).map(|half| store.quad(half));
+        let [a, b] = halves(store.quad(a)).unwrap_or([a, b]).map(|half| quarters_of_half(store, half));
         std::array::from_fn(|at| [a[at], b[at]])
     };
     derive(1, root.level, quarters(root.level, [root.id, EMPTY]), quarters, |halves, planes| {

@@ -8,10 +8,10 @@ use crate::engine::hashlife::store::ThreadAllocator;
 use crate::engine::hashlife::task::Square;
 
 /// A short run takes no samples.
-const STARTS_BEFORE_SAMPLING: usize = 50_000;
+const STARTS_BEFORE_SAMPLING: u64 = 50_000;
 /// Sampling may visit one square for this many that are started, which costs about 1% of the time. It
 /// hurries while a score is rising.
-const STARTS_PER_VISIT: usize = 128;
+const STARTS_PER_VISIT: u64 = 128;
 const VISITS_PER_SAMPLE: usize = 1 << 9;
 /// A sample scores 1 if it holds passing streams, and otherwise −2. A level of which less than half do so almost never
 /// reaches this score, and one of which three quarters do soon will.
@@ -19,8 +19,8 @@ const DECISIVE_SCORE: u8 = 20;
 
 #[derive(Default)]
 pub(in crate::engine::hashlife) struct Scout {
-    started: usize,
-    next_sample: usize,
+    started: u64,
+    next_sample: u64,
     /// For each axis and level.
     scores: [[u8; HIGHEST_LEVEL as usize + 1]; 4],
     lowest: [Option<u32>; 4],
@@ -43,7 +43,7 @@ impl Scout {
         started: [&[Square]; 2],
         allocator: &mut ThreadAllocator,
     ) -> usize {
-        self.started += started[0].len() + started[1].len();
+        self.started += (started[0].len() + started[1].len()) as u64;
         if context.streams.is_sampling && self.started > self.next_sample {
             self.sample(context, started, allocator)
         } else {
@@ -85,7 +85,7 @@ impl Scout {
             visits += 1 + split.visits;
             is_promising |= *score >= DECISIVE_SCORE / 4;
         }
-        self.next_sample = self.started + visits * STARTS_PER_VISIT / if is_promising { 8 } else { 1 };
+        self.next_sample = self.started + visits as u64 * STARTS_PER_VISIT / if is_promising { 8 } else { 1 };
         visits
     }
 }

@@ -2,7 +2,7 @@
 
 use super::axis::{Axis, Direction, PERIOD, Rows};
 use super::bands::{self, Band};
-use super::memo::{MOST_BANDS, Memo, Stored};
+use super::memo::{BandList, MOST_BANDS, Memo};
 use super::overlay;
 use crate::engine::hashlife::BASE_LEVEL;
 use crate::engine::hashlife::round::{Context, nine_quads};
@@ -46,8 +46,8 @@ impl<'a> Split<'a> {
     }
 
     /// The square's bands, if they seem to be streams in both directions.
-    pub fn passing_bands(&mut self, square: Square) -> Result<Option<Stored>, GaveUp> {
-        let has = |bands: &Stored, direction: Direction| {
+    pub fn passing_bands(&mut self, square: Square) -> Result<Option<BandList>, GaveUp> {
+        let has = |bands: &BandList, direction: Direction| {
             self.memo.list(bands.clone()).any(|band| band.directions == 1 << direction)
         };
         Ok(self.bands(square)?.filter(|bands| has(bands, 0) && has(bands, 1)))
@@ -108,19 +108,19 @@ impl<'a> Split<'a> {
 
     /// The bands hold every cell. Their directions are a guess, since most seams between squares are not stepped.
     #[inline(always)]
-    fn bands(&mut self, square: Square) -> Result<Option<Stored>, GaveUp> {
+    fn bands(&mut self, square: Square) -> Result<Option<BandList>, GaveUp> {
         if square.id == EMPTY {
             return Ok(Some(0..0));
         }
         self.memo.bands(square.id, self.axis).map_or_else(|| self.find_bands(square), Ok)
     }
 
-    fn find_bands(&mut self, square: Square) -> Result<Option<Stored>, GaveUp> {
+    fn find_bands(&mut self, square: Square) -> Result<Option<BandList>, GaveUp> {
         self.visit()?;
         if self.gather_bands(square)? && self.buffer.len() <= MOST_BANDS {
             return self.memo.set_bands(square.id, self.axis, &self.buffer).map(Some).ok_or(GaveUp);
         }
-        self.memo.set_grounded(square.id, self.axis);
+        self.memo.set_not_streams(square.id, self.axis);
         Ok(None)
     }
 
@@ -171,7 +171,7 @@ impl<'a> Split<'a> {
     }
 
     /// Parts a square's cells by the direction of the band of the `whole` that each lies in.
-    fn cut(&mut self, (square, lane): Part, whole: &Stored) -> Result<[Id; 2], GaveUp> {
+    fn cut(&mut self, (square, lane): Part, whole: &BandList) -> Result<[Id; 2], GaveUp> {
         let (Context { store, leaves, .. }, memo) = (*self.context, self.memo);
         let quad = store.quad(square.id);
         if let Some(halves) = overlay::halves(quad) {
