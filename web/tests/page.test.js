@@ -145,23 +145,24 @@ test("typed patterns are stamped or opened, as the box says", async (t) => {
 
 test("the question takes its keys, and saving goes on to what was asked", async (t) => {
   const page = await open(t, ["empty"]);
-  const answer = async (key, reply) => {
-    await page.keyboard.press(key);
+  const answer = async (reply) => {
+    await page.keyboard.press("n");
+    await click(page, "Create");
     await page.locator("#question").waitFor();
     await page.keyboard.press(reply);
     await page.locator("#question").waitFor({ state: "hidden" });
   };
   await drawBlinker(page);
-  await answer("n", "n");
+  await answer("n");
   await shows(page, "population", "3");
-  await answer("n", "y");
+  await answer("y");
   await shows(page, "population", "0");
   await drawBlinker(page);
   await click(page, "Next generation");
   await shows(page, "generation", "1");
   await download(page, "RLE");
   await shows(page, "notice", /generation 1 .* not your drawing at generation 0/);
-  await answer("n", "s");
+  await answer("s");
   await shows(page, "save-title", "Save generation 0");
   const file = await downloadOf(page, () => page.keyboard.press("Enter"));
   assert.match(readFileSync(file, "utf8"), /^3o!$/m);
