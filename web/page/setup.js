@@ -24,13 +24,16 @@ export function startSetup(root, connection, submit) {
   /** @param {Choices} present */
   function fillIn({ rules, rule, name, grid: presentGrid, sides, isJoined }) {
     const own = name ?? rule;
-    const other = rules.some(([known]) => known === own) ? [] : [option(rule, own, "The present rule.")];
-    get("named-rules").replaceChildren(...other, ...rules.map(([known, line]) => option(known, known, line)));
-    [radios("rule").value, grid] = [other.length ? rule : own, presentGrid];
+    const ownLine = rules.find(([known]) => known === own)?.[1];
+    const chosen = ownLine ? own : rule;
+    const others = rules.filter(([known]) => known !== own).map(([known, line]) => option(known, known, line));
+    // The chosen rule comes first, as a phone shows only the top of the list.
+    get("named-rules").replaceChildren(option(chosen, own, ownLine ?? "The present rule."), ...others);
+    [radios("rule").value, grid] = [chosen, presentGrid];
     radios("edges").value = !grid ? "plane" : isJoined ? "T" : "P";
     [width.value, height.value] = sides.map((side) => `${side ?? 10}`);
     get("sides").hidden = !grid;
-    get("named-rules").scrollTop = (get("named-rules").querySelector(":checked")?.parentElement?.offsetTop ?? 0) - 100;
+    get("named-rules").scrollTop = 0;
     if (spelling.value) return;
     spelling.value = rule + grid;
     if (root.activeElement === spelling) spelling.select();

@@ -62,6 +62,14 @@ test("New offers rules by name and a random start, and Rule changes them in the 
   await shows(page, "population", population);
 });
 
+test("New shows on a phone which rule it will keep", { chromium: "only there is a finger emulated" }, async (t) => {
+  const page = await open(t, ["WireWorld clock"], PHONE);
+  await click(page, "New");
+  const rule = await page.getByRole("radio", { name: /^WireWorld/, checked: true }).boundingBox();
+  const create = await page.getByRole("button", { name: "Create" }).boundingBox();
+  assert.ok(rule.y > 0 && rule.y + rule.height < create.y);
+});
+
 test("a typing error stays in its dialog, with what was typed", async (t) => {
   const page = await open(t, ["acorn"]);
   for (const [key, text, words] of [["g", "soon", /whole number/], ["%", "200", /percentage/], ["u", "Lfie", /Unknown rule/], ["o", "acron", /did you mean "acorn"/]]) {
