@@ -20,7 +20,7 @@ export function part(root, selector) {
 
 /** @type {(verdict: Verdict, grid: Grid) => HTMLElement[]} */
 function wordsOf({ isRight, text, marks = new Map() }, grid) {
-  const lines = [...marks].map(([cell, { sign, meaning }]) => make("li", `${sign} ${grid.has(cell) ? nameOf(cell) : "A cell just off the grid"} ${meaning}.`));
+  const lines = [...marks].map(([cell, { sign, meaning }]) => make("li", make("b", sign), ` ${grid.has(cell) ? nameOf(cell) : "A cell just off the grid"} ${meaning}.`));
   if (lines.length > MOST_LISTED + 1) lines.splice(MOST_LISTED, Infinity, make("li", `And ${counted(lines.length - MOST_LISTED, "more cell")}.`));
   return [make("p", make("b", isRight ? "✓ Right! " : "Not yet. "), text), ...(lines.length ? [make("ul", ...lines)] : [])];
 }

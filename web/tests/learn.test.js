@@ -96,6 +96,12 @@ test("each lesson refuses a wrong answer and takes a right one, on a small phone
   await shows(page, "progress", "0 of 10 done");
 });
 
+test("a link to a lesson shows the top of the page", async (t) => {
+  const page = await openLesson(t, "blinker", PHONE);
+  await watched(page).evaluate((life) => life.ready);
+  assert.equal(await page.evaluate(() => scrollY), 0);
+});
+
 test("a lesson can be done by keys, marks have words, and the pattern runs", { chromium: "one browser is enough" }, async (t) => {
   const page = await openLesson(t, "blinker");
   const press = async (keys) => {
