@@ -28,6 +28,15 @@ test("the first screen leads to the lessons, the gallery and drawing, and does n
   assert.ok(await welcome(page).isHidden());
 });
 
+test("the first screen draws a name", async (t) => {
+  const page = await open(t, []);
+  await welcome(page).getByRole("button", { name: "Your name" }).click();
+  await page.getByRole("textbox", { name: "Your name" }).fill("Ada");
+  await click(page, "Draw it");
+  await shows(page, "name", "Ada");
+  assert.ok(await welcome(page).isHidden());
+});
+
 test("a pattern that was asked for gets no welcome, and each invites Run until it has run", async (t) => {
   const page = await open(t, ["Gosper glider gun"]);
   await shows(page, "hint", /^It is paused/);
