@@ -5,6 +5,9 @@
 import { listen, within } from "./dom.js";
 import { capitalised } from "./notices.js";
 
+/** At the usual speed, letters are gone before they can be watched. */
+const WORDS_RATE = 4;
+
 /**
  * Any button with `data-words` asks for words, and any with `data-picture` for a picture.
  * @type {(root: Root, connection: Connection) => void}
@@ -29,6 +32,7 @@ export function startOwn(root, connection) {
   async function showWords() {
     const pattern = `text:${field.value}`;
     await connection.call(isStamp ? { do: { stamp: pattern } } : { open: { pattern } });
+    if (!isStamp) connection.command({ rate: WORDS_RATE });
     dialog.close();
     get("board").focus({ preventScroll: true });
   }

@@ -26,7 +26,7 @@ test("pointing at a cell tells why it will live or die, and a switch marks them 
   const page = await open(t, ["3o!", "--rule", "B36/S23"]);
   await shows(page, "rule-name", "HighLife");
   await click(page, "Why?");
-  await shows(page, "sentences", /^Point at a cell/);
+  await shows(page, "sentences", /^Point at any cell/);
   const { x, y } = await place(page, 0, -1);
   await page.mouse.click(x, y);
   await shows(page, "verdict", "It will be born");

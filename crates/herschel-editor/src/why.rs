@@ -73,7 +73,7 @@ impl Editor {
     pub(crate) fn why(&self) -> Option<Why> {
         let Some((_, explanation)) = self.explained() else {
             let start = if self.camera.zoom() < 0.0 { "Zoom in, and point" } else { "Point" };
-            let lines = vec![format!("{start} at a cell, alive or dead, to see what decides its future.")];
+            let lines = vec![format!("{start} at any cell to see what decides its future.")];
             return (self.tool == Tool::Why).then(|| Why { title: "Why?".into(), lines, ..Why::default() });
         };
         let (diagram, next) = (diagram(&explanation), Some(explanation.next));

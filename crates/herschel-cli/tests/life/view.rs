@@ -318,7 +318,7 @@ fn it_says_why_a_cell_will_be_born_and_marks_what_changes() {
     let mut viewer = Viewer::of("blinker --rule B36/S23");
     viewer.shows("HighLife B36/S23").types("E").shows("+ will be born");
     assert_eq!(viewer.cells(), ["  ++", "xx██xx", "  ++"]);
-    viewer.types("e").shows("Point at a cell").types("k").shows("It stays dead");
+    viewer.types("e").shows("Point at any cell").types("k").shows("It stays dead");
     viewer.types("\x1b[D").shows("It will be born").shows("has 3").shows("· [·] ·  → [█]");
     viewer.types(" ").shows("gen 1  pop 3").shows("It will die");
 }

@@ -58,13 +58,21 @@ pub struct Selection {
     pub frame: Rect,
     /// After a turn, a move or a paste: the selection's own cells, and the other cells that its box has come to cover.
     pub layers: Option<(Clip, Pattern)>,
-    /// Whether a paste made it. Then the pen drags it too, and it ends when the generation changes.
-    pub is_pasted: bool,
+    pub origin: SelectedBy,
+}
+
+/// The pen drags a selection that was made without the select tool, since the pen may still be in hand.
+#[derive(Clone, Copy, PartialEq)]
+pub enum SelectedBy {
+    Tool,
+    SelectAll,
+    /// This one ends when the generation changes.
+    Paste,
 }
 
 impl From<Rect> for Selection {
     fn from(frame: Rect) -> Selection {
-        Selection { frame, layers: None, is_pasted: false }
+        Selection { frame, layers: None, origin: SelectedBy::Tool }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Copying, and pasting. A paste floats over the pattern until it is placed.
 
-use crate::edit::clip::Clip;
+use crate::edit::clip::{Clip, SelectedBy};
 use crate::{Editor, Effect, Purpose, Refusal, Source, captions};
 use herschel::{Document, Format, Pattern, Reading};
 
@@ -85,7 +85,7 @@ impl Editor {
         let Some(paste) = self.version.floating.clone() else { return Ok(()) };
         self.check_fits(&paste.placed()).map_err(|why| format!("{why}; move the paste, or Esc drops it"))?;
         self.version.floating = None;
-        self.lay(paste, &self.document().pattern.clone(), true);
+        self.lay(paste, &self.document().pattern.clone(), SelectedBy::Paste);
         Ok(())
     }
 

@@ -7,7 +7,7 @@ pub mod pointer;
 pub mod rules;
 
 use crate::captions::count;
-use crate::edit::clip::{Clip, Selection};
+use crate::edit::clip::{Clip, SelectedBy, Selection};
 use crate::edit::history::{Keyframe, Version};
 use crate::{Editor, Refusal, Turn, with_advice};
 use herschel::view::Palette;
@@ -119,7 +119,7 @@ impl Editor {
 
     pub(crate) fn select_all(&mut self) -> Result<(), Refusal> {
         let bounds = self.version.present.bounds.clone().ok_or("there are no cells to select")?;
-        self.version.selection = Some(bounds.into());
+        self.version.selection = Some(Selection { origin: SelectedBy::SelectAll, ..bounds.into() });
         Ok(())
     }
 
@@ -144,16 +144,16 @@ impl Editor {
         let (mut own, rest) = selection.lift(&self.document().pattern);
         own.turn(turn);
         self.check_fits(&own.placed())?;
-        self.lay(own, &rest, selection.is_pasted);
+        self.lay(own, &rest, selection.origin);
         Ok(())
     }
 
     /// Lays a box of cells over the rest and selects it, as one step of undo.
-    pub(crate) fn lay(&mut self, own: Clip, rest: &Pattern, is_pasted: bool) {
+    pub(crate) fn lay(&mut self, own: Clip, rest: &Pattern, origin: SelectedBy) {
         self.edit(|_| rest.union(&own.placed()));
         self.version.selection = self.on_grid(&own.frame).map(|frame| {
             let layers = Some((own, rest.cropped(&frame)));
-            Selection { frame, layers, is_pasted }
+            Selection { frame, layers, origin }
         });
     }
 

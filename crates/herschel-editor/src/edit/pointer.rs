@@ -1,6 +1,6 @@
 //! The mouse or finger, and the keyboard cursor.
 
-use crate::edit::clip::{Clip, Selection, box_of, middle_of};
+use crate::edit::clip::{Clip, SelectedBy, Selection, box_of, middle_of};
 use crate::{Button, Editor, Refusal, Tool};
 use herschel::{Coord, Pattern, Point, Rect, State};
 
@@ -79,7 +79,8 @@ impl Editor {
     /// Whether a drag from this cell moves the selection.
     pub(crate) fn drags_selection(&self, cell: &Point) -> bool {
         self.version.selection.as_ref().is_some_and(|selection| {
-            let has_tool = self.tool == Tool::Select || self.tool == Tool::Draw && selection.is_pasted;
+            let has_tool =
+                self.tool == Tool::Select || self.tool == Tool::Draw && selection.origin != SelectedBy::Tool;
             has_tool && self.version.floating.is_none() && selection.frame.contains(cell)
         })
     }
@@ -170,10 +171,14 @@ impl Editor {
         match (self.gesture.take_if(|_| is_editing), moved) {
             (Some(Gesture::Draw(stroke)), _) => {
                 self.edit(|pattern| stroke.drawn_on(pattern));
-                self.version.selection.take_if(|selection| selection.is_pasted);
+                self.version.selection.take_if(|selection| selection.origin != SelectedBy::Tool);
             }
             (_, Some((own, rest))) => {
-                self.lay(own, &rest, self.version.selection.as_ref().is_some_and(|it| it.is_pasted));
+                self.lay(
+                    own,
+                    &rest,
+                    self.version.selection.as_ref().map_or(SelectedBy::Tool, |it| it.origin),
+                );
             }
             _ => {}
         }

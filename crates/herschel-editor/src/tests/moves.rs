@@ -20,6 +20,13 @@ fn a_dragged_selection_moves_over_other_cells_and_leaves_them() {
 }
 
 #[test]
+fn the_pen_drags_what_select_all_has_selected() {
+    let mut user = User::of("block");
+    let block = user.pattern();
+    assert_eq!(user.does(Command::SelectAll).drags((0, 0), (3, 2)).pattern(), block.shifted(3, 2));
+}
+
+#[test]
 fn a_paste_follows_a_finger_and_stays_selected_until_time_passes() {
     let mut user = User::of("block");
     let block = user.pattern();

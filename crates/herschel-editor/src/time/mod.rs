@@ -5,6 +5,7 @@ mod preview;
 mod speed;
 pub mod timeline;
 
+use crate::edit::clip::SelectedBy;
 use crate::jobs::advance::{AdvanceTask, Advanced, Snapshot};
 use crate::jobs::{JobId, Task};
 use crate::{Editor, Refusal, captions};
@@ -147,7 +148,7 @@ impl Editor {
         let revision_at = |generation| self.version.keyframe_before(generation).revision;
         let passes_edit = revision_at(self.generation()) != revision_at(&snapshot.document.generation);
         if snapshot.document.generation != *self.generation() {
-            self.version.selection.take_if(|selection| selection.is_pasted);
+            self.version.selection.take_if(|selection| selection.origin == SelectedBy::Paste);
         }
         self.playback.record(&snapshot);
         (self.version.present, self.playback.preview) = (snapshot, None);
