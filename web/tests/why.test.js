@@ -23,7 +23,7 @@ async function swipe(page, from, to) {
 }
 
 test("pointing at a cell tells why it will live or die, and a switch marks them all", async (t) => {
-  const page = await open(t, ["3o!", "--rule", "B36/S23"]);
+  const page = await open(t, ["blinker", "--rule", "B36/S23"]);
   await shows(page, "rule-name", "HighLife");
   await click(page, "Why?");
   await shows(page, "sentences", /^Point at any cell/);
@@ -39,11 +39,11 @@ test("pointing at a cell tells why it will live or die, and a switch marks them 
   assert.ok((await extent(page, BORN))[0] > 40);
   await click(page, "Close Why?");
   await page.locator("#reason").waitFor({ state: "hidden" });
-  assert.equal(await page.textContent("#name"), "untitled");
+  assert.equal(await page.textContent("#name"), "blinker");
 });
 
 test("a finger asks why, carries a paste, and drags what it placed", TOUCH, async (t) => {
-  const page = await open(t, ["3o!"], PHONE);
+  const page = await open(t, ["blinker"], PHONE);
   await click(page, "Why?");
   await shows(page, "verdict", "Why\\?");
   await swipe(page, [3, 3], [0, 0]);

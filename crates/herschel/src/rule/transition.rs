@@ -193,8 +193,7 @@ impl<'a> Transition<'a> {
     /// For the rules whose states are not just alive or dead.
     fn reason_by_state(&self, at: Around, state: State, next: State) -> Reason {
         let [from, to] = [state, next].map(|state| self.name(state));
-        let verdict =
-            if state == next { format!("It stays {from}") } else { format!("From {from} to {to}") };
+        let verdict = if state == next { format!("It stays {from}") } else { format!("From {from} to {to}") };
         if self.is_opaque() {
             let rule = printable(&self.rule.to_string());
             let sentence =

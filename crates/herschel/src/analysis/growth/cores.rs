@@ -1,14 +1,14 @@
 //! What a proved formula says in the terms of guns and puffers: which ends are cores, their period, and their output.
 
 use super::fit::Listed;
-use super::formula::{Ends, Formula, Shift, carried};
+use super::formula::{Chain, Ends, Formula, Shift, carried};
 use super::samples::Sample;
 use super::{Growth, enter};
 use crate::analysis::arithmetic::prime_factors;
 use crate::analysis::parts::{Cell, Part, cells_at, clusters, pattern_of};
 use crate::analysis::{Cutoff, FateSearch, TimedPattern};
 use crate::pattern::Pattern;
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -16,6 +16,9 @@ use std::collections::{BTreeMap, BTreeSet};
 const LONGEST_PART: i64 = 120;
 /// The reaches of clusters, in ranges of the rule. At two, close gliders in a stream may be one cluster with their gun.
 pub(super) const REACHES: [i64; 3] = [4, 2, 1];
+
+/// Those at which an oscillator or a ship in many pieces is told from a core.
+const LOOSE_REACHES: [i64; 2] = [16, 64];
 
 /// Cells that move alike, and make chains or use them up.
 struct Core {
@@ -46,8 +49,13 @@ pub(super) fn describe(
             break;
         }
     }
-    let (cores, loose) = cores(search, formula, &HashSet::from_iter(cells_at(&parts[0], formula.time)))?;
-    let periods = Makeup { formula, patterns, cores: &cores, parts: &parts[0], loose }.periods(search)?;
+    let (cores, loose) =
+        cores(search, formula, listed[0], &HashSet::from_iter(cells_at(&parts[0], formula.time)))?;
+    // A part within a loose cluster, such as a shuttle's block, need not keep to its own cycle.
+    let is_free = |part: &&Part| !part.cells_at(formula.time).any(|cell| loose.contains(&cell));
+    let free = Vec::from_iter(parts[0].iter().filter(is_free).cloned());
+    let periods = Makeup { formula, patterns, cores: &cores, parts: &free, loose: pattern_of(loose) }
+        .periods(search)?;
     Ok(Growth {
         period: formula.period / periods,
         shift: cores[0].shift.map(|shift| shift / periods),
@@ -81,35 +89,67 @@ pub(super) fn parts_among(
 }
 
 /// At least one core: those that move before one at rest, and the largest first. Also the loose cells, which are in no
-/// core, part or growing chain.
+/// core or growing chain, and are more than parts.
 ///
 /// The far end of a stream or a trail is no core. What moves with it, if anything, repeats alone.
 fn cores(
     search: &mut FateSearch,
     formula: &Formula,
+    cells: &[Cell],
     in_parts: &HashSet<Cell>,
-) -> Result<(Vec<Core>, Pattern), Cutoff> {
+) -> Result<(Vec<Core>, HashSet<Cell>), Cutoff> {
     let (mut ends, mut singles) = (BTreeSet::new(), BTreeMap::<Shift, Vec<Cell>>::new());
     for chain in &formula.chains {
         if chain.ends.grows() {
             ends.extend([chain.ends.0, chain.ends.1]);
-        } else if !in_parts.contains(&chain.first) {
+        } else {
             singles.entry(chain.ends.0).or_default().push(chain.first);
         }
     }
-    let mut shifts = Vec::new();
-    for &shift in &ends {
-        let pattern = pattern_of(singles.get(&shift).into_iter().flatten().copied());
-        let alone = TimedPattern { time: formula.time, pattern };
+    let range = search.timeline.rule.range();
+    let mut repeats_alone = |cells: &[Cell], shift: Shift| {
+        let alone = TimedPattern { time: formula.time, pattern: pattern_of(cells.iter().copied()) };
         let later = search.timeline.later(&alone, formula.time_after(1), search.monitor)?;
-        shifts.extend((later.pattern != alone.pattern.shifted(shift[0], shift[1])).then_some(shift));
+        Ok(later.pattern == alone.pattern.shifted(shift[0], shift[1]))
+    };
+    let (mut shifts, mut loose) = (ends_of_wicks(formula, cells, in_parts, range), HashSet::default());
+    for (&shift, own) in &mut singles {
+        for ranges in LOOSE_REACHES {
+            own.sort_unstable_by_key(Cell::place);
+            for cluster in clusters(&std::mem::take(own), ranges * range) {
+                if !cluster.iter().all(|cell| in_parts.contains(cell)) && repeats_alone(&cluster, shift)? {
+                    loose.extend(cluster);
+                } else {
+                    own.extend(cluster);
+                }
+            }
+        }
+        own.retain(|cell| !in_parts.contains(cell));
+        if ends.contains(&shift) && !repeats_alone(own, shift)? {
+            shifts.insert(shift);
+        }
     }
     // A bare line that grows has nothing but its ends.
-    let shifts = if shifts.is_empty() { Vec::from_iter(ends) } else { shifts };
+    let shifts = if shifts.is_empty() { ends } else { shifts };
     let core = |shift| Core { cells: singles.remove(&shift).unwrap_or_default(), shift };
     let mut cores: Vec<Core> = shifts.into_iter().map(core).collect();
     cores.sort_by_key(|core| (core.shift == [0, 0], Reverse(core.cells.len())));
-    Ok((cores, pattern_of(singles.into_values().flatten())))
+    loose.extend(singles.into_values().flatten());
+    Ok((cores, loose))
+}
+
+/// The moving ends of chains that are all of a piece. Each is a core, even if it has no cells but those of its chains.
+fn ends_of_wicks(formula: &Formula, cells: &[Cell], in_parts: &HashSet<Cell>, range: i64) -> BTreeSet<Shift> {
+    let rest = Vec::from_iter(cells.iter().copied().filter(|cell| !in_parts.contains(cell)));
+    let pieces = clusters(&rest, range).into_iter().zip(0..);
+    let piece_of: HashMap<Cell, usize> =
+        pieces.flat_map(|(cells, piece)| cells.into_iter().map(move |cell| (cell, piece))).collect();
+    let is_wick = |chain: &&Chain| {
+        chain.length > 2
+            && piece_of.get(&chain.first).is_some_and(|piece| piece_of.get(&chain.last()) == Some(piece))
+    };
+    let ends = formula.chains.iter().filter(is_wick).flat_map(|chain| [chain.ends.0, chain.ends.1]);
+    ends.filter(|&shift| shift != [0, 0]).collect()
 }
 
 /// The cells at a formula's time, by what they do.

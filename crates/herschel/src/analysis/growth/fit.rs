@@ -83,9 +83,13 @@ pub(super) fn chains(
         for run in members.chunk_by(|a, b| carried(cells[a.1], step, 1) == cells[b.1]) {
             let chain = Chain { first: cells[run[0].1], ends, length: run.len() as i64 };
             // A stream inside a long core persists under two shifts for a while, but adds nothing.
-            if motions.is_new(carried(chain.first, ends.0, 1))
-                || motions.is_new(carried(chain.last(), ends.1, 1))
-            {
+            let adds = motions.is_new(carried(chain.first, ends.0, 1))
+                || motions.is_new(carried(chain.last(), ends.1, 1));
+            // A stream also persists backwards, until it runs out. Its end then depends on how far the samples reach.
+            let runs_out = |cell: Cell, shift: Shift| {
+                persists(&samples[..samples.len() - 1], cell, shift) && !persists(samples, cell, shift)
+            };
+            if adds && !runs_out(chain.cell(-1), ends.0) && !runs_out(chain.cell(chain.length), ends.1) {
                 chains.push(chain);
                 run.iter().for_each(|&(_, index)| is_alone[index] = false);
             }

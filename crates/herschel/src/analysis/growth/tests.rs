@@ -70,6 +70,31 @@ fn a_ship_that_flies_away_does_not_make_a_gun_a_puffer() {
 }
 
 #[test]
+fn a_separate_oscillator_in_pieces_is_not_in_the_period() {
+    let found = fate_within(&together(&[GUN, ("twin bees shuttle", Transform::Identity, -500, 0)]), 1 << 16);
+    assert_eq!(
+        (found.fate, found.period, found.cells_per_period),
+        (FateKind::Gun, Some(30u32.into()), Some(5.0))
+    );
+}
+
+#[test]
+fn a_ladder_whose_head_looks_like_its_body_is_a_puffer() {
+    let document = Document { rule: "B3/S012345678".parse().unwrap(), .."obo$3o$o!".parse().unwrap() };
+    let found = fate_within(&document, 1 << 14);
+    assert_eq!((found.fate, found.period), (FateKind::Puffer, Some(12u32.into())));
+}
+
+#[test]
+fn streams_may_fly_opposite_ways() {
+    for turn in Transform::ALL {
+        let both = together(&[("space rake", Transform::Identity, 0, 0), (GUN.0, turn, -3000, 30_000)]);
+        let found = fate_within(&both, 1 << 13);
+        assert!(found.proved || found.observation.as_ref().unwrap().meeting.is_some(), "{turn:?}: {found}");
+    }
+}
+
+#[test]
 fn the_space_between_two_guns_is_free() {
     let pair = fate_within(&together(&[GUN, (GUN.0, Transform::Identity, 100_000, 200_000)]), 10_000);
     assert_eq!((pair.fate, pair.cells_per_period), (FateKind::Gun, Some(10.0)));

@@ -100,7 +100,7 @@ proptest! {
 
     #[test]
     fn sixteen_threads_and_collections_change_nothing(start in traffic(), mebibytes in 16..18usize) {
-        let start = start.union(&Document::resolve("random:600x600:0.4:1").unwrap().pattern.shifted(0, 900));
+        let start = start.union(&Document::resolve("random:1000x1000:0.4:1").unwrap().pattern.shifted(0, 1500));
         let mut engine = HashLife::new(Kernel::new(&Rule::LIFE));
         let end = run(&mut engine, &start, &[3001], mebibytes << 20, &Pool::eager(16));
         prop_assert_eq!(end, by_tiles(&Rule::LIFE, &start, 3001));
