@@ -18,7 +18,7 @@ const LONGEST_PART: i64 = 120;
 pub(super) const REACHES: [i64; 3] = [4, 2, 1];
 
 /// Those at which an oscillator or a ship in many pieces is told from a core.
-const LOOSE_REACHES: [i64; 2] = [16, 64];
+const SEPARATE_REACHES: [i64; 2] = [16, 64];
 
 /// Cells that move alike, and make chains or use them up.
 struct Core {
@@ -49,13 +49,14 @@ pub(super) fn describe(
             break;
         }
     }
-    let (cores, loose) =
+    let (cores, separate, loose) =
         cores(search, formula, listed[0], &HashSet::from_iter(cells_at(&parts[0], formula.time)))?;
-    // A part within a loose cluster, such as a shuttle's block, need not keep to its own cycle.
-    let is_free = |part: &&Part| !part.cells_at(formula.time).any(|cell| loose.contains(&cell));
+    // A part within a separate cluster, such as a shuttle's block, need not keep to its own cycle.
+    let in_separate: HashSet<&Cell> = separate.iter().flatten().collect();
+    let is_free = |part: &&Part| !part.cells_at(formula.time).any(|cell| in_separate.contains(&cell));
     let free = Vec::from_iter(parts[0].iter().filter(is_free).cloned());
-    let periods = Makeup { formula, patterns, cores: &cores, parts: &free, loose: pattern_of(loose) }
-        .periods(search)?;
+    let periods =
+        Makeup { formula, patterns, cores: &cores, parts: &free, separate, loose }.periods(search)?;
     Ok(Growth {
         period: formula.period / periods,
         shift: cores[0].shift.map(|shift| shift / periods),
@@ -88,8 +89,8 @@ pub(super) fn parts_among(
     Ok(parts)
 }
 
-/// At least one core: those that move before one at rest, and the largest first. Also the loose cells, which are in no
-/// core or growing chain, and are more than parts.
+/// At least one core: those that move before one at rest, and the largest first. Also the separate clusters, which repeat
+/// alone but are no parts, and the loose cells, which are in none of these and in no growing chain.
 ///
 /// The far end of a stream or a trail is no core. What moves with it, if anything, repeats alone.
 fn cores(
@@ -97,7 +98,7 @@ fn cores(
     formula: &Formula,
     cells: &[Cell],
     in_parts: &HashSet<Cell>,
-) -> Result<(Vec<Core>, HashSet<Cell>), Cutoff> {
+) -> Result<(Vec<Core>, Vec<Vec<Cell>>, Pattern), Cutoff> {
     let (mut ends, mut singles) = (BTreeSet::new(), BTreeMap::<Shift, Vec<Cell>>::new());
     for chain in &formula.chains {
         if chain.ends.grows() {
@@ -112,13 +113,13 @@ fn cores(
         let later = search.timeline.later(&alone, formula.time_after(1), search.monitor)?;
         Ok(later.pattern == alone.pattern.shifted(shift[0], shift[1]))
     };
-    let (mut shifts, mut loose) = (ends_of_wicks(formula, cells, in_parts, range), HashSet::default());
+    let (mut shifts, mut separate) = (BTreeSet::new(), BTreeMap::<Shift, Vec<Vec<Cell>>>::new());
     for (&shift, own) in &mut singles {
-        for ranges in LOOSE_REACHES {
+        for ranges in SEPARATE_REACHES {
             own.sort_unstable_by_key(Cell::place);
             for cluster in clusters(&std::mem::take(own), ranges * range) {
                 if !cluster.iter().all(|cell| in_parts.contains(cell)) && repeats_alone(&cluster, shift)? {
-                    loose.extend(cluster);
+                    separate.entry(shift).or_default().push(cluster);
                 } else {
                     own.extend(cluster);
                 }
@@ -130,12 +131,16 @@ fn cores(
         }
     }
     // A bare line that grows has nothing but its ends.
-    let shifts = if shifts.is_empty() { ends } else { shifts };
+    let wicks = ends_of_wicks(formula, cells, in_parts, range);
+    let bare = if shifts.is_empty() && wicks.is_empty() { ends } else { wicks };
+    for shift in bare.into_iter().filter(|&shift| shifts.insert(shift)) {
+        let cells = separate.remove(&shift).into_iter().flatten().flatten();
+        singles.entry(shift).or_default().extend(cells.filter(|cell| !in_parts.contains(cell)));
+    }
     let core = |shift| Core { cells: singles.remove(&shift).unwrap_or_default(), shift };
     let mut cores: Vec<Core> = shifts.into_iter().map(core).collect();
     cores.sort_by_key(|core| (core.shift == [0, 0], Reverse(core.cells.len())));
-    loose.extend(singles.into_values().flatten());
-    Ok((cores, loose))
+    Ok((cores, separate.into_values().flatten().collect(), pattern_of(singles.into_values().flatten())))
 }
 
 /// The moving ends of chains that are all of a piece. Each is a core, even if it has no cells but those of its chains.
@@ -159,6 +164,7 @@ struct Makeup<'a> {
     patterns: [&'a Pattern; 2],
     cores: &'a [Core],
     parts: &'a [Part],
+    separate: Vec<Vec<Cell>>,
     loose: Pattern,
 }
 
@@ -179,7 +185,7 @@ impl Makeup<'_> {
 
     /// Whether after this fraction of the formula's period, all has moved with a core or gone its own way.
     fn repeats(&self, search: &mut FateSearch, periods: i64) -> Result<bool, Cutoff> {
-        let Makeup { formula, patterns, cores, parts, loose } = self;
+        let Makeup { formula, patterns, cores, parts, separate, loose } = self;
         if cores.iter().flat_map(|core| core.shift).any(|shift| shift % periods != 0) {
             return Ok(false);
         }
@@ -209,7 +215,16 @@ impl Makeup<'_> {
         if !cores.iter().all(recurs) || !parts.iter().all(stays) {
             return Ok(false);
         }
-        let unexplained = later.difference(&run_on(loose)?).difference(&pattern_of(cells_at(*parts, time)));
+        let mut unexplained =
+            later.difference(&run_on(loose)?).difference(&pattern_of(cells_at(*parts, time)));
+        for cluster in separate {
+            let alone = run_on(&pattern_of(cluster.iter().copied()))?;
+            let is_carried = |core: &Core| cluster.iter().all(|&cell| follows(core, cell));
+            if !alone.difference(&later).is_empty() && !cores.iter().any(is_carried) {
+                return Ok(false);
+            }
+            unexplained = unexplained.difference(&alone);
+        }
         let without_core = |cells: Pattern, core: &Core| {
             let [dx, dy] = core.shift.map(|shift| shift / periods - shift);
             cells.difference(&patterns[1].shifted(dx, dy))

@@ -176,9 +176,10 @@ fn one_period_of_a_slow_core_shows_the_period_that_it_shares_with_its_ships() {
 
 #[test]
 fn a_still_life_that_comes_and_goes_counts_in_the_period() {
-    // The snake turns every second glider into a boat, which the next one takes away.
+    // The snake turns every second glider into a boat, which the next one takes away. Further from the second gun, the
+    // first and its snake would be a separate oscillator.
     let mut snake =
-        together(&[("snake", Transform::FlipX, 56, 40), GUN, (GUN.0, Transform::Rot180, -100, -100)]);
+        together(&[("snake", Transform::FlipX, 56, 40), GUN, (GUN.0, Transform::Rot180, -30, -16)]);
     for _ in 0..4 {
         let fate = fate_within(&snake, 1 << 14);
         assert_eq!((fate.period, fate.cells_per_period), (Some(60u32.into()), Some(10.0)));
