@@ -41,7 +41,7 @@ pub(super) fn ranked(
     let (leaves, mut kinds) = (pattern.leaf_count(), vec![EngineKind::Tiles, EngineKind::HashLife]);
     // Tiles hold every copy of a leaf. HashLife does not, but has a branch at each level for each scattered object.
     let is_mostly_copies = leaves > 2 * pattern.distinct_leaves().len() as u64 + 1000;
-    let branches: usize = (LEAF_LEVEL + 1..=pattern.level()).map(|level| pattern.branches(level).len()).sum();
+    let branches = distinct_branches(pattern);
     if is_mostly_copies
         && leaves as f64 * (GENERATIONS_PER_LOAD + generations) > branches as f64 * GENERATIONS_PER_BRANCH
     {
@@ -55,12 +55,16 @@ pub(super) fn ranked(
     kinds
 }
 
+fn distinct_branches(pattern: &Pattern) -> usize {
+    (LEAF_LEVEL + 1..=pattern.level()).map(|level| pattern.branches(level).len()).sum()
+}
+
 /// The seconds that an engine needs to load a pattern and be timed, roughly.
 pub(super) fn trial_length(kind: EngineKind, pattern: &Pattern, kernel: &Kernel, topology: Topology) -> f64 {
     let squares = match kind {
         EngineKind::Tiles => pattern.leaf_count() as f64,
         EngineKind::Dense => Dense::new(kernel.clone(), topology).vectors() as f64 / 2.0,
-        EngineKind::HashLife => pattern.distinct_leaves().len() as f64,
+        EngineKind::HashLife => (pattern.distinct_leaves().len() + distinct_branches(pattern)) as f64,
     };
     // On a finite grid, `Edges` reloads the cells and their ghosts for each segment of the run.
     let loads = if kind == EngineKind::Dense || topology.is_plane() { 1.0 } else { 4.0 };
