@@ -20,6 +20,8 @@ pub(super) const REACHES: [i64; 3] = [4, 2, 1];
 /// Those at which an oscillator or a ship in many pieces is told from a core.
 const SEPARATE_REACHES: [i64; 2] = [16, 64];
 
+type Cluster = Vec<Cell>;
+
 /// Cells that move alike, and make chains or use them up.
 struct Core {
     cells: Vec<Cell>,
@@ -98,7 +100,7 @@ fn cores(
     formula: &Formula,
     cells: &[Cell],
     in_parts: &HashSet<Cell>,
-) -> Result<(Vec<Core>, Vec<Vec<Cell>>, Pattern), Cutoff> {
+) -> Result<(Vec<Core>, Vec<Cluster>, Pattern), Cutoff> {
     let (mut ends, mut singles) = (BTreeSet::new(), BTreeMap::<Shift, Vec<Cell>>::new());
     for chain in &formula.chains {
         if chain.ends.grows() {
@@ -113,7 +115,7 @@ fn cores(
         let later = search.timeline.later(&alone, formula.time_after(1), search.monitor)?;
         Ok(later.pattern == alone.pattern.shifted(shift[0], shift[1]))
     };
-    let (mut shifts, mut separate) = (BTreeSet::new(), BTreeMap::<Shift, Vec<Vec<Cell>>>::new());
+    let (mut shifts, mut separate) = (BTreeSet::new(), BTreeMap::<Shift, Vec<Cluster>>::new());
     for (&shift, own) in &mut singles {
         for ranges in SEPARATE_REACHES {
             own.sort_unstable_by_key(Cell::place);
@@ -164,7 +166,7 @@ struct Makeup<'a> {
     patterns: [&'a Pattern; 2],
     cores: &'a [Core],
     parts: &'a [Part],
-    separate: Vec<Vec<Cell>>,
+    separate: Vec<Cluster>,
     loose: Pattern,
 }
 
