@@ -1,0 +1,1 @@
+//! Backtracking with propagation, for a [`BoxProblem`](crate::problem::BoxProblem).

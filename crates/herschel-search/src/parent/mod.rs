@@ -1,0 +1,1 @@
+//! The search for parents, for a [`ParentProblem`](crate::problem::ParentProblem).

@@ -1,0 +1,1 @@
+//! The search row by row, for a [`RowProblem`](crate::problem::RowProblem).
