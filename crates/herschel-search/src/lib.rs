@@ -9,13 +9,30 @@ mod table;
 
 mod method;
 mod problem;
+mod results;
 
 mod backtrack;
 mod parent;
 mod rows;
 
+mod check;
+mod each;
+mod ledger;
+mod methods;
+mod planner;
+mod validate;
+
+mod driver;
+mod search;
+mod state_file;
+
+#[cfg(test)]
+mod oracle;
+
 pub use error::SearchError;
 pub use question::{Drawing, Goal, Question, Wanted};
+pub use results::{Find, Outcome, Progress};
+pub use search::{Search, Worker};
 pub use speed::Speed;
 pub use symmetry::Symmetry;
 

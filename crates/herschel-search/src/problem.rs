@@ -3,6 +3,15 @@
 use crate::symmetry::Map;
 use crate::table::Table;
 use crate::{Cell, Drawing, Symmetry, Wanted};
+use herschel::Topology;
+
+#[derive(Clone, Debug)]
+pub(crate) enum Problem {
+    /// One for each direction that a ship may take.
+    Box(Vec<BoxProblem>),
+    Rows(RowProblem),
+    Parent(ParentProblem),
+}
 
 /// Generations 0 to `period - 1` lie in the box from (0, 0), and generation `period` is generation 0 moved by `shift`.
 /// All this holds on the whole plane, so nothing is born outside the box.
@@ -47,6 +56,9 @@ pub(crate) struct ParentProblem {
     pub target: Vec<Cell>,
     pub width: i32,
     pub height: i32,
+    pub topology: Topology,
+    /// The top-left cell of the target's box, counted from the board's. It is 0 along an infinite side.
+    pub corner: Cell,
     pub generations: i32,
     /// How far outside that box a parent may lie. `None` grows as needed, up to 4 for each generation.
     pub margin: Option<i32>,

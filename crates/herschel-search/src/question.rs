@@ -2,19 +2,21 @@
 
 use crate::error::refuse;
 use crate::{SearchError, Speed, Symmetry};
-use herschel::{Pattern, Rule};
+use herschel::{Pattern, Rule, Topology};
 use serde::{Deserialize, Serialize};
 use std::str::FromStr;
 
-/// What to search for.
-#[derive(Clone, Debug, PartialEq)]
+/// What to search for. [`Search::new`](crate::Search::new) checks it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Question {
     /// The kind of pattern, and the room that it has.
     pub goal: Goal,
     /// A Life-like or isotropic rule with two states and no B0.
+    #[serde(with = "as_text")]
     pub rule: Rule,
     /// The symmetry that a find has at least.
+    #[serde(with = "as_text")]
     pub symmetry: Symmetry,
     /// The most cells in a find's sparsest phase.
     pub max_population: Option<u32>,
@@ -31,7 +33,7 @@ impl Question {
 }
 
 /// A kind of pattern, and the room that it has.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Goal {
     /// A pattern that stays in a box. With a period of 1 it is a still life.
@@ -58,7 +60,11 @@ pub enum Goal {
     /// Cells that become a pattern.
     Parent {
         /// What they become.
+        #[serde(with = "as_cells")]
         pattern: Pattern,
+        /// The grid that the pattern lies on.
+        #[serde(with = "as_text")]
+        topology: Topology,
         /// How many generations that takes.
         generations: u32,
         /// How far beyond the pattern's box they may lie. `None` grows as needed, to 4 cells for each generation.
@@ -136,5 +142,31 @@ impl FromStr for Drawing {
             refuse!("the drawing is empty: it needs rows of O (alive), . (dead) and ? (free)");
         }
         Ok(Drawing { width: width.try_into().unwrap_or(u32::MAX), height, cells })
+    }
+}
+
+mod as_text {
+    use serde::{Deserialize, Deserializer, Serializer, de::Error};
+    use std::{fmt::Display, str::FromStr};
+
+    pub fn serialize<S: Serializer>(value: &impl Display, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(value)
+    }
+
+    pub fn deserialize<'a, T: FromStr<Err: Display>, D: Deserializer<'a>>(input: D) -> Result<T, D::Error> {
+        String::deserialize(input)?.parse().map_err(Error::custom)
+    }
+}
+
+mod as_cells {
+    use herschel::{Pattern, Point, State};
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(pattern: &Pattern, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(pattern.cells_by_row())
+    }
+
+    pub fn deserialize<'a, D: Deserializer<'a>>(input: D) -> Result<Pattern, D::Error> {
+        Vec::<(Point, State)>::deserialize(input).map(Pattern::from_cells)
     }
 }

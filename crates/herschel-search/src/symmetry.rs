@@ -98,6 +98,37 @@ pub(crate) struct Map {
 }
 
 impl Map {
+    pub fn shift(offset: Cell) -> Map {
+        Map { offset, ..Map::default() }
+    }
+
+    /// The glide reflections along the middle of a box that make a shift when done twice. An odd diagonal shift has
+    /// two, one on each side of the diagonal.
+    pub fn glides(width: i32, (dx, dy): Cell) -> Vec<Map> {
+        if dx == 0 {
+            return vec![Map { flip_x: true, ..Map::shift((width - 1, dy / 2)) }];
+        }
+        let mut offsets = vec![(dx / 2, dx - dx / 2), (dx - dx / 2, dx / 2)];
+        offsets.dedup();
+        offsets
+            .into_iter()
+            .filter(|_| dx == dy)
+            .map(|offset| Map { swap: true, ..Map::shift(offset) })
+            .collect()
+    }
+
+    /// The images of some cells, sorted.
+    pub fn image(&self, cells: &[Cell]) -> Vec<Cell> {
+        let mut image: Vec<_> = cells.iter().map(|&cell| self.apply(cell)).collect();
+        image.sort_unstable();
+        image
+    }
+
+    /// Whether a pattern and its image move the same way.
+    pub fn keeps(&self, shift: Cell) -> bool {
+        Map { offset: (0, 0), ..*self }.apply(shift) == shift
+    }
+
     pub fn apply(&self, (x, y): Cell) -> Cell {
         let (x, y) = if self.swap { (y, x) } else { (x, y) };
         (self.offset.0 + if self.flip_x { -x } else { x }, self.offset.1 + if self.flip_y { -y } else { y })
