@@ -16,6 +16,11 @@ const MOST_GENERATIONS: u32 = 64;
 const MOST_TARGET_CELLS: u32 = 1 << 20;
 
 impl Question {
+    /// Refuses what is malformed or impossible. [`Search::new`](crate::Search::new) also knows each method's limits.
+    pub fn check(&self) -> Result<(), SearchError> {
+        self.problem().map(drop)
+    }
+
     pub(crate) fn problem(&self) -> Result<Problem, SearchError> {
         if self.wanted == Wanted::Count(0) {
             refuse!("the count must be at least 1");

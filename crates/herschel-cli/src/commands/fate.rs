@@ -104,7 +104,7 @@ fn period(text: &str) -> Result<Generation, &'static str> {
     text.parse().ok().filter(|period: &Generation| !period.is_zero()).ok_or("expected a whole number above 0")
 }
 
-fn duration(text: &str) -> Result<Duration, &'static str> {
+pub(super) fn duration(text: &str) -> Result<Duration, &'static str> {
     let units = [("ms", 0.001), ("s", 1.0), ("m", 60.0), ("h", 3600.0), ("", 1.0)];
     let in_seconds =
         |(unit, seconds): (&str, f64)| Some(text.strip_suffix(unit)?.parse::<f64>().ok()? * seconds);

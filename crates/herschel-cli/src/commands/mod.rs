@@ -8,6 +8,7 @@ mod patterns;
 mod plot;
 mod render;
 mod run;
+mod search;
 mod soup;
 mod view;
 
@@ -21,6 +22,9 @@ pub enum CliCommand {
     Fate(fate::FateArgs),
     /// Run random soups and count the objects they leave
     Soup(soup::SoupArgs),
+    /// Find a still life, an oscillator, a spaceship or a parent, or prove that there is none
+    #[command(subcommand)]
+    Search(search::SearchCommand),
     /// Watch a pattern and draw in it, in the terminal or the browser
     View(view::ViewArgs),
     /// Draw a pattern as a PNG, an SVG, an animated GIF or a video, or put it in a page
@@ -49,6 +53,7 @@ impl CliCommand {
             Self::Run(args) => args.execute(),
             Self::Fate(args) => args.execute(),
             Self::Soup(args) => args.execute(),
+            Self::Search(command) => command.execute(),
             Self::View(args) => args.execute(),
             Self::Render(args) => args.execute(),
             Self::Plot(args) => args.execute(),

@@ -3,6 +3,7 @@
 pub mod facts;
 mod failure;
 pub mod fate;
+pub mod finds;
 pub mod haul;
 pub mod states;
 

@@ -1,12 +1,18 @@
 //! A progress bar that only a slow job on a terminal ever shows.
 
+use super::Screen;
+use super::picture::TextPicture;
 use anstyle::{AnsiColor, Style};
+use crossterm::cursor::MoveToPreviousLine;
+use crossterm::terminal::{Clear, ClearType};
+use herschel::Pattern;
 use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
 const DELAY: Duration = Duration::from_secs(1);
 const REFRESH: Duration = Duration::from_millis(100);
 const BAR_COLUMNS: usize = 20;
+const PICTURE_ROWS: u16 = 16;
 const SPINNER: [char; 6] = ['⠋', '⠙', '⠸', '⠴', '⠦', '⠇'];
 const GREEN: Style = AnsiColor::Green.on_default();
 
@@ -16,12 +22,15 @@ pub struct Progress {
     /// When to draw next; never, off a terminal.
     due: Option<Instant>,
     is_shown: bool,
+    /// What is drawn below the bar.
+    picture: Pattern,
 }
 
 impl Progress {
     pub fn start() -> Progress {
         let started = Instant::now();
-        Progress { started, due: io::stderr().is_terminal().then(|| started + DELAY), is_shown: false }
+        let due = io::stderr().is_terminal().then(|| started + DELAY);
+        Progress { started, due, is_shown: false, picture: Pattern::empty() }
     }
 
     /// Cheap enough to call often: `state` is asked only when it is time to draw. It gives the share that is
@@ -49,10 +58,37 @@ impl Progress {
         }
     }
 
+    /// As [`Self::update`], with a pattern below the bar.
+    pub fn update_with_picture(&mut self, state: impl FnOnce() -> (Option<f64>, String, Pattern)) {
+        let mut picture = self.picture.clone();
+        self.update(|| {
+            let (share, words, pattern) = state();
+            picture = pattern;
+            (share, words)
+        });
+        self.show(picture);
+    }
+
+    /// The cursor stays at the start of the bar.
+    fn show(&mut self, pattern: Pattern) {
+        if pattern == self.picture || std::env::var_os("TERM").is_some_and(|name| name == "dumb") {
+            return;
+        }
+        let (columns, rows) = window();
+        let room = (columns.saturating_sub(1), PICTURE_ROWS.min(rows.saturating_sub(2)));
+        let plain = Screen { window: None, colour: false };
+        let lines = pattern.bounds().map(|frame| TextPicture::fitted(&pattern, &frame, room, plain).lines);
+        let lines = lines.unwrap_or_default();
+        let (clear, back) = (Clear(ClearType::FromCursorDown), MoveToPreviousLine(lines.len().max(1) as u16));
+        let _ = io::stderr().write_all(format!("\n{clear}{}{back}", lines.join("\n")).as_bytes());
+        self.picture = pattern;
+    }
+
     /// Takes the bar away so that something can be printed. It comes back after a second of silence.
     pub fn clear(&mut self) {
         self.due = self.due.map(|_| Instant::now() + DELAY);
         if std::mem::take(&mut self.is_shown) {
+            self.show(Pattern::empty());
             draw("", "");
         }
     }
@@ -66,9 +102,12 @@ impl Drop for Progress {
 
 /// Overwrites the whole line, and goes back to its start. The last column is left out, since it may wrap.
 fn draw(gauge: &str, text: &str) {
-    let columns = terminal_size::terminal_size_of(io::stderr()).map_or(80, |(width, _)| width.0);
-    let room = usize::from(columns) - 1;
+    let room = usize::from(window().0) - 1;
     let rest = room.saturating_sub(gauge.chars().count());
     let line = format!("\r{GREEN}{gauge:.room$}{GREEN:#}{text:rest$.rest$}\r");
     let _ = anstream::stderr().write_all(line.as_bytes());
+}
+
+fn window() -> (u16, u16) {
+    terminal_size::terminal_size_of(io::stderr()).map_or((80, 24), |(width, height)| (width.0, height.0))
 }
