@@ -66,6 +66,23 @@ fn step_far(cells: &Cells, rule: &LongRange, topology: &Topology, odd: bool) -> 
         (wrapped == at || topology.is_plain_torus()).then_some(wrapped)
     };
     let (mut sums, values, reach) = (BTreeMap::<_, i32>::new(), rule.values(), rule.reach());
+    if let Some(threshold) = rule.cyclic_threshold() {
+        let around = |(x, y): (i64, i64)| {
+            let offsets = (-reach..=reach).flat_map(|dx| (-reach..=reach).map(move |dy| (dx, dy)));
+            offsets.filter(|&(dx, dy)| rule.weight(dx, dy) != 0).map(move |(dx, dy)| {
+                on_grid(x + i64::from(dx), topology.width())
+                    .zip(on_grid(y + i64::from(dy), topology.height()))
+            })
+        };
+        let state = |at: Option<(i64, i64)>| at.and_then(|at| cells.get(&at).copied()).unwrap_or(0);
+        let next = |at| {
+            let successor = ((u16::from(state(Some(at))) + 1) % rule.states) as State;
+            let count = around(at).filter(|&seen| state(seen) == successor).count();
+            (at, if count as i32 >= threshold { successor } else { state(Some(at)) })
+        };
+        let places: BTreeSet<_> = cells.keys().flat_map(|&at| around(at).flatten()).collect();
+        return places.into_iter().map(next).filter(|&(_, state)| state != 0).collect();
+    }
     for (&(x, y), &state) in cells {
         let value = values.as_ref().map_or((state == 1).into(), |values| values[usize::from(state)]);
         for (dx, dy) in (-reach..=reach).flat_map(|dx| (-reach..=reach).map(move |dy| (dx, dy))) {

@@ -43,7 +43,20 @@ fn rules() -> impl Strategy<Value = Rule> {
         "B0/S8",
     ];
     let one_of = |names: &[&'static str]| prop::sample::select(names.to_vec()).prop_map(rule);
-    let built_in = ["WireWorld", "LifeHistory", "LifeSuper", "B2-a/S12History", "B013/S01History", "W110"];
+    let built_in = [
+        "WireWorld",
+        "LifeHistory",
+        "LifeSuper",
+        "B2-a/S12History",
+        "B013/S01History",
+        "W110",
+        "LifeInvestigator",
+        "B2/S34HInvestigator",
+        "JvN29",
+        "Nobili32",
+        "Hutton32",
+        "2,1,1,0,2,1,0,3,0,0,0,0,0,3,2,1,1,0,2,0,0,0,0,1,3,2,0,2,0,0,0,0,0,0,1,3,2",
+    ];
     prop_oneof![3 => Just(Rule::LIFE), 3 => any_table, 3 => one_of(&named), 2 => one_of(&built_in), 1 => rule_files()]
 }
 
@@ -77,6 +90,9 @@ fn long_range_rules() -> impl Strategy<Value = Rule> {
     );
     let others = vec![
         "Bosco",
+        "R1/T1/C256/NN",
+        "R1/T2/C4/NM",
+        "R3/T4/C3/NN",
         "R2,C2,S5-9,B0-3,7",
         "R2,C2,S3,20-24,B0-19",
         "R2,C0,S1-3,B2,N@891891L",

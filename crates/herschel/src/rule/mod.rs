@@ -4,6 +4,7 @@ mod hensel;
 mod life_like;
 mod long_range;
 mod map;
+mod mcell;
 mod names;
 mod neighbourhood;
 mod parse;
@@ -15,9 +16,10 @@ mod tabular;
 #[cfg(test)]
 mod tests;
 mod transition;
+mod unsupported;
 
 pub(crate) use life_like::LifeLike;
-pub(crate) use long_range::{LiveSums, LongRange};
+pub(crate) use long_range::{LiveSums, LongRange, weighted_shape};
 pub use parse::RuleError;
 pub use rulestring::Rulestring;
 pub(crate) use table::Table;
@@ -78,7 +80,14 @@ impl Rule {
 
     /// The name that it is known by, such as "HighLife", if it is printed as something else.
     pub fn name(&self) -> Option<&'static str> {
-        names::name_of(&self.to_string())
+        // A suffix alone, such as "History", is read but is no better a name.
+        names::name_of(&self.to_string()).filter(|_| self.tabular().is_none())
+    }
+
+    /// Whether the text is one of LifeViewer's names, perhaps with marks. Any rule file comes before those.
+    pub(crate) fn is_alias(text: &str) -> bool {
+        let plain = Marks::split(text).map(|(plain, _)| plain.trim()).filter(|plain| !plain.is_empty());
+        !names::aliases_like(plain.unwrap_or(text)).is_empty()
     }
 
     /// The rule in words: a few whole sentences, one to a line.
@@ -110,7 +119,9 @@ impl Rule {
 
     /// Whether it knows which of its states are alive, and so what to make of a marked cell.
     pub(crate) fn folds_marks(&self) -> bool {
-        self.life_like().is_some() || self.tabular().is_none() || self.marks().is_some()
+        let has_plain =
+            |rule: &Arc<Tabular>| matches!(rule.origin, RuleOrigin::Marked(..) | RuleOrigin::Investigator(_));
+        self.life_like().is_some() || self.tabular().is_none_or(has_plain)
     }
 
     /// The grid that it runs on when it is given this one. That is the same, but for a rule of long range: there
@@ -185,10 +196,15 @@ impl Rule {
         }
     }
 
+    /// Whether its states follow each other round a circle, so that none is dead or dying.
+    pub(crate) fn is_cyclic(&self) -> bool {
+        self.long_range().is_some_and(|rule| rule.cyclic_threshold().is_some())
+    }
+
     /// Whether a cell in this state counts as alive. A rule table does not say, so there all do.
     pub(crate) fn is_alive(&self, state: State) -> bool {
         match (self.tabular(), self.marks()) {
-            (None, _) => state == 1,
+            (None, _) if !self.is_cyclic() => state == 1,
             (_, None) => state != 0,
             _ => state % 2 == 1,
         }

@@ -61,6 +61,31 @@ pub(super) const NAMES: &[(&str, &[&str])] = &[
     ("R7,C0,M1,S100..200,B75..170,NM", &["Waffle"]),
 ];
 
+/// The further names that LifeViewer knows, each with its spelling.
+pub(super) fn aliases() -> impl Iterator<Item = (&'static str, &'static str)> {
+    include_str!("aliases.tsv").lines().filter_map(|line| line.split_once('\t'))
+}
+
+/// The aliases that suit a name best, one for each rule: exactly, or else but for case, or else loosely.
+pub(super) fn aliases_like(name: &str) -> Vec<(&'static str, &'static str)> {
+    if spelling_of(name).is_some() {
+        return Vec::new();
+    }
+    let tests: [fn(&str, &str) -> bool; 3] =
+        [|known, given| known == given, str::eq_ignore_ascii_case, is_same];
+    let mut suited =
+        tests.iter().map(|suits| aliases().filter(|(known, _)| suits(known, name)).collect::<Vec<_>>());
+    let mut best = suited.find(|found| !found.is_empty()).unwrap_or_default();
+    best.dedup_by_key(|&mut (_, spelling)| spelling);
+    best
+}
+
+/// What stands before a suffix, whose case is free.
+pub(super) fn before_suffix<'a>(text: &'a str, suffix: &str) -> Option<&'a str> {
+    let (before, end) = text.split_at_checked(text.len().checked_sub(suffix.len())?)?;
+    end.eq_ignore_ascii_case(suffix).then_some(before)
+}
+
 /// Whether `given` is the `known` name but for case, and for blanks and punctuation within it. At either end
 /// punctuation makes another name: `Conway--` is not Life.
 pub(super) fn is_same(known: &str, given: &str) -> bool {
@@ -78,5 +103,6 @@ pub(super) fn spelling_of(name: &str) -> Option<&'static str> {
 }
 
 pub(super) fn name_of(spelling: &str) -> Option<&'static str> {
-    NAMES.iter().find(|(known, _)| *known == spelling).map(|(_, names)| names[0])
+    let usual = NAMES.iter().map(|&(known, names)| (names[0], known));
+    usual.chain(aliases()).find(|&(_, known)| known == spelling).map(|(name, _)| name)
 }

@@ -31,6 +31,11 @@ impl Neighbourhood {
         }
     }
 
+    /// The cell and then its neighbours, as places that are counted by rows.
+    pub fn order(self) -> Vec<u8> {
+        [4].into_iter().chain((0..9).filter(|place| self.mask() >> (8 - place) & 1 == 1)).collect()
+    }
+
     pub fn size(self) -> usize {
         self.count(Table::FULL)
     }

@@ -1,7 +1,7 @@
 //! Every spelling of a rule.
 
 use super::neighbourhood::Neighbourhood;
-use super::{LifeLike, LongRange, Marks, Rule, Table, Tabular, hensel, map, names};
+use super::{LifeLike, LongRange, Marks, Rule, Table, Tabular, hensel, map, mcell, names, unsupported};
 use crate::geometry::{Topology, TopologyError};
 use crate::text::quoted;
 use std::str::FromStr;
@@ -46,6 +46,26 @@ impl FromStr for Rule {
     /// Reads a rule without a grid. [`Rulestring`](super::Rulestring) reads one with or without.
     fn from_str(text: &str) -> Result<Rule, RuleError> {
         let text = text.trim();
+        Rule::spelt(text).or_else(|error| {
+            let malformed = |cause| RuleError::Malformed { text: text.into(), cause };
+            let unsupported = |family| RuleError::Unsupported { text: text.into(), family };
+            let aliases = if text.len() > MAX_LENGTH { Vec::new() } else { names::aliases_like(text) };
+            match aliases[..] {
+                [] => Err(unsupported::family_of(text).map_or(error, unsupported)),
+                [(_, spelling)] => spelling.parse().map_err(|error| match error {
+                    RuleError::Unsupported { family, .. } => unsupported(family),
+                    RuleError::Malformed { cause, .. } => malformed(format!("it is {spelling}, and {cause}")),
+                    other => other,
+                }),
+                [(first, _), (second, _), ..] => Err(malformed(format!("it may mean {first} or {second}"))),
+            }
+        })
+    }
+}
+
+impl Rule {
+    /// Reads a spelling, or one of the usual names.
+    fn spelt(text: &str) -> Result<Rule, RuleError> {
         let malformed = |cause| RuleError::Malformed { text: text.into(), cause };
         if text.contains(':') {
             return Err(malformed("a grid cannot be given here".into()));
@@ -55,21 +75,22 @@ impl FromStr for Rule {
         if let Some(rule) = LongRange::read(spelling) {
             return Ok(rule.map_err(malformed)?.into());
         }
+        if let Some(rule) = mcell::game_of(text).and_then(|game| Rule::of_mcell(game, text)) {
+            return rule;
+        }
         if text.len() > MAX_LENGTH {
             return Err(RuleError::Unknown(text.chars().take(MAX_LENGTH).collect()));
         }
-        if ["JvN29", "Nobili32", "Hutton32"].iter().any(|name| name.eq_ignore_ascii_case(text)) {
-            return Err(RuleError::Unsupported { text: text.into(), family: "one of von Neumann's rules" });
+        if let Some(rule) = Tabular::von_neumann(text) {
+            return Ok(rule.into());
+        }
+        if let Some(plain) = names::before_suffix(text, "Investigator") {
+            let plain = Some(plain_under(text, plain, "Investigator")?).filter(|plain| !plain.strobes());
+            let cause = || malformed("Investigator follows no rule whose background flashes".into());
+            return Ok(Tabular::investigator(plain.ok_or_else(cause)?).into());
         }
         if let Some((plain, marks)) = Marks::split(text) {
-            let plain = plain.strip_suffix(['-', '_']).and_then(names::spelling_of).unwrap_or(plain);
-            let plain = plain.parse::<Rule>().map_err(|error| match error {
-                RuleError::Malformed { cause, .. } => malformed(cause),
-                _ => RuleError::Unknown(text.into()),
-            })?;
-            let plain = plain.life_like().filter(|plain| plain.states == 2);
-            let cause = || malformed(format!("{marks} follows a rule of two states and range 1"));
-            return Ok(Tabular::marked(plain.ok_or_else(cause)?, marks).into());
+            return Ok(Tabular::marked(plain_under(text, plain, &marks.to_string())?, marks).into());
         }
         if names::is_same("WireWorld", text) {
             return Ok(Tabular::wireworld().into());
@@ -90,6 +111,18 @@ impl FromStr for Rule {
             Err(RuleError::Unknown(text.into()))
         }
     }
+}
+
+/// Reads the rule of two states that stands before a suffix in `text`.
+fn plain_under(text: &str, plain: &str, suffix: &str) -> Result<LifeLike, RuleError> {
+    let malformed = |cause| RuleError::Malformed { text: text.into(), cause };
+    let plain = plain.strip_suffix(['-', '_']).and_then(names::spelling_of).unwrap_or(plain);
+    let plain = plain.parse::<Rule>().map_err(|error| match error {
+        RuleError::Malformed { cause, .. } => malformed(cause),
+        _ => RuleError::Unknown(text.into()),
+    })?;
+    let plain = plain.life_like().filter(|plain| plain.states == 2);
+    plain.ok_or_else(|| malformed(format!("{suffix} follows a rule of two states and range 1")))
 }
 
 /// Several times the longest spelling.

@@ -36,6 +36,13 @@ fn every_spelling_prints_as_one() {
         ("B36/S23Super", &["HighLifeSuper", "b36s23super"]),
         ("B2/S34HHistory", &["34/2hhistory"]),
         ("WireWorld", &["wireworld", "Wire World"]),
+        ("B2n3/S23-q", &["LeapLife", "leaplife", "leap-life"]),
+        ("B3/S2-ei3", &["Conway--"]),
+        ("B3/S2-ei3History", &["Conway--History"]),
+        ("LifeInvestigator", &["b3s23investigator", "StateInvestigator"]),
+        ("Nobili32", &["nobili32", "JvN-32"]),
+        ("R2,C2,S9-18,B4", &["r2b000008s03ff00"]),
+        ("R1,C5,S0,8,B1-2,4", &["g5r1b0bs80z"]),
         ("W110", &["w110"]),
         (
             "R5,C0,M1,S34..58,B34..45,NM",
@@ -57,12 +64,14 @@ fn names_the_cause_of_a_refusal() {
     for (text, cause) in [
         ("", "unknown rule"),
         ("NoSuchRule", "unknown rule \"NoSuchRule\""),
-        ("Banks-I", "unknown rule"),
-        ("Conway--", "unknown rule"),
+        ("Banks-II", "unknown rule"),
+        ("Conway-", "unknown rule"),
+        ("boatlife", "it may mean BoatLife or boatLife"),
+        ("Randomizer 2", "it is W45, and Wolfram's number must be even"),
         ("-Life", "unknown rule"),
         ("HighLife'", "unknown rule"),
         ("WireWorld-", "unknown rule"),
-        ("Conway--History", "unknown rule"),
+        ("Conway---History", "unknown rule"),
         ("B3/S2-4", "may be meant as a range"),
         ("a\x1b[2J", "\"a\\u{1b}[2J\""),
         ("B39/S23", "8 neighbours, not 9"),
@@ -89,7 +98,13 @@ fn names_the_cause_of_a_refusal() {
         ("R2,C0,S1,B1,NQ", "N is followed by one of"),
         ("R2,C0,S1,B1,N@89189", "takes 6 hexadecimal digits"),
         ("R2,C0,S1,B1:K20*,20", "and not on :K20*,20"),
-        ("JvN29", "von Neumann"),
+        ("B03/S23Investigator", "background flashes"),
+        ("PCA_4", "\"PCA_4\" is a partitioned cellular automaton"),
+        ("R1,I8,S2-3,B3,NM", "Integer HROT"),
+        ("R2,D0,S0-3,11,B0-5,NN", "deficient HROT"),
+        ("R2,B3,S2,3,8,G0-1-1,NB", "Extended Generations"),
+        ("B2-ahi8/S14/NC2", "beyond range 1"),
+        ("1ca2x/2aa/3/V2", "beyond range 1"),
         ("B3/S23:T20+1,10+2", "one pair"),
     ] {
         let error = text.parse::<Rulestring>().unwrap_err().to_string();
@@ -104,6 +119,22 @@ fn each_name_leads_to_its_rule_and_back() {
             assert_eq!((rule(name).to_string().as_str(), rule(name).name()), (*spelling, Some(names[0])));
         }
     }
+}
+
+#[test]
+fn each_alias_leads_to_its_rule_or_to_the_cause_of_its_refusal() {
+    for (name, spelling) in names::aliases() {
+        match name.parse::<Rule>() {
+            Ok(named) => {
+                assert_eq!(named, rule(spelling), "{name}");
+                assert!(named.name().is_none_or(|shown| rule(shown) == named), "{name}");
+            }
+            Err(error) => {
+                assert!(spelling.parse::<Rule>().is_err() && error.to_string().contains(name), "{error}")
+            }
+        }
+    }
+    assert_eq!(["B2n3/S23-q", "LifeHistory"].map(|text| rule(text).name()), [Some("LeapLife"), None]);
 }
 
 #[test]

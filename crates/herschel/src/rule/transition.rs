@@ -25,6 +25,7 @@ enum Lookup<'a> {
     Table(Table),
     Diagram(&'a Diagram),
     Sums { rule: &'a LongRange, values: Vec<i32>, outcomes: [LiveSums; 2] },
+    Cyclic { threshold: i32 },
 }
 
 /// A cell's future in a few words, its count if the rule has one, and the sentences that lead from one to the other.
@@ -47,7 +48,8 @@ impl<'a> Transition<'a> {
             let places = span().flat_map(|y| span().map(move |x| (x, y, far.weight(x, y))));
             let values = far.values().unwrap_or_else(|| (0..far.states).map(|it| (it == 1).into()).collect());
             let outcomes = [0, 1].map(|state| far.outcome(state, is_odd));
-            let lookup = Lookup::Sums { rule: far, values, outcomes };
+            let sums = Lookup::Sums { rule: far, values, outcomes };
+            let lookup = far.cyclic_threshold().map_or(sums, |threshold| Lookup::Cyclic { threshold });
             let places = places.filter(|&(.., weight)| weight != 0).collect();
             return Transition { rule, is_odd, lookup, places, background: far.background(is_odd) };
         }
@@ -73,6 +75,11 @@ impl<'a> Transition<'a> {
             Lookup::Diagram(diagram) => {
                 return diagram.next(|place| at(offset(place).0, offset(place).1));
             }
+            Lookup::Cyclic { threshold } => {
+                let next = ((u16::from(state) + 1) % self.rule.states()) as State;
+                let count = self.places.iter().filter(|&&(x, y, _)| at(x, y) == next).count();
+                return if count as i32 >= *threshold { next } else { state };
+            }
             _ if state > 1 => false,
             Lookup::Table(table) => table.get(index(at, |state| state == 1)),
             Lookup::Sums { values, outcomes, .. } => {
@@ -96,9 +103,11 @@ impl<'a> Transition<'a> {
         self.rule.tabular().is_some_and(|rule| matches!(rule.origin, RuleOrigin::WireWorld))
     }
 
-    /// Whether it is a rule file of many states, which does not say what they mean.
+    /// Whether it has many states that are not just alive, dying or dead, as a rule file may.
     pub fn is_opaque(&self) -> bool {
-        matches!(self.lookup, Lookup::Diagram(_)) && self.rule.marks().is_none() && !self.is_wireworld()
+        matches!(self.lookup, Lookup::Diagram(_) | Lookup::Cyclic { .. })
+            && self.rule.marks().is_none()
+            && !self.is_wireworld()
     }
 
     /// Whether a cell is drawn as alive. In WireWorld only the heads of electrons are.
@@ -194,7 +203,9 @@ impl<'a> Transition<'a> {
     fn reason_by_state(&self, at: Around, state: State, next: State) -> Reason {
         let [from, to] = [state, next].map(|state| self.name(state));
         let verdict = if state == next { format!("It stays {from}") } else { format!("From {from} to {to}") };
-        if self.is_opaque() {
+        if self.is_opaque() && self.rule.file().is_none() {
+            return (verdict, None, self.rule.describe().lines().map(Into::into).collect());
+        } else if self.is_opaque() {
             let rule = printable(&self.rule.to_string());
             let sentence =
                 format!("{rule}.rule gives the next state for each arrangement of the neighbours.");

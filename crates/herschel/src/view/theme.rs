@@ -122,6 +122,7 @@ impl Palette {
     pub fn name(&self, state: State) -> Option<&str> {
         match self.rule.tabular() {
             Some(rule) => rule.styles.get(usize::from(state))?.name.as_deref(),
+            None if self.rule.is_cyclic() => None,
             None => Some(["dead", "alive", "dying"][usize::from(state.min(2))]),
         }
     }
@@ -253,8 +254,19 @@ mod tests {
 
     /// A palette in each theme, for a rule of each built-in family.
     fn palettes() -> impl Iterator<Item = Palette> {
-        let rules =
-            ["Life", "WireWorld", "LifeHistory", "LifeSuper", "/2/3", "Star Wars", "Fireworks", "ModernArt"];
+        let rules = [
+            "Life",
+            "WireWorld",
+            "LifeHistory",
+            "LifeSuper",
+            "/2/3",
+            "Star Wars",
+            "Fireworks",
+            "ModernArt",
+            "Hutton32",
+            "LifeInvestigator",
+            "R1/T1/C14/NN",
+        ];
         let rules = rules.into_iter().map(|rule| rule.parse::<Rule>().unwrap());
         rules.flat_map(|rule| Theme::ALL.iter().map(move |&theme| Palette::new(theme, &rule)))
     }

@@ -10,6 +10,7 @@
 //! ```
 
 mod area;
+mod cyclic;
 mod fft;
 mod patch;
 mod sum_int;

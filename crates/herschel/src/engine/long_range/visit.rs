@@ -1,6 +1,7 @@
 //! One generation in one box.
 
 use super::area::{Area, ByteGrid};
+use super::cyclic::Cyclic;
 use super::patch::{Patch, Splitter};
 use super::sum_int::SumInt;
 use super::sums::{Stencil, Sums};
@@ -22,6 +23,8 @@ pub(super) struct LongRangePlan {
     last_state: State,
     /// Whether every sum fits 16 bits.
     is_narrow: bool,
+    /// It takes the place of the sums, if the rule is cyclic.
+    cyclic: Option<Cyclic>,
 }
 
 /// An area of a square to compute, and the patches that can affect it.
@@ -62,6 +65,7 @@ impl LongRangePlan {
             outcomes: [false, true].map(|odd| [0, 1].map(|state| outcome(state, odd))),
             last_state: (rule.states - 1) as State,
             is_narrow: most <= i16::MAX.into(),
+            cyclic: Cyclic::new(rule),
         }
     }
 
@@ -81,6 +85,9 @@ impl LongRangePlan {
     }
 
     pub fn run(&self, visit: &Visit, odd: bool) -> Vec<Patch> {
+        if let Some(cyclic) = &self.cyclic {
+            return cyclic.run(visit);
+        }
         dispatch!(self.level, simd => if self.is_narrow {
             self.next::<_, i16>(simd, visit, odd)
         } else {

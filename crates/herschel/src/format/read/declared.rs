@@ -2,6 +2,7 @@
 
 use super::draft::DraftDocument;
 use super::text::after_word;
+use super::weights;
 use crate::format::Diagnostic;
 use crate::rule::Rulestring;
 
@@ -39,6 +40,8 @@ impl DraftDocument<'_> {
     pub fn take_declared_rule(&mut self) -> Result<(), Diagnostic> {
         if self.gives_rule {
             return Ok(());
+        } else if let Some(row) = self.weights.first().filter(|_| self.options.rule.is_none()) {
+            return Err(weights::unused(row));
         }
         for text in std::mem::take(&mut self.declared_rules) {
             match &rules_in(text)[..] {

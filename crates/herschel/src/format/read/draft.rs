@@ -4,11 +4,12 @@ use super::ReadOptions;
 use super::rasteriser::Rasteriser;
 use super::rule_file::RuleSources;
 use super::script::ScriptContext;
+use super::weights;
 use crate::format::limits::{MAX_SPELLINGS, MemoryBudget};
 use crate::format::{Cause, Diagnostic, Document};
 use crate::geometry::{Point, Rect};
 use crate::num::Coord;
-use crate::rule::{Marks, RuleError, Rulestring};
+use crate::rule::{Marks, Rule, RuleError, Rulestring};
 use crate::text::quoted;
 
 /// Where a file puts its cells.
@@ -40,6 +41,8 @@ pub(super) struct DraftDocument<'a> {
     pub gives_rule: bool,
     /// The rules that its comments declare.
     pub declared_rules: Vec<&'a str>,
+    /// The rows of CAViewer's weights.
+    pub weights: Vec<&'a str>,
     pub apgcode_prefix: Option<&'a str>,
     pub script: ScriptContext<'a>,
 }
@@ -59,6 +62,7 @@ impl<'a> DraftDocument<'a> {
             spellings: Vec::new(),
             gives_rule: false,
             declared_rules: Vec::new(),
+            weights: Vec::new(),
             apgcode_prefix: None,
             script: ScriptContext::default(),
         }
@@ -107,13 +111,21 @@ impl<'a> DraftDocument<'a> {
             let message = format!("the file is past the limit of {MAX_SPELLINGS} spellings of its rule");
             return Err(Diagnostic::new(Cause::Limit, message).at(text).advise("give the rule once"));
         }
-        let rule = self.rule_sources.rule(text, self.options)?;
+        let rule = match &self.weights[..] {
+            [] => self.rule_sources.rule(text, self.options)?,
+            rows => weights::rule(text, rows)?,
+        };
+        self.add_rule(text, rule)
+    }
+
+    /// Takes a rule that the file gives at `text`.
+    pub fn add_rule(&mut self, text: &'a str, rule: Rule) -> Result<(), Diagnostic> {
         if let Some(earlier) = self.spellings.first().filter(|_| rule != self.document.rule) {
             let message = format!("this rule differs from {}, which the file gave before", quoted(earlier));
             return Err(Diagnostic::new(Cause::Rule, message).at(text).advise("remove one of the two"));
         }
         self.spellings.push(text);
-        self.document.rule = rule;
+        (self.document.rule, self.gives_rule) = (rule, true);
         Ok(())
     }
 

@@ -7,8 +7,14 @@ use super::text::{self, after_word, filled_lines, strip_prefix};
 use crate::format::{Cause, Diagnostic};
 use crate::geometry::{Point, Topology};
 use crate::num::Coord;
+use crate::rule::Rule;
 use crate::text::quoted;
 
+/// The games whose rules are spelt as everywhere. Those of others can look alike, and mean something else.
+const USUAL_GAMES: [&str; 3] = ["Life", "Generations", "Larger than Life"];
+/// The games in which, if the rule has two states, a higher one is only a colour that shows a live cell's age.
+const COLOURED_GAMES: [&str; 5] =
+    ["Life", "Vote for Life", "Weighted Life", "General binary", "Larger than Life"];
 const SETTINGS: [&str; 6] = ["#MCell", "#GAME", "#RULE", "#GOLLY", "#BOARD", "#WRAP"];
 /// Settings that change only how MCell shows the cells, and its diversities, which are refused if they are on.
 const IGNORED: [&str; 5] = ["#SPEED", "#CCOLORS", "#COLORING", "#PALETTE", "#DIV"];
@@ -17,20 +23,26 @@ const NOTES: [&str; 5] = ["#", "#C", "#D", "#N", "#O"];
 pub(super) fn read<'a>(text: &'a str, draft: &mut DraftDocument<'a>) -> Result<(), Diagnostic> {
     let fields = |name| filled_lines(text).filter_map(move |line| after_word(line, name));
     let field = |name| fields(name).next();
-    // The rules of MCell's other games can look like those of these, and mean something else.
-    let is_known = |game: &&str| {
-        ["Life", "Generations", "Larger than Life"].iter().any(|known| game.eq_ignore_ascii_case(known))
+    let is_game = |games: &[&str]| {
+        field("#GAME").is_some_and(|game| games.iter().any(|it| game.eq_ignore_ascii_case(it)))
     };
-    match (field("#GOLLY"), field("#GAME").filter(|game| !is_known(game))) {
-        (None, Some(game)) if draft.options.rule.is_none() => {
-            let message = format!("MCell's game {} is not supported", quoted(game));
-            return Err(Diagnostic::new(Cause::Rule, message).at(game));
-        }
+    match (field("#GOLLY"), field("#GAME").filter(|_| !is_game(&USUAL_GAMES))) {
         (Some(_), _) => fields("#GOLLY").try_for_each(|rule| draft.set_rule(rule))?,
-        (None, _) => fields("#RULE").try_for_each(|rule| draft.set_rule(rule))?,
+        (None, None) => fields("#RULE").try_for_each(|rule| draft.set_rule(rule))?,
+        (None, Some(game)) if draft.options.rule.is_none() => {
+            // A long rule runs over several lines.
+            let Some(rule) = Rule::of_mcell(game, &fields("#RULE").collect::<String>()) else {
+                let message = format!("MCell's game {} is not supported", quoted(game));
+                return Err(Diagnostic::new(Cause::Rule, message).at(game));
+            };
+            if let Some(place) = field("#RULE") {
+                let rule = rule.map_err(|error| Diagnostic::new(Cause::Rule, error.to_string()).at(place))?;
+                draft.add_rule(place, rule)?;
+            }
+        }
+        (None, Some(_)) => {}
     }
-    if let Some(game) = field("#GAME").filter(|game| !game.eq_ignore_ascii_case("Life") && !draft.has_rule())
-    {
+    if let Some(game) = field("#GAME").filter(|_| !is_game(&["Life"]) && !draft.has_rule()) {
         return Err(Diagnostic::new(Cause::Rule, "this game has no #RULE").at(game));
     }
     let wraps = match setting(text, "#WRAP")? {
@@ -40,15 +52,17 @@ pub(super) fn read<'a>(text: &'a str, draft: &mut DraftDocument<'a>) -> Result<(
     };
     if let Some(size) = setting(text, "#BOARD")? {
         draft.document.topology = board(size, wraps)?;
+        if !wraps && draft.document.rule.is_cyclic() && draft.options.topology.is_none() {
+            let message = "beyond this board all is taken to be state 0; versions of MCell differ on that";
+            draft.warn(Diagnostic::doubtful(size, message));
+        }
     }
     if let Some(system) = fields("#DIV").find(|line| line.starts_with("#SYSTEM,act=1")) {
         let message = "MCell's diversities change cells at each step, which is not supported";
         return Err(Diagnostic::malformed(system, message).advise("remove the #DIV lines"));
     }
 
-    // In the game "Life" a state is only a colour that shows a live cell's age.
-    let is_coloured =
-        draft.states() == 2 && field("#GAME").is_some_and(|game| game.eq_ignore_ascii_case("Life"));
+    let is_coloured = draft.states() == 2 && is_game(&COLOURED_GAMES);
     let states = if is_coloured { 256 } else { draft.states() };
     let mut runs =
         Runs::new(Rasteriser::at(&Point::default(), states, &draft.budget), Dialect::MCell, states);

@@ -24,6 +24,7 @@ mod script;
 mod squares;
 mod text;
 mod unpack;
+mod weights;
 
 use super::DEFAULT_MEMORY;
 use super::limits::MemoryBudget;

@@ -3,6 +3,7 @@
 use super::declared::declared_rule;
 use super::draft::{DraftDocument, Placement};
 use super::text::{after_word, key_and_rest, pair, split_value, strip_prefix};
+use super::weights;
 use crate::format::{Cause, Diagnostic};
 use crate::geometry::Point;
 use crate::num::{Coord, MAX_BITS};
@@ -38,6 +39,11 @@ impl<'a> DraftDocument<'a> {
 
     /// Takes a line that gives the rule, or else is a [comment](Self::comment).
     pub fn note(&mut self, line: &'a str) -> Result<(), Diagnostic> {
+        if let Some(row) = weights::row(line) {
+            self.budget.spend(2 * size_of::<&str>())?;
+            self.weights.push(row);
+            return if self.gives_rule { Err(weights::unused(row)) } else { Ok(()) };
+        }
         match rule(line.trim()) {
             Some(rule) => self.set_rule(rule),
             None => self.comment(line),

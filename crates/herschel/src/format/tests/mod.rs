@@ -2,6 +2,7 @@ mod containers;
 #[cfg(feature = "picture")]
 mod images;
 mod misreading;
+mod other_rules;
 mod placing;
 mod reading;
 mod rule_files;

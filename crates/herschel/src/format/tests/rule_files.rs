@@ -249,6 +249,41 @@ fn a_pattern_s_own_rule_comes_before_a_well_known_name() {
 }
 
 #[test]
+fn any_file_comes_before_one_of_lifeviewers_names() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, two_states) =
+        (|name: &str| folder.path().join(name), DRIFT.replace('3', "2").replace(",2}", "}"));
+    fs::create_dir(path("guns")).unwrap();
+    fs::write(path("guns/one.rle"), "o!").unwrap();
+    for (file, text) in
+        [("guns/SaladHistory.rule", DRIFT), ("Snake.rule", DRIFT), ("guns/Hive.rule", &two_states)]
+    {
+        fs::write(path(file), text).unwrap();
+    }
+    let rule = |name| ReadOptions::default().rulestring(name, Some(&path("guns/one.rle"))).unwrap().rule;
+    assert_eq!(["SaladHistory", "Snake", "Salad"].map(|name| rule(name).states()), [3, 3, 2]);
+    assert!(rule("HiveHistory").plain().acts_as(&rule("Hive")));
+    assert_eq!(rule("Hive").to_string(), "Hive");
+}
+
+#[test]
+fn the_files_of_golly_2_are_read_and_saved_as_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, table) = (|name: &str| folder.path().join(name), DRIFT.split_once("@TABLE\n").unwrap().1);
+    fs::write(path("two.rle"), PATTERN).unwrap();
+    fs::write(path("Drift.table"), table.replace("2}", "2]")).unwrap();
+    fs::write(path("Drift.colors"), "color = 2 0 160 255\n").unwrap();
+    let document = Document::open(path("two.rle")).unwrap();
+    assert_eq!(document, super::document(&format!("{PATTERN}{DRIFT}")));
+    let again = super::writing::saved(&document, Format::Rle);
+    assert_eq!(Palette::new(Theme::Dark, &again.rule).state(2), Colour([0, 160, 255]));
+
+    fs::write(path("Drift.table"), table.replace(":3", ":1")).unwrap();
+    let error = format!("{:#}", Document::open(path("two.rle")).unwrap_err());
+    assert!(error.contains("Drift.table:1:10: the number of states"), "{error}");
+}
+
+#[test]
 fn an_indented_paste_keeps_its_rule() {
     let text = format!("{PATTERN}{DRIFT}@NAMES\n1 sand\n");
     let indented: String = text.lines().map(|line| format!(" \t {line}\n")).collect();

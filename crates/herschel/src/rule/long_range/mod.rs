@@ -10,6 +10,7 @@ use super::life_like::background;
 use crate::geometry::Topology;
 use crate::pattern::State;
 use shape::Shape;
+pub(crate) use shape::weighted_shape;
 
 /// Inclusive ranges of counts, disjoint and in ascending order.
 type CountRanges = Vec<(i32, i32)>;
@@ -22,6 +23,8 @@ pub(crate) struct LongRange {
     survival: CountRanges,
     birth: CountRanges,
     shape: Shape,
+    /// Whether every state gives way to the next as 0 does to 1: by a count of the cells in that next state.
+    is_cyclic: bool,
 }
 
 /// The sums for which a cell is stored as state 1 in the next generation.
@@ -32,6 +35,16 @@ pub(crate) struct LiveSums {
 }
 
 impl LongRange {
+    /// The least of its counts for birth becomes the threshold.
+    pub(super) fn into_cyclic(self) -> Self {
+        Self { is_cyclic: true, ..self }
+    }
+
+    /// In a cyclic rule, the number of neighbours in the next state that take a cell there.
+    pub fn cyclic_threshold(&self) -> Option<i32> {
+        self.birth.first().filter(|_| self.is_cyclic).map(|&(least, _)| least)
+    }
+
     pub fn reach(&self) -> i32 {
         self.shape.reach()
     }

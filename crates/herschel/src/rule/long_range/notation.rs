@@ -1,6 +1,6 @@
 //! The spellings of long-range rules, and the rules in words.
 
-use super::shape::Shape;
+use super::shape::{Shape, hexadecimal};
 use super::{CountRanges, LongRange};
 use crate::pattern::State;
 use crate::rule::print::{births_and_deaths, fading, live_background};
@@ -23,12 +23,12 @@ impl LongRange {
                 format!("R{range},C{states},M1,S{s_low}..{s_high},B{b_low}..{b_high},NM")
             }
             _ if between.starts_with("R,") => text,
-            _ => return None,
+            _ => from_bit_masks(&text)?,
         };
         Some(Self::from_fields(&text))
     }
 
-    fn from_fields(text: &str) -> Result<LongRange, String> {
+    pub(in crate::rule) fn from_fields(text: &str) -> Result<LongRange, String> {
         let (text, shape) = text.split_once(",N").unwrap_or((text, "M"));
         let (text, birth) = text.split_once(",B").ok_or(FORMS)?;
         let (text, survival) = text.split_once(",S").ok_or(FORMS)?;
@@ -47,7 +47,7 @@ impl LongRange {
             Some(digit @ ("0" | "1")) => Some(digit == "1"),
             Some(_) => return Err("M is followed by 0 or 1".into()),
         };
-        let rule = LongRange { states, middle, survival, birth, shape };
+        let rule = LongRange { states, middle, survival, birth, shape, is_cyclic: false };
         let most = rule.greatest_count();
         if let Some(&(_, high)) = rule.birth.iter().chain(&rule.survival).find(|&&(_, high)| high > most) {
             return Err(format!("a count can be {most} at most, not {high}"));
@@ -64,6 +64,13 @@ impl LongRange {
             _ => "",
         };
         let (shape, range) = (self.shape.in_words(), self.shape.range);
+        if let Some(threshold) = self.cyclic_threshold() {
+            return format!(
+                "The {} states form a circle, and a cell counts those of the state after its own in {shape} of range {range}.\n\
+                 With {threshold} or more it takes that state; otherwise it stays as it is.",
+                self.states
+            );
+        }
         let mut lines = vec![format!("A cell counts the live cells in {shape} of range {range}{itself}.")];
         lines.extend(births_and_deaths(in_words(&self.birth), in_words(&self.survival)));
         if self.shape.state_weights.is_empty() {
@@ -81,6 +88,27 @@ impl LongRange {
         let (counts, base) = self.counts_of((state == 1) != is_full, is_full);
         (if is_full { base - sum } else { base + sum }, in_words(counts))
     }
+}
+
+/// Respells Catagolue's `R2B000008S03FF00`, which may start with `G` and its states. Bit 0 of each number is the count
+/// 1, and a last `Z` is survival with 0.
+fn from_bit_masks(text: &str) -> Option<String> {
+    let (states, rest) = text.split_once('R')?;
+    let states: u16 = if states.is_empty() { 2 } else { states.strip_prefix('G')?.parse().ok()? };
+    let (range, rest) = rest.split_once('B')?;
+    let (range, (birth, survival)) = (u64::from(range.parse::<u16>().ok()?), rest.split_once('S')?);
+    let (survival, alone) = survival.strip_suffix('Z').map_or((survival, ""), |rest| (rest, "0,"));
+    let list = |mask: &str| {
+        let digits = hexadecimal(mask).filter(|digits| digits.len() as u64 == range * (range + 1))?;
+        let bits = digits.iter().rev().flat_map(|digit| [1, 2, 4, 8].map(|bit| digit & bit != 0));
+        Some(
+            bits.zip(1..)
+                .filter(|&(is_set, _)| is_set)
+                .map(|(_, count)| format!("{count},"))
+                .collect::<String>(),
+        )
+    };
+    Some(format!("R{range},C{states},S{alone}{},B{}", list(survival)?, list(birth)?))
 }
 
 fn in_words(counts: &CountRanges) -> Option<String> {
@@ -116,6 +144,9 @@ fn spans(counts: &CountRanges, to: &str, and: &str) -> String {
 impl fmt::Display for LongRange {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Self { states, shape: Shape { text: shape, range, .. }, .. } = self;
+        if let Some(threshold) = self.cyclic_threshold() {
+            return write!(f, "R{range}/T{threshold}/C{states}/N{shape}");
+        }
         if let (Some(middle), [(s_low, s_high)], [(b_low, b_high)]) =
             (self.middle, &self.survival[..], &self.birth[..])
         {

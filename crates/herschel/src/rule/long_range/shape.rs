@@ -159,6 +159,19 @@ impl Shape {
     }
 }
 
-fn hexadecimal(text: &str) -> Option<Vec<u8>> {
+/// What follows the N for a square with these weights, row by row, and with those of the states if there are any.
+pub(crate) fn weighted_shape(of_places: &[i32], of_states: &[i32]) -> Result<String, String> {
+    let heaviest = of_places.iter().map(|weight| weight.unsigned_abs()).max().unwrap_or(0);
+    if heaviest > 127 || of_states.iter().any(|weight| !(0..16).contains(weight)) {
+        return Err("a cell's weight must be from -127 to 127, and a state's from 0 to 15".into());
+    }
+    let (width, sign) = if heaviest < 8 { (1, 0x8) } else { (2, 0x80) };
+    let place = |&weight: &i32| format!("{:0width$X}", if weight < 0 { sign - weight } else { weight });
+    let states: String = of_states.iter().map(|weight| format!("{weight:X}")).collect();
+    let comma = if states.is_empty() { "" } else { "," };
+    Ok(format!("W{}{comma}{states}", of_places.iter().map(place).collect::<String>()))
+}
+
+pub(super) fn hexadecimal(text: &str) -> Option<Vec<u8>> {
     text.chars().map(|digit| digit.to_digit(16).map(|value| value as u8)).collect()
 }

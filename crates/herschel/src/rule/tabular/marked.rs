@@ -4,6 +4,7 @@
 
 use super::{AutomatonStates, Diagram, RuleOrigin, StateStyle, Tabular, quiet_states, small};
 use crate::pattern::State;
+use crate::rule::names::before_suffix;
 use crate::rule::{LifeLike, Rule, Table};
 use std::fmt;
 
@@ -53,11 +54,9 @@ impl Marks {
 
     /// What stands before the suffix, and the marks that the suffix names.
     pub fn split(text: &str) -> Option<(&str, Marks)> {
-        [Marks::History, Marks::Super].into_iter().find_map(|marks| {
-            let (text, suffix) = (text.trim(), marks.to_string());
-            let (plain, end) = text.split_at_checked(text.len().checked_sub(suffix.len())?)?;
-            end.eq_ignore_ascii_case(&suffix).then_some((plain, marks))
-        })
+        [Marks::History, Marks::Super]
+            .into_iter()
+            .find_map(|marks| Some((before_suffix(text.trim(), &marks.to_string())?, marks)))
     }
 
     /// The nearest state in a rule with these marks, or with none.
@@ -97,9 +96,7 @@ impl Tabular {
             styles.truncate(usize::from(Marks::WALL) + 1);
             styles[3].colour = Some([0xd8, 0xff, 0xd8]);
         }
-        let around = plain.neighbourhood().mask();
-        let order: Vec<u8> =
-            [4].into_iter().chain((0..9).filter(|place| around >> (8 - place) & 1 == 1)).collect();
+        let order = plain.neighbourhood().order();
         let parities = &[false, true][..1 + usize::from(plain.strobes())];
         let diagrams: Vec<_> =
             parities.iter().map(|&odd| diagram(&plain.table_at(odd), &order, styles.len())).collect();

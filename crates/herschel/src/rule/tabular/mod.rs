@@ -1,7 +1,9 @@
-//! Rules in which every state may act in its own way: rule files, WireWorld, and marked Life.
+//! Rules in which every state may act in its own way: rule files, WireWorld, marked Life and more.
 
 mod diagram;
+mod investigator;
 mod marked;
+mod von_neumann;
 
 pub(crate) use diagram::{AutomatonStates, Diagram, Nodes, TooLarge, Walker};
 pub(crate) use marked::Marks;
@@ -27,6 +29,9 @@ pub(crate) struct Tabular {
 pub(crate) enum RuleOrigin {
     WireWorld,
     Marked(LifeLike, Marks),
+    Investigator(LifeLike),
+    /// Any other that its name or spelling gives in full, with the rule in words.
+    BuiltIn(String),
     /// A file among an installed Golly's own, with its text after the `@RULE` line.
     Golly(String),
     /// Any other file, with the same.
@@ -41,12 +46,17 @@ pub(crate) struct StateStyle {
 }
 
 impl StateStyle {
+    fn new(state: usize, name: String, colour: u32) -> StateStyle {
+        let [_, rgb @ ..] = colour.to_be_bytes();
+        StateStyle { name: Some(name), colour: (state != 0).then_some(rgb) }
+    }
+
     fn list(styles: &[(&str, u32)]) -> Vec<StateStyle> {
-        let style = |(state, &(name, colour)): (usize, &(&str, u32))| {
-            let [_, rgb @ ..] = colour.to_be_bytes();
-            StateStyle { name: Some(name.into()), colour: (state != 0).then_some(rgb) }
-        };
-        styles.iter().enumerate().map(style).collect()
+        styles
+            .iter()
+            .enumerate()
+            .map(|(state, &(name, colour))| Self::new(state, name.into(), colour))
+            .collect()
     }
 }
 
@@ -71,18 +81,16 @@ impl Tabular {
         const HEAD: State = 1;
         const TAIL: State = 2;
         const WIRE: State = 3;
-        let read = |&(centre, heads): &(State, u8), depth, next: &mut AutomatonStates<_>| {
-            let memory =
-                |state| if depth == 0 { (state, 0) } else { (centre, heads + u8::from(state == HEAD)) };
-            Ok((0..=WIRE).map(|state| next.number(memory(state))).collect())
+        let read = |(centre, heads): (State, u8), depth, state| {
+            if depth == 0 { (state, 0) } else { (centre, heads + u8::from(state == HEAD)) }
         };
-        let answer = |&memory: &(State, u8)| match memory {
+        let answer = |memory| match memory {
             (HEAD, _) => TAIL,
             (WIRE, 1 | 2) => HEAD,
             (TAIL | WIRE, _) => WIRE,
             _ => 0,
         };
-        let diagram = small(Diagram::of_machine(4, &[4, 1, 2, 5, 8, 7, 6, 3, 0], (0, 0), read, answer));
+        let diagram = folded(4, &[4, 1, 2, 5, 8, 7, 6, 3, 0], read, answer);
         let styles =
             [("empty", 0), ("electron head", 0x3c9bff), ("electron tail", 0xffffff), ("wire", 0xe08a1e)];
         Self::new("WireWorld", RuleOrigin::WireWorld, diagram, true, StateStyle::list(&styles))
@@ -105,6 +113,8 @@ impl Tabular {
                     .into()
             }
             RuleOrigin::Marked(plain, marks) => format!("{}\n{}", plain.describe(), marks.describe()),
+            RuleOrigin::Investigator(plain) => format!("{}\n{}", plain.describe(), investigator::DESCRIPTION),
+            RuleOrigin::BuiltIn(description) => description.clone(),
             _ => {
                 let (states, neighbours) = (self.diagrams[0].states(), self.diagrams[0].order().len() - 1);
                 format!(
@@ -127,6 +137,20 @@ fn quiet_states(diagrams: &[Diagram]) -> Vec<bool> {
         is_still
     };
     (0..diagrams[0].states() as u32).map(is_quiet).collect()
+}
+
+/// The diagram of a built-in rule. `read` takes what is remembered, the number of cells read so far and the next
+/// cell's state, and gives what is remembered then.
+pub(super) fn folded<M: Copy + Default + Hash + Eq>(
+    states: usize,
+    order: &[u8],
+    read: impl Fn(M, usize, State) -> M,
+    answer: impl Fn(M) -> State,
+) -> Diagram {
+    let read = |&memory: &M, depth, next: &mut AutomatonStates<M>| {
+        Ok((0..states).map(|state| next.number(read(memory, depth, state as State))).collect())
+    };
+    small(Diagram::of_machine(states, order, M::default(), read, |&memory| answer(memory)))
 }
 
 fn small(diagram: Result<Diagram, TooLarge>) -> Diagram {

@@ -92,7 +92,8 @@ fn unknown(name: &str, cause: &str) -> Diagnostic {
 }
 
 impl RuleSources<'_> {
-    /// The user's own file comes before a well-known name, since it says what its author meant by that name.
+    /// The user's own file comes before a well-known name, since it says what its author meant by that name. Any
+    /// file comes before one of LifeViewer's names.
     pub fn rule(&self, text: &str, options: &ReadOptions) -> Result<Rule, Diagnostic> {
         let file = text.trim().strip_suffix(".rule");
         let name = file.unwrap_or(text.trim());
@@ -106,22 +107,34 @@ impl RuleSources<'_> {
                 unknown(text.trim(), "a rule file is given by its name, and a path is refused").at(text)
             );
         }
-        if !is_file_name(name) || built_in.is_ok() && Marks::split(name).is_some() {
-            return built_in.map_err(|error| refusal(error).at(text));
+        let built_in = built_in.map_err(|error| refusal(error).at(text));
+        if !is_file_name(name) {
+            return built_in;
         }
-        let mut folders = self.folders(options);
-        folders.retain(|(_, owner)| built_in.is_err() || file.is_some() || *owner != Owner::Golly);
+        let known = built_in.as_ref().ok().filter(|_| !Rule::is_alias(name));
+        if known.is_some() && Marks::split(name).is_some() {
+            return built_in;
+        }
+        let folders = self.folders(options, known.is_none() || file.is_some());
         let files = RuleFiles { sources: *self, folders, options };
-        match (files.read(name)?, built_in) {
-            (Some(rule), Ok(known)) if rule.acts_as(&known) => Ok(known),
-            (Some(rule), _) => Ok(rule),
-            (None, _) if file.is_some() => Err(files.missing(name).at(text)),
-            (None, _) if is_unknown => files.marked(name)?.ok_or_else(|| files.missing(name).at(text)),
-            (None, built_in) => built_in.map_err(|error| refusal(error).at(text)),
+        let found = match files.read(name)? {
+            None if known.is_none() && file.is_none() => {
+                files.marked(name)?.map_or_else(|| files.old(name), |rule| Ok(Some(rule)))?
+            }
+            found => found,
+        };
+        match found {
+            Some(rule) if known.is_none_or(|known| !rule.acts_as(known)) => Ok(rule),
+            None if is_unknown || file.is_some() => Err(files.missing(name).at(text)),
+            None if !name.contains(',') => built_in.map_err(|error| {
+                error.advise(format!("if it is a name, put {name}.rule beside the pattern"))
+            }),
+            _ => built_in,
         }
     }
 
-    fn folders(&self, options: &ReadOptions) -> Vec<RuleFolder> {
+    /// The user's folders, and perhaps `all` the others.
+    fn folders(&self, options: &ReadOptions, all: bool) -> Vec<RuleFolder> {
         let of_user = os::golly_user_rule_folders().map(|folder| (folder, Owner::User));
         let installed = os::golly_rule_folders().map(|folder| (folder, Owner::Golly));
         let of_golly: Vec<RuleFolder> = of_user.chain(installed).collect();
@@ -131,7 +144,10 @@ impl RuleSources<'_> {
             (folder.clone(), known.map_or(Owner::User, |&(_, owner)| owner))
         });
         let beside = self.folder.map(|folder| (folder.into(), Owner::User));
-        beside.into_iter().chain(given).chain(of_golly.clone()).collect()
+        let folders = beside.into_iter().chain(given).chain(of_golly.clone());
+        // An unpacked zip may have its rule above its folders of patterns.
+        let above = self.folder.filter(|_| all).map(|folder| (folder.join(".."), Owner::User));
+        folders.filter(|&(_, owner)| all || owner == Owner::User).chain(above).collect()
     }
 }
 
@@ -164,25 +180,45 @@ impl RuleFiles<'_> {
         if let Some((_, body)) = embedded::rules(self.sources.embedded).find(|&(own, _)| own == name) {
             return super::read(name, body, Owner::User.origin(body), budget, &|| None).map(Some);
         }
+        let file = format!("{name}.rule");
         let given = self.options.rules.iter().rfind(|rule| rule.to_string() == name);
-        if given.is_some() && self.zipped(name).is_none() {
+        if given.is_some() && self.zipped(&file).is_none() {
             return Ok(given.cloned());
         }
-        let shared = || Some(self.find(&format!("{}-shared", name.rsplit_once('-')?.0)).ok()??.text);
-        self.find(name)?.map(|file| file.read(name, self.options.memory, &shared)).transpose()
+        let shared = || Some(self.find(&format!("{}-shared.rule", name.rsplit_once('-')?.0)).ok()??.text);
+        self.find(&file)?.map(|file| file.read(name, self.options.memory, &shared)).transpose()
     }
 
-    fn zipped(&self, name: &str) -> Option<&(String, String)> {
-        let file = format!("{name}.rule");
-        self.sources.zipped.iter().find(|(path, _)| path.rsplit('/').next() == Some(&file))
+    /// The rule in the files of Golly 2, which had one for each section.
+    fn old(&self, name: &str) -> Result<Option<Rule>, Diagnostic> {
+        for (ending, heading) in [("table", "\n@TABLE\n"), ("tree", "\n@TREE\n")] {
+            let Some(RuleFile { path, text, owner }) = self.find(&format!("{name}.{ending}"))? else {
+                continue;
+            };
+            let colours = self.find(&format!("{name}.colors"))?.map(|file| file.text).unwrap_or_default();
+            let colours = colours.replace("color", "").replace("gradient", "").replace('=', " ");
+            let body = format!("{heading}{text}\n@COLORS\n{colours}");
+            let rule = super::read(
+                name,
+                &body,
+                owner.origin(&body),
+                MemoryBudget::new(self.options.memory),
+                &|| None,
+            );
+            return rule.map(Some).map_err(|error| error.located_in(&body[heading.len()..]).in_file(&path));
+        }
+        Ok(None)
     }
 
-    fn find(&self, name: &str) -> Result<Option<RuleFile>, Diagnostic> {
-        if let Some((path, text)) = self.zipped(name) {
+    fn zipped(&self, file: &str) -> Option<&(String, String)> {
+        self.sources.zipped.iter().find(|(path, _)| path.rsplit('/').next() == Some(file))
+    }
+
+    fn find(&self, file: &str) -> Result<Option<RuleFile>, Diagnostic> {
+        if let Some((path, text)) = self.zipped(file) {
             return Ok(Some(RuleFile { path: path.clone(), text: text.clone(), owner: Owner::User }));
         }
-        let file = format!("{name}.rule");
-        let mut paths = self.folders.iter().map(|(folder, owner)| (folder.join(&file), *owner));
+        let mut paths = self.folders.iter().map(|(folder, owner)| (folder.join(file), *owner));
         let Some((path, owner)) = paths.find(|(path, _)| os::kind_of(path) == Some(PathKind::File)) else {
             return Ok(None);
         };

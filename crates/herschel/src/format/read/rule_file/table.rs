@@ -114,7 +114,8 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 impl<'a> TableParser<'a> {
     /// The states that a variable or a number stands for.
     fn values(&self, word: &str) -> Result<Vec<State>, Diagnostic> {
-        let fault = match (self.variables.get(word), word.parse::<usize>()) {
+        // Golly lets a wrong bracket close a list, as in `{8]`.
+        let fault = match (self.variables.get(word), word.trim_end_matches([']', ')']).parse::<usize>()) {
             (Some(values), _) => return Ok(values.clone()),
             (_, Ok(state)) if state < self.states => return Ok(vec![state as State]),
             (_, Ok(state)) => format!("there is no state {state}: the last is {}", self.states - 1),
