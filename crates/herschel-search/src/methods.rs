@@ -11,8 +11,7 @@ pub(crate) fn planner(problem: Problem, resources: Resources) -> Result<Box<dyn 
         // crate::planner::start::<crate::each::Each<crate::backtrack::Backtrack>>(problems, resources),
         Problem::Box(problems) => unimplemented!(),
 
-        // crate::planner::start::<crate::rows::Rows>(problem, resources),
-        Problem::Rows(problem) => unimplemented!(),
+        Problem::Rows(problem) => crate::planner::start::<crate::rows::Rows>(problem, resources),
 
         // crate::planner::start::<crate::parent::Parent>(problem, resources),
         Problem::Parent(problem) => unimplemented!(),
