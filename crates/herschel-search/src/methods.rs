@@ -8,8 +8,9 @@ use crate::problem::Problem;
 #[allow(unused_variables)]
 pub(crate) fn planner(problem: Problem, resources: Resources) -> Result<Box<dyn Planner>, SearchError> {
     match problem {
-        // crate::planner::start::<crate::each::Each<crate::backtrack::Backtrack>>(problems, resources),
-        Problem::Box(problems) => unimplemented!(),
+        Problem::Box(problems) => {
+            crate::planner::start::<crate::each::Each<crate::backtrack::Backtrack>>(problems, resources)
+        }
 
         Problem::Rows(problem) => crate::planner::start::<crate::rows::Rows>(problem, resources),
 
