@@ -1,4 +1,5 @@
-//! Ordinary, messy and broken files. `files/expected.tsv` says what each holds, as Golly and lifelib read it.
+//! Ordinary, messy and broken files. `files/expected.tsv` says what each holds: as Golly and lifelib read it, where
+//! they can.
 
 use herschel::{Document, Pattern, ReadOptions, Rulestring};
 use std::collections::HashMap;

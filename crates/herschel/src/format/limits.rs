@@ -17,6 +17,10 @@ pub(super) const MAX_SQUARES: u64 = 1 << 24;
 /// The cells that a script may paste. Each paste also counts its text.
 pub(super) const MAX_PASTED: u64 = 8_000_000;
 
+/// The cells and includes that Xlife's blocks may expand to, and the cells that its delays may run, over all generations.
+pub(super) const MAX_INCLUDED: u64 = 2_000_000;
+pub(super) const MAX_DELAYED: u64 = 8_000_000;
+
 /// The ways in which a file may spell its rule. Each is sought among rule files, and may have a table to compile.
 pub(super) const MAX_SPELLINGS: usize = 8;
 

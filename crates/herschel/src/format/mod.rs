@@ -47,12 +47,14 @@ pub enum Format {
     Macrocell,
     /// Rows of `.` and `O` under `!` comments, and dblife: `.cells`.
     Plaintext,
-    /// Rows as people type them, or as Python and NumPy print them. It is only read.
+    /// Rows or places as people type them, or as spreadsheets and programs write them. It is only read.
     TypedGrid,
     /// Life 1.05: blocks of rows, each with its place. It is only read.
     Life105,
     /// Life 1.06, a cell's place on each line: `.lif`.
     Life106,
+    /// Xlife's sections, blocks and includes: `.life`. It is only read.
+    Xlife,
     /// Mirek's Cellebration: `.mcl`. It is only read.
     MCell,
     /// An object's code in Catagolue, such as `xq4_153`. It is only read.
@@ -94,6 +96,7 @@ impl fmt::Display for Format {
             Format::TypedGrid => "typed grid",
             Format::Life105 => "Life 1.05",
             Format::Life106 => "Life 1.06",
+            Format::Xlife => "Xlife",
             Format::MCell => "MCell",
             Format::Apgcode => "apgcode",
             Format::Image => "picture",

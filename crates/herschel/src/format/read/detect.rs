@@ -1,8 +1,8 @@
 //! Tells a format by content.
 
 use super::text::{self, after_word, filled_lines, is_comment, pair, strip_prefix};
-use super::{digits, life, list, notes, plaintext, rle};
-use crate::format::{Cause, Diagnostic, Format};
+use super::{grid, life, rle, unknown, xlife};
+use crate::format::{Diagnostic, Format};
 
 pub(super) struct Detected<'a> {
     pub format: Format,
@@ -16,36 +16,51 @@ pub(super) struct Detected<'a> {
 }
 
 pub(super) fn detect(text: &str) -> Result<Detected<'_>, Diagnostic> {
-    let refuse = |message| Diagnostic::new(Cause::NotAPattern, message);
-    let opening = filled_lines(text).next().ok_or_else(|| refuse("it is empty"))?;
-    if ["<!doctype", "<html", "<?xml"].iter().any(|tag| strip_prefix(opening, tag).is_some()) {
-        let advice = "if a download failed, fetch the pattern file itself again";
-        return Err(refuse("this is a web page, not a pattern").at(opening).advise(advice));
-    }
+    let opening = filled_lines(text).next().ok_or_else(|| unknown::refuse("it is empty"))?;
+    unknown::refuse_foreign(opening)?;
 
-    let mut first = None;
+    let (mut first, mut are_titles) = (None, true);
     for line in filled_lines(text) {
         let is_data = !is_comment(line);
-        if let Some(format) =
-            header_format(line).or((is_data && first.is_none() && rle::is_bare(line)).then_some(Format::Rle))
-        {
+        let is_bare = is_data && are_titles && rle::is_bare(line) && (first.is_none() || rle::is_runs(line));
+        // Xlife's section of runs is RLE, if it is the only one.
+        let has_others =
+            || first.is_some() || filled_lines(text::split_at(text, line).1).skip(1).any(xlife::is_tag);
+        if xlife::is_structure(line) || line.starts_with("#M ") && rle::is_header(line) && has_others() {
+            return Ok(Detected::new(Format::Xlife, "", None, text));
+        } else if let Some(format) = header_format(line).or(is_bare.then_some(Format::Rle)) {
             let (preface, body) = text::split_at(text, line);
             return Ok(Detected::new(format, preface, first, body));
         }
         first = first.or(is_data.then_some(line));
+        // A mistyped header is no title, since it may give the rule.
+        let is_title = || grid::is_title(line) && !line.contains(['$', '=', '/']) && !rle::is_runs(line);
+        are_titles = are_titles && (!is_data || is_title());
     }
 
     if first == Some("x") && is_comment(opening) && text.trim_end_matches(' ').ends_with("\nx") {
         return Err(text::cut_short(text, "it ends where an RLE header starts"));
     }
-    let format = headerless_format(text, opening, first).ok_or_else(|| unknown(text, first))?;
-    Ok(Detected::new(format, "", None, text))
+    if let Some(format) = headerless_format(text, first) {
+        return Ok(Detected::new(format, "", None, text));
+    }
+    let Some(body) = grid::find(text) else {
+        // Plaintext's reader finds the slip in its first row.
+        let plaintext = opening.starts_with('!').then(|| Detected::new(Format::Plaintext, "", None, text));
+        return plaintext.ok_or_else(|| unknown::cause(text, first));
+    };
+    let preface = text::split_at(text, body).0;
+    let mut titles = filled_lines(preface).filter(|line| !is_comment(line) && !line.starts_with("//"));
+    let prose = titles
+        .next()
+        .filter(|line| !line.starts_with("/*") && (titles.next().is_some() || !grid::is_header(line)));
+    Ok(Detected::new(Format::TypedGrid, preface, prose, body))
 }
 
 impl<'a> Detected<'a> {
     fn new(format: Format, preface: &'a str, prose: Option<&'a str>, body: &'a str) -> Self {
         let second = match format {
-            Format::Rle => None,
+            Format::Rle | Format::Xlife => None,
             Format::Plaintext | Format::TypedGrid => {
                 let mut below_a_row = filled_lines(body).skip_while(|line| is_comment(line));
                 let has_name = filled_lines(body).take_while(|line| is_comment(line)).any(is_name);
@@ -56,10 +71,21 @@ impl<'a> Detected<'a> {
                 .find(|line| header_format(line).is_some()),
         };
         let body = second.map_or(body, |line| text::split_at(body, line).0);
-        // Coordinate pairs may follow any version's header. After a `#P`, digits could also be rows.
+        // Places may follow any version's header. After a `#P`, zeros and ones could also be rows.
         let first = || filled_lines(body).find(|line| !is_comment(line) || after_word(line, "#P").is_some());
-        let has_places = format == Format::Life105 && first().is_some_and(is_place);
-        Self { format: if has_places { Format::Life106 } else { format }, preface, prose, body, second }
+        let mut places = filled_lines(body).filter(|line| !is_comment(line)).map_while(pair::<i64>);
+        let has_places = format == Format::Life105
+            && (first().is_some_and(is_place) || places.any(|(x, y)| (x | y) & !1 != 0));
+        let is_xlife = matches!(format, Format::Life105 | Format::Life106)
+            && filled_lines(body).any(xlife::is_structure);
+        let format = if is_xlife {
+            Format::Xlife
+        } else if has_places {
+            Format::Life106
+        } else {
+            format
+        };
+        Self { format, preface, prose, body, second }
     }
 }
 
@@ -69,11 +95,6 @@ fn is_name(line: &str) -> bool {
 
 fn is_place(line: &str) -> bool {
     pair::<i64>(line).is_some()
-}
-
-/// The first line that is no comment and holds something.
-pub(super) fn first_row(text: &str) -> &str {
-    filled_lines(text).find(|line| !is_comment(line) && !digits::is_empty_row(line)).unwrap_or_default()
 }
 
 /// The format that this line is the header of.
@@ -86,80 +107,29 @@ pub(super) fn header_format(line: &str) -> Option<Format> {
     macrocell.or_else(mcell).or_else(|| rle::is_header(line).then_some(Format::Rle))
 }
 
-/// Why a text is in no format. `first` is its first line that is no comment.
-fn unknown(text: &str, first: Option<&str>) -> Diagnostic {
-    let refuse = |message| Diagnostic::new(Cause::NotAPattern, message);
-    if let Err(directive) = filled_lines(text).try_for_each(|line| notes::refuse_xlife_directive(line, false))
-    {
-        return directive;
-    }
-    let Some(line) = first else {
-        return refuse("it holds only comments").advise("it may have been cut short");
-    };
-    let data = || filled_lines(text).filter(|line| !is_comment(line));
-    let (error, advice) = if data().all(is_place) {
-        (refuse("these pairs of numbers have no header"), "if they are places, put #Life 1.06 above them")
-    } else if filled_lines(text)
-        .skip(1)
-        .any(|row| row.len() > 1 && (digits::is_row(row) || row.contains('.') && plaintext::is_row(row)))
-    {
-        (
-            refuse("this line is neither a row of cells nor a comment"),
-            "above rows, start a title with !, and likewise a size",
-        )
-    } else if data().nth(1).is_some() && has_two_marks(data()) {
-        (refuse("these rows are drawn with unknown marks"), "write . for a dead cell and O for a live one")
-    } else if rle::is_runs(line) {
-        (refuse("this is not a pattern in any known format"), "if it is RLE, end it with !")
-    } else {
-        let formats =
-            "expected RLE, macrocell, rows of . and O or of 0 and 1, Life 1.05 or 1.06, MCell or an apgcode";
-        (refuse("this is not a pattern in any known format"), formats)
-    };
-    error.at(line).advise(advice)
-}
-
-fn has_two_marks<'a>(rows: impl Iterator<Item = &'a str>) -> bool {
-    let mut marks = std::collections::HashSet::new();
-    rows.flat_map(str::chars).filter(|&c| !digits::is_separator(c)).all(|c| {
-        marks.insert(c);
-        marks.len() <= 2
-    })
-}
-
-/// The format of a text with no header. `first` is its first line that is no comment.
-fn headerless_format(text: &str, opening: &str, first: Option<&str>) -> Option<Format> {
+/// The format of a text with no header, unless it is a typed grid. `first` is its first line that is no comment.
+fn headerless_format(text: &str, first: Option<&str>) -> Option<Format> {
+    let heading = || filled_lines(text).take_while(|line| is_comment(line));
+    let is_plaintext = heading().any(|line| line.starts_with('!'));
+    let first = first?;
     let has_block = || filled_lines(text).any(|line| after_word(line, "#P").is_some());
     let ends_a_row = |line: &str| !is_comment(line) && line.contains(['$', '!']);
-    let is_rle =
-        |first| filled_lines(text).any(|line| ends_a_row(line) || line == "!" && !plaintext::is_row(first));
-    let Some(first) = first else {
-        // Rows of `#` look like comments.
-        let mut rows = filled_lines(text).filter(|line| plaintext::is_row(line));
-        let only_rows = rows.clone().count() == filled_lines(text).count();
-        let is_grid = only_rows || rows.any(|row| row.contains('.'));
-        return if opening.starts_with('!') {
-            Some(Format::Plaintext)
-        } else {
-            is_grid.then_some(Format::TypedGrid)
-        };
-    };
-    let mut heading = filled_lines(text).take_while(|line| is_comment(line));
-    if is_place(first) && heading.any(life::announces_places) {
+    let is_rle = || filled_lines(text).any(|line| ends_a_row(line) || line == "!" && !grid::is_dotted(first));
+    if is_place(first) && heading().any(life::announces_places) {
         Some(Format::Life106)
-    } else if is_place(first) && has_block() {
+    } else if filled_lines(text).any(xlife::announces_places)
+        && (is_place(first) || has_block() && filled_lines(text).any(is_place))
+    {
+        Some(Format::Xlife)
+    } else if has_block() && is_place(first) {
         Some(Format::Life105)
     } else if super::apgcode::is_code(first) {
         Some(Format::Apgcode)
-    } else if list::opens(first_row(text)) || digits::is_row(first_row(text)) {
-        Some(Format::TypedGrid)
-    } else if opening.starts_with('!') {
+    } else if is_plaintext && grid::is_plaintext_row(first) || grid::cursor(first).is_some() {
         Some(if has_block() { Format::Life105 } else { Format::Plaintext })
-    } else if rle::is_runs(first) && is_rle(first) {
+    } else if !is_plaintext && rle::is_runs(first) && is_rle() {
         Some(Format::Rle)
-    } else if plaintext::is_row(first) {
-        Some(if has_block() { Format::Life105 } else { Format::TypedGrid })
     } else {
-        None
+        (grid::is_dotted(first) && has_block()).then_some(Format::Life105)
     }
 }

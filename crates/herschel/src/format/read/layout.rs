@@ -1,7 +1,7 @@
 //! What the layout of typed rows says: their indentation, their widths and the empty lines among them.
 
-use super::digits::is_empty_row;
 use super::draft::DraftDocument;
+use super::grid::is_empty_row;
 use super::text::{self, lines};
 use crate::format::Diagnostic;
 
@@ -28,7 +28,7 @@ pub(super) fn empty_line_as_row(place: &str, dead: char) -> Diagnostic {
 }
 
 /// The first empty line, if the text is double-spaced. A text of only two lines must end with an empty line too.
-fn doubled_line_end(text: &str) -> Option<&str> {
+pub(super) fn doubled_line_end(text: &str) -> Option<&str> {
     // Tabs alone are a spreadsheet's row.
     let is_empty = |line: &str| line.trim().is_empty() && !line.contains('\t');
     let (mut filled, mut gap, mut first) = (0, 0, None);
@@ -103,10 +103,6 @@ impl<'a> Widths<'a> {
             self.odd = Some((row, self.rows, width));
         }
         self.rows += 1;
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.rows == 0
     }
 
     pub fn are_even(&self) -> bool {

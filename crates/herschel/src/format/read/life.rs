@@ -1,11 +1,10 @@
-//! Life 1.05, with blocks of rows, and Life 1.06, with a cell on each line. Xlife's files are much like them.
+//! Life 1.05, with blocks of rows, and Life 1.06, with a cell on each line.
 
-use super::digits::starts_with_error_value;
 use super::draft::{DraftDocument, Placement};
 use super::layout::{blanks_as_cells, empty_line_as_row, indent, is_double_spaced};
 use super::rasteriser::Rasteriser;
 use super::text::{self, after_word, filled_lines, is_comment, lines, pair};
-use super::{notes, plaintext};
+use super::{grid, notes};
 use crate::format::Diagnostic;
 use crate::geometry::Point;
 
@@ -14,15 +13,24 @@ pub(super) fn version(line: &str) -> Option<&str> {
     after_word(line, "#Life").filter(|version| version.starts_with(|c: char| c.is_ascii_digit()))
 }
 
-/// Whether a comment says that the pairs below it are coordinates, as `# Life 1.06` and Xlife's `#A` do.
+/// Whether a comment says that the pairs below it are coordinates, as `# Life 1.06` does.
 pub(super) fn announces_places(line: &str) -> bool {
     let version = after_word(line.trim_start_matches(['#', '!', ' ']), "Life").unwrap_or_default();
-    let is_header = line == "#Life" || version.trim_start_matches([':', 'v', ' ']).parse::<f32>().is_ok();
-    is_header || ["#A", "#R", "#D"].contains(&line) || line.starts_with("#R") && notes::corner(line).is_some()
+    line == "#Life" || version.trim_start_matches([':', 'v', ' ']).parse::<f32>().is_ok()
 }
 
 pub(super) fn read_105<'a>(text: &'a str, draft: &mut DraftDocument<'a>) -> Result<(), Diagnostic> {
     let mut rasteriser = Rasteriser::new(&draft.budget);
+    draw_rows(text, &mut rasteriser, draft)?;
+    finish(rasteriser, draft)
+}
+
+/// Draws blocks of rows, each where its `#P` says.
+pub(super) fn draw_rows<'a>(
+    text: &'a str,
+    rasteriser: &mut Rasteriser,
+    draft: &mut DraftDocument<'a>,
+) -> Result<(), Diagnostic> {
     let (mut left, mut first_indent, mut awaits_rows) = (0, None, true);
     let (is_double_spaced, mut gap) = (is_double_spaced(text, true, '.', draft)?, None);
     for whole in lines(text) {
@@ -37,7 +45,7 @@ pub(super) fn read_105<'a>(text: &'a str, draft: &mut DraftDocument<'a>) -> Resu
             }
             (left, awaits_rows, gap) = (x, true, None);
             rasteriser.move_to(x, y)?;
-        } else if is_comment(line) && !(line.starts_with('#') && plaintext::resembles_row(line)) {
+        } else if is_comment(line) && !(line.starts_with('#') && grid::resembles_row(line)) {
             note(line, draft)?;
         } else if let Some(gap) = gap {
             return Err(empty_line_as_row(gap, '.'));
@@ -58,32 +66,46 @@ pub(super) fn read_105<'a>(text: &'a str, draft: &mut DraftDocument<'a>) -> Resu
     if awaits_rows {
         return Err(text::cut_short(text, "it ends where rows of cells should follow"));
     }
-    finish(rasteriser, draft)
+    Ok(())
 }
 
-pub(super) fn read_106<'a>(text: &'a str, draft: &mut DraftDocument<'a>) -> Result<(), Diagnostic> {
-    let mut rasteriser = Rasteriser::new(&draft.budget);
-    let is_xlife = filled_lines(text).next().and_then(version).is_none();
+/// What places are counted from.
+#[derive(Clone, Copy)]
+pub(super) enum Origin {
+    At(i128, i128),
+    LastPlace,
+}
+
+/// Draws a cell for each line.
+pub(super) fn draw_places<'a>(
+    text: &'a str,
+    origin: Origin,
+    rasteriser: &mut Rasteriser,
+    draft: &mut DraftDocument<'a>,
+) -> Result<(), Diagnostic> {
+    let mut last = (0, 0);
     for line in filled_lines(text) {
         let corner = notes::corner(line);
         if corner.as_ref().is_some_and(|corner| *corner != Point::default()) {
             return Err(Diagnostic::malformed(line, "these places are absolute, and take no offset"));
-        } else if line == "#D" && is_xlife {
-            let error = Diagnostic::malformed(
-                line,
-                "Xlife's #D counts each place from the last, which is not supported",
-            );
-            return Err(error.advise("if these places are absolute, start the file with #Life 1.06"));
         } else if notes::extension(line).is_some() {
             draft.heading(line)?;
-        } else if !is_comment(line) || starts_with_error_value(line) {
-            let (x, y) = place(line)?;
-            rasteriser.move_to(x, y)?;
+        } else if !is_comment(line) || grid::starts_with_error_value(line) {
+            let ((x, y), (left, top)) =
+                (place(line)?, if let Origin::At(x, y) = origin { (x, y) } else { last });
+            last = (left + x, top + y);
+            rasteriser.move_to(last.0, last.1)?;
             rasteriser.run(1, 1)?;
         } else if corner.is_none() && line != "#A" && line != "#R" {
             note(line, draft)?;
         }
     }
+    Ok(())
+}
+
+pub(super) fn read_106<'a>(text: &'a str, draft: &mut DraftDocument<'a>) -> Result<(), Diagnostic> {
+    let mut rasteriser = Rasteriser::new(&draft.budget);
+    draw_places(text, Origin::At(0, 0), &mut rasteriser, draft)?;
     draft.position = Placement::Absolute;
     finish(rasteriser, draft)?;
     // An empty pattern is saved as whole lines of header, with no notes.
@@ -108,8 +130,10 @@ fn note<'a>(line: &'a str, draft: &mut DraftDocument<'a>) -> Result<(), Diagnost
     if version(line).is_some() { Ok(()) } else { draft.note(line) }
 }
 
-fn place(text: &str) -> Result<(i128, i128), Diagnostic> {
-    let refuse =
-        || Diagnostic::malformed(text, "expected a place: two whole numbers, x and y, within 64 bits");
-    pair::<i64>(text).map(|(x, y)| (x.into(), y.into())).ok_or_else(refuse)
+pub(super) fn place(text: &str) -> Result<(i128, i128), Diagnostic> {
+    pair::<i64>(text).map(|(x, y)| (x.into(), y.into())).ok_or_else(|| expected_a_place(text))
+}
+
+pub(super) fn expected_a_place(text: &str) -> Diagnostic {
+    Diagnostic::malformed(text, "expected a place: two whole numbers, x and y, within 64 bits")
 }

@@ -4,18 +4,17 @@ mod add;
 mod apgcode;
 mod declared;
 mod detect;
-mod digits;
 mod draft;
+mod excerpt;
+mod grid;
 mod image;
 mod layout;
 mod life;
-mod list;
 mod macrocell;
 mod mcell;
 mod notes;
 mod pastes;
 mod place;
-mod plaintext;
 mod rasteriser;
 mod rle;
 mod rule_file;
@@ -23,8 +22,10 @@ mod runs;
 mod script;
 mod squares;
 mod text;
+mod unknown;
 mod unpack;
 mod weights;
+mod xlife;
 
 use super::DEFAULT_MEMORY;
 use super::limits::MemoryBudget;
@@ -196,23 +197,23 @@ fn draw<'a>(text: &'a str, draft: &mut DraftDocument<'a>) -> Result<Format, Diag
     if let Some(prose) = found.prose {
         draft.warn(Diagnostic::doubtful(prose, "text before the pattern is taken as a comment"));
     }
-    let reader = match found.format {
-        Format::Rle => rle::read,
-        Format::Macrocell => macrocell::read,
-        Format::TypedGrid if list::opens(detect::first_row(found.body)) => list::read,
-        Format::TypedGrid if digits::is_row(detect::first_row(found.body)) => digits::read,
-        Format::Plaintext | Format::TypedGrid => plaintext::read,
-        Format::Life105 => life::read_105,
-        Format::Life106 => life::read_106,
-        Format::MCell => mcell::read,
-        Format::Apgcode => apgcode::read,
-        Format::Image => unreachable!("no text is taken for a picture"),
-    };
     for line in text::filled_lines(found.preface) {
-        if found.format == Format::Rle { draft.heading(line) } else { draft.note(line) }?;
-        draft.is_partial |= !text::is_comment(line) && line.contains('.') && plaintext::is_row(line);
+        let has_position = matches!(found.format, Format::Rle | Format::TypedGrid);
+        if has_position { draft.heading(line) } else { draft.note(line) }?;
+        draft.is_partial |= !text::is_comment(line) && line.contains('.') && grid::is_dotted(line);
     }
-    reader(found.body, draft)?;
+    match found.format {
+        Format::Rle => rle::read(found.body, draft),
+        Format::Macrocell => macrocell::read(found.body, draft),
+        Format::Plaintext => grid::read_plaintext(found.body, draft),
+        Format::TypedGrid => grid::read(found.preface, found.body, draft),
+        Format::Life105 => life::read_105(found.body, draft),
+        Format::Life106 => life::read_106(found.body, draft),
+        Format::Xlife => xlife::read(found.body, draft),
+        Format::MCell => mcell::read(found.body, draft),
+        Format::Apgcode => apgcode::read(found.body, draft),
+        Format::Image => unreachable!("no text is taken for a picture"),
+    }?;
     if let Some(line) = found.second {
         draft.second_pattern(line);
     }

@@ -100,7 +100,8 @@ impl<'a> DraftDocument<'a> {
         Ok(())
     }
 
-    fn kept(&mut self, text: &str) -> Result<String, Diagnostic> {
+    /// A name or a comment as it is kept: printable, and paid for.
+    pub fn kept(&mut self, text: &str) -> Result<String, Diagnostic> {
         // An escape is up to six bytes for one, and the list of comments grows by doubling.
         self.budget.check(text.len().saturating_mul(6))?;
         let text = printable(text);
@@ -135,11 +136,21 @@ fn labelled_rule(text: &str) -> Option<&str> {
     Some(rest.trim_start_matches([':', '=']).trim_start())
 }
 
-/// Refuses the lines by which Xlife adds cells, hides them or changes their rule. Each is a capital, a name and
-/// perhaps numbers, which tells it from a sentence that starts with that capital. The name may follow with no blank,
-/// as in `#Iglider 10 10`. With no place after it, that passes for a word except in `is_xlife_format`.
-pub(super) fn refuse_xlife_directive(line: &str, is_xlife_format: bool) -> Result<(), Diagnostic> {
-    let Some((tag, rest)) = line.split_at_checked(2) else { return Ok(()) };
+/// A line by which Xlife adds cells, hides them or changes their rule.
+#[derive(Clone, Copy)]
+pub(super) enum Directive {
+    Include,
+    Block,
+    End,
+    Rule,
+    Grid,
+}
+
+/// Each is a capital, a name and perhaps numbers, which tells it from a sentence that starts with that capital. The name
+/// may follow with no blank, as in `#Iglider 10 10`. With no place after it, that passes for a word except in
+/// `is_xlife_format`.
+pub(super) fn xlife_directive(line: &str, is_xlife_format: bool) -> Option<Directive> {
+    let (tag, rest) = line.split_at_checked(2).filter(|_| line.starts_with('#'))?;
     let mut words = rest.split_whitespace();
     let name = words.next();
     let is_number = |word: &str| word.parse::<i64>().is_ok();
@@ -153,15 +164,27 @@ pub(super) fn refuse_xlife_directive(line: &str, is_xlife_format: bool) -> Resul
                 && words.all(is_number)
         }
     });
-    let (cause, effect) = match tag {
-        "#I" if has_name => (Cause::Malformed, "includes another pattern"),
-        "#B" if has_name => (Cause::Malformed, "starts a named block"),
-        "#E" if name.is_none() => (Cause::Malformed, "ends a named block"),
-        "#U" if has_name => (Cause::Rule, "loads a rule"),
-        "#T" if has_name => (Cause::Rule, "sets the grid"),
-        _ => return Ok(()),
+    match tag {
+        "#I" if has_name => Some(Directive::Include),
+        "#B" if has_name => Some(Directive::Block),
+        "#E" if name.is_none() => Some(Directive::End),
+        "#U" if has_name => Some(Directive::Rule),
+        "#T" if has_name => Some(Directive::Grid),
+        _ => None,
+    }
+}
+
+/// Refuses such a line where a comment is expected.
+pub(super) fn refuse_xlife_directive(line: &str, is_xlife_format: bool) -> Result<(), Diagnostic> {
+    let (cause, effect) = match xlife_directive(line, is_xlife_format) {
+        None => return Ok(()),
+        Some(Directive::Include) => (Cause::Malformed, "#I includes another pattern"),
+        Some(Directive::Block) => (Cause::Malformed, "#B starts a named block"),
+        Some(Directive::End) => (Cause::Malformed, "#E ends a named block"),
+        Some(Directive::Rule) => (Cause::Rule, "#U loads a rule"),
+        Some(Directive::Grid) => (Cause::Rule, "#T sets the grid"),
     };
-    let error = Diagnostic::new(cause, format!("Xlife's {tag} {effect}, which is not supported")).at(line);
+    let error = Diagnostic::new(cause, format!("Xlife's {effect}, which is not supported here")).at(line);
     Err(error.advise("save the pattern as RLE; if this line is a comment, start it with #C"))
 }
 

@@ -4,14 +4,15 @@ use super::draft::{DraftDocument, Placement};
 use super::rasteriser::Rasteriser;
 use super::runs::{Dialect, Runs};
 use super::text::{self, filled_lines, key_and_rest, split_value, split_while};
-use super::{detect, list, notes};
+use super::{detect, grid, notes};
 use crate::format::Diagnostic;
 use crate::geometry::Rect;
 use crate::num::Coord;
 
 /// Whether the line starts with `x =`, and is not a Python assignment.
 pub(super) fn is_header(line: &str) -> bool {
-    key_and_rest(fields(line)).is_some_and(|(key, _)| key.eq_ignore_ascii_case("x") && !list::opens(line))
+    key_and_rest(fields(line))
+        .is_some_and(|(key, _)| key.eq_ignore_ascii_case("x") && !grid::opens_literal(line))
 }
 
 /// Xlife puts `#M` before a header.
@@ -90,6 +91,31 @@ pub(super) fn read<'a>(text: &'a str, draft: &mut DraftDocument<'a>) -> Result<(
     draft.take_cells(runs.rasteriser)
 }
 
+/// Draws Xlife's `#M` section at the origin. The `tag` is its first line, which may hold a header.
+pub(super) fn draw_section<'a>(
+    tag: &'a str,
+    body: &'a str,
+    rasteriser: &mut Rasteriser,
+    draft: &mut DraftDocument<'a>,
+) -> Result<(), Diagnostic> {
+    if tag != "#M" {
+        header(tag, draft)?;
+    }
+    let mut runs = Runs::new(std::mem::replace(rasteriser, Rasteriser::new(&draft.budget)), Dialect::Rle, 2);
+    runs.rasteriser.move_to(0, 0)?;
+    let mut has_ended = false;
+    for line in filled_lines(body) {
+        if has_ended || line.starts_with('#') {
+            draft.comment(line)?
+        } else {
+            has_ended = runs.draw(line)?.is_some()
+        }
+    }
+    runs.end()?;
+    *rasteriser = runs.rasteriser;
+    if has_ended { Ok(()) } else { Err(text::cut_short(body, "an #M section has no closing !")) }
+}
+
 /// Checks a count just before the `!`. It has lost its letter, unless the header leaves no room for its cells,
 /// or it stands alone above the last row, where it counts empty rows.
 fn check_last_count(
@@ -147,8 +173,12 @@ fn header<'a>(line: &'a str, draft: &mut DraftDocument<'a>) -> Result<Option<(Co
         let (key, after) = key_and_rest(rest).ok_or_else(|| refuse(rest, "expected x, y or rule, and ="))?;
         let value;
         if key.eq_ignore_ascii_case("x") || key.eq_ignore_ascii_case("y") {
-            (value, rest) = split_while(after, |c| c.is_ascii_digit());
-            let length = value.parse().map_err(|_| refuse(value, "expected a number of cells"))?;
+            (value, rest) = split_while(after.strip_prefix('-').unwrap_or(after), |c| c.is_ascii_digit());
+            let mut length = value.parse().map_err(|_| refuse(value, "expected a number of cells"))?;
+            if after.starts_with('-') {
+                draft.warn(Diagnostic::doubtful(after, "a negative size is ignored"));
+                length = Coord::default();
+            }
             *(if key.eq_ignore_ascii_case("x") { &mut width } else { &mut height }) = Some(length);
         } else {
             (value, rest) = split_value(after, ',');

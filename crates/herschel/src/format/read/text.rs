@@ -1,11 +1,12 @@
 //! Text as people and their editors save it.
 
+use super::excerpt;
 use crate::format::Diagnostic;
 use crate::format::limits::MemoryBudget;
 use crate::os;
 use std::ops::Range;
 
-/// The text in these bytes, without a byte-order mark or a forum's `[code]` tags.
+/// The text in these bytes, without a byte-order mark, a forum's `[code]` tags, an e-mail's quote marks or fences.
 pub(super) fn decode(bytes: Vec<u8>, budget: &mut MemoryBudget) -> Result<String, Diagnostic> {
     let size = bytes.len();
     // An odd last byte is a line end or Ctrl-Z that some tool appended.
@@ -27,7 +28,7 @@ pub(super) fn decode(bytes: Vec<u8>, budget: &mut MemoryBudget) -> Result<String
             text.replace_range(closing, "");
         }
     }
-    Ok(text)
+    excerpt::unwrapped(text, budget)
 }
 
 /// Reads what is not UTF-8 as Windows-1252, which includes Latin-1. Hand-edited files mix the two.

@@ -34,6 +34,7 @@ fn glider_files() -> Vec<Vec<u8>> {
         file(picture.to_rgb8(), ImageFormat::Jpeg),
         file(picture.to_rgba8(), ImageFormat::Gif),
         b"P1\n# a glider\n3 3\n010\n001\n111".into(),
+        b"P1\r# a glider\r3 3\r010\r001\r111".into(),
         b"P4 3 3 \x40\x20\xe0".into(),
     ]
 }

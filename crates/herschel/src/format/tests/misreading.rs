@@ -8,7 +8,7 @@ fn xlife_directives_are_no_comments() {
     assert_refused(&[
         ("#P\n**\n#I glider 5 0 1 -1 30", "f:3:1: Xlife's #I includes"),
         ("#I ships.life:lwss\n#I :gun 0 0", "Xlife's #I includes"),
-        ("#P\n**\n#B unused\n#P\n***\n#E", "f:3:1: Xlife's #B starts"),
+        ("x = 1, y = 1\no!\n#B unused", "f:3:1: Xlife's #B starts"),
         ("#Life 1.06\n#U wireworld\n0 0", "Xlife's #U loads"),
         ("#T 40 30\nx = 1, y = 1\no!", "Xlife's #T sets"),
         ("x = 1, y = 1\no!\n#I :other 4 4", "Xlife's #I includes"),
@@ -17,8 +17,7 @@ fn xlife_directives_are_no_comments() {
         ("#Iglider 10 10\n3o!", "Xlife's #I includes"),
         ("#Uwireworld\n#P\n***", "Xlife's #U loads"),
         ("#T40 30\n3o!", "Xlife's #T sets"),
-        ("#D\n1 0\n0 1\n1 1", "Xlife's #D counts"),
-        ("#A\n0 0\n#R 5 5\n0 1", "take no offset"),
+        ("#Life 1.06\n0 0\n#R 5 5\n0 1", "take no offset"),
         ("x = 1, y = 2\no$\n#P 9 9\no!", "f:3:1: a position cannot"),
     ]);
     assert_eq!(
@@ -48,7 +47,7 @@ fn places_of_0_and_1_are_no_grid() {
         );
     }
     assert_eq!(document("# Life\n1 0\n0 1\n1 1").pattern, document("o$bo$2o!").pattern);
-    assert_refused(&[("#Life 1.05\n#P 0 0\n1 0\n0 1", "'1' is not a cell"), ("4 5\n5 5", "have no header")]);
+    assert_refused(&[("#Life 1.05\n#P 0 0\n1 0\n0 1", "'1' is not a cell")]);
 }
 
 #[test]
@@ -75,11 +74,7 @@ fn a_size_or_a_title_is_no_row() {
         ("10\n0000000000\n0001110000", "f:2:1: this row's length is 10, and the first's is 2"),
         ("1 1\n0 1 0", "this row's length"),
         ("11\n1,,1\n,1,", "f:1:1: expected a cell"),
-        ("n = 10\n010\n001", "neither a row of cells nor a comment"),
-        ("3 3\n.O.\n..O\nOOO", "neither a row of cells nor a comment"),
-        (",0,1\n0,1,0\n1,0,1", "f:1:1: a cell is left blank"),
         ("\t0\t1\n1\t0\t", "a cell is left blank"),
-        ("-X-\n--X\nXXX", "unknown marks"),
         ("#C title\n#\n.#.\n..#\n###", "f:2:1: it is not clear whether this line is cells"),
         ("###\n# title\n.#.\n..#\n###", "f:1:1: it is not clear whether this line is cells"),
     ]);
@@ -176,7 +171,7 @@ fn doubled_line_ends_add_no_rows() {
     ] {
         assert_refused(&[(text, "whether this empty line is a row")]);
     }
-    assert_refused(&[("0,1\r\r\n0,2\r\r\n", "f:2:3:")]);
+    assert_refused(&[("0,1,0\r\r\n0,2,0\r\r\n", "f:2:3:")]);
 }
 
 #[test]

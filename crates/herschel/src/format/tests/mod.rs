@@ -1,4 +1,5 @@
 mod containers;
+mod grids;
 #[cfg(feature = "picture")]
 mod images;
 mod misreading;
@@ -8,6 +9,7 @@ mod reading;
 mod rule_files;
 mod scripts;
 mod writing;
+mod xlife;
 
 use super::{Diagnostic, Document, ReadOptions, Reading};
 use crate::pattern::Pattern;

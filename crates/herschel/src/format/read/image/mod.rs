@@ -52,8 +52,9 @@ fn kind_of(bytes: &[u8]) -> Option<ImageKind> {
 
 /// Whether two numbers come first. Without them it may be a title above a pattern, such as "P3 oscillator".
 fn starts_with_size(header: &[u8]) -> bool {
-    let lines =
-        header.split(|&byte| byte == b'\n').filter_map(|line| line.split(|&byte| byte == b'#').next());
+    let lines = header
+        .split(|byte| b"\r\n".contains(byte))
+        .filter_map(|line| line.split(|&byte| byte == b'#').next());
     let words = lines.flat_map(|line| line.split(u8::is_ascii_whitespace)).filter(|word| !word.is_empty());
     words.take(2).filter(|word| word.iter().all(u8::is_ascii_digit)).count() == 2
 }
