@@ -3,14 +3,21 @@
 #![no_main]
 
 use herschel::text::printable;
-use herschel::{Document, Format, Pattern, ReadOptions, Topology, WriteError};
+use herschel::{Document, Entry, Format, Pattern, ReadOptions, Topology, WriteError};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let options = options(bytes.len());
     match options.read("input", bytes) {
-        Ok(reading) => check_saves(&reading.document),
+        Ok(reading) => {
+            check_saves(&reading.document);
+            for entry in reading.entry.iter().flat_map(Entry::all).take(20) {
+                assert_eq!(printable(&entry.title()), entry.title());
+                _ = options.read_entry(&entry);
+            }
+        }
         Err(error) => assert_eq!(printable(error.message()), error.message()),
     }
+    assert!(herschel::pattern_texts(bytes).all(|text| text.is_ok_and(|text| !text.is_empty())));
     // A long text costs much time among the built-in names, and reaches nothing new.
     if let Ok(text) = str::from_utf8(bytes)
         && text.len() < 40

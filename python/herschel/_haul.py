@@ -185,8 +185,15 @@ class Haul:
         return self._haul.name_of(apgcode)
 
     def soup(self, seed: str) -> Pattern:
-        """The soup with this seed, in the haul's rule and symmetry."""
-        return Pattern(f"soup:{self.symmetry}:{seed}", self.rule)
+        """The soup with this seed, in the haul's rule and symmetry.
+
+        Raises:
+            KeyError: The patterns were supplied, and this one is no sample, or its RLE is over 10,000 characters.
+        """
+        source = self._haul.source(seed)
+        if source is None:
+            raise KeyError(seed)
+        return Pattern(source, self.rule)
 
     def __eq__(self, other: object) -> bool:
         return self._haul == other._haul if isinstance(other, Haul) else NotImplemented

@@ -39,9 +39,10 @@ class Pattern:
     hash use the cells, their place, the rule and the grid, and not the generation or the notes.
 
     Args:
-        source: Whatever the command line takes: a pattern file or a picture, a built-in name, an apgcode, "text:WORDS",
-            "random:WxH[:DENSITY[:SEED]]", "soup:SYMMETRY:SEED" or the text of a pattern. Or a list or array of rows, a
-            path, the bytes of a file, or another pattern. Without it the pattern is empty.
+        source: Whatever the command line takes: a pattern file or a picture, "FILE#2" for the second pattern of a file
+            or zip, a built-in name, an apgcode, "text:WORDS", "random:WxH[:DENSITY[:SEED]]", "soup:SYMMETRY:SEED" or
+            the text of a pattern. Or a list or array of rows, a path, the bytes of a file, or another pattern. Without
+            it the pattern is empty.
         rule: Replaces the rule. It may end in a grid, as "B3/S23:T100,100" does.
         board: The width and height of a board whose outside is dead.
         wrap: Joins the board's opposite edges, to make a torus.

@@ -4,6 +4,7 @@ The record is the process's and not a pattern's, since cells reach a save by way
 """
 
 import os
+import re
 import stat
 
 from ._arguments import StrPath
@@ -13,8 +14,8 @@ _is_partial: dict[tuple[int, ...], bool] = {}
 
 
 def remember(source: StrPath, is_partial: bool) -> None:
-    """Records that a pattern is in this source, if that is a file."""
-    if identity := _identity(source):
+    """Records that a pattern is in this source, if that is a file or `FILE#2`."""
+    if identity := _identity(source) or _identity(re.sub(r"#\d+$", "", os.fsdecode(source))):
         _is_partial[identity] = is_partial
 
 

@@ -278,3 +278,13 @@ def test_the_command_refuses_bad_input(arguments, status, words):
     with command(*arguments.split()) as refused:
         output, complaints = refused.communicate(timeout=120)
     assert (refused.returncode, output) == (status, "") and words in complaints and "Traceback" not in complaints
+
+
+def test_supplied_patterns_give_the_same_haul(client):
+    rows = [f"{length}o!" for length in range(1, 40)]
+    herschel.soups(seed="c_", soups=5, patterns=rows, output="haul.json")
+    with pytest.raises(ValueError, match="differs"):
+        herschel.distributed.soups(client, seed="c_", soups=None, patterns=rows[1:], output="haul.json")
+    with pytest.raises(ValueError, match="pattern 40:"):
+        herschel.distributed.soups(client, seed="c_", soups=None, patterns=[*rows, "words"], output="haul.json")
+    assert Haul.open("haul.json") == herschel.soups(seed="c_", soups=None, patterns=rows)

@@ -47,3 +47,10 @@ def test_a_haul_is_not_saved_where_a_search_would_overwrite_it():
     lock.release()
     Haul().save("haul.json")
     assert [path.name for path in Path().iterdir()] == ["haul.json"]
+
+
+def test_a_pattern_that_was_picked_does_not_replace_its_file():
+    Path("two.rle").write_text("3o!\n2o$2o!")
+    assert Pattern("two.rle#2") == Pattern(Path("two.rle#2")) == Pattern("block")
+    with pytest.raises(FileExistsError, match="only in part"):
+        Pattern("two.rle#2").save("two.rle")

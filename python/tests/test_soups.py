@@ -21,6 +21,20 @@ def test_the_haul_is_the_commands(life):
     assert haul == Haul.open("theirs.json") == pickle.loads(pickle.dumps(haul))
 
 
+def test_supplied_patterns_are_counted_once_and_bad_ones_named(life):
+    def patterns(*more):
+        yield from ["4o!", herschel.Pattern("glider"), *more]
+
+    with pytest.raises(ValueError, match="pattern 3:") as refused:
+        herschel.soups(seed="c_", soups=None, patterns=patterns("words", "3o!"), output="haul.json")
+    assert refused.value.haul.ranges == [("c_", 1, 2), ("c_", 4, 1)]
+    haul = herschel.soups(seed="c_", soups=None, patterns=patterns("b!", "3o!"), output="haul.json")
+    assert haul.census == {"xs6_696": 1, "xq4_153": 1, "xp2_7": 1} and haul.soups == 4
+    assert haul.soup(haul.samples["xp2_7"][0]).population == 3
+    life("soup", "--merge", "haul.json", "-o", "theirs.json")
+    assert Haul.open("theirs.json") == haul
+
+
 def test_its_samples_lead_back_to_their_soups():
     haul = herschel.soups(seed="race_", first=5500, soups=200)
     rarest, longest, grower = list(haul.census)[-1], haul.longest_lived[0], haul.growing[0]

@@ -3,7 +3,7 @@
 /** @import { Root } from "./dom.js" */
 /** @import { Submit } from "./forms.js" */
 /** @import { Connection } from "./protocol.js" */
-import { within } from "./dom.js";
+import { make, within } from "./dom.js";
 import { showForm } from "./forms.js";
 import { startSetup } from "./setup.js";
 
@@ -30,7 +30,7 @@ export function startDialogs(root, connection, submit) {
 
   /** @param {string} kind */
   function showDialog(kind) {
-    if (kind === "notes") return connection.send("notes");
+    if (kind === "notes" || kind === "patterns") return connection.send(kind);
     if (kind === "new" || kind === "rule") return showSetup(kind === "new");
     if (kind === "save") connection.command("save");
     if (kind === "open") {
@@ -97,6 +97,19 @@ export function startDialogs(root, connection, submit) {
   connection.on("notes", (lines) => {
     write("written", lines.join("\n"));
     dialog("notes").showModal();
+  });
+  let chosen = 1;
+  connection.on("frame", ({ status }) => (chosen = status.choice?.[0] ?? 1));
+  connection.on("patterns", (titles) => {
+    const buttons = titles.map((title, at) => {
+      const button = make("button", make("b", `${at + 1}`), " ", title);
+      [button.ariaPressed, button.dataset.close] = [`${at + 1 === chosen}`, ""];
+      button.onclick = () => connection.command({ choose: at + 1 });
+      return button;
+    });
+    get("titles").replaceChildren(...buttons);
+    dialog("patterns").showModal();
+    buttons[chosen - 1]?.focus();
   });
   connection.on("replaced", () => end("The viewer is now open in another tab. Reload to bring it back here."));
   let hasDownloaded = false;

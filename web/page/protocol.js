@@ -40,6 +40,7 @@
  * @property {string | null} selection
  * @property {boolean} isFloating
  * @property {boolean} canOpenPaste
+ * @property {[number, number] | null} choice
  * @property {boolean} canUndo
  * @property {boolean} canRedo
  * @property {{text: string, isTrouble: boolean} | null} notice
@@ -80,6 +81,7 @@
  * @property {{id: number, error: string | null, value: any} & Counts} return
  * @property {{words: string, shelves: GalleryShelf[]}} gallery
  * @property {string[]} notes
+ * @property {string[]} patterns
  * @property {string} clipboard
  * @property {string} download
  * @property {string} error

@@ -33,6 +33,8 @@ export function startStatus(root, connection) {
       return [name];
     });
     for (const id of /** @type {const} */ (["rule", "speed", "generation", "population"])) write(id, status[id]);
+    get("choice").hidden = !status.choice;
+    if (status.choice) write("choice", status.choice.join(" of "));
     write("rule-name", status.ruleName ?? "");
     get("figures").style.setProperty("--characters", `${widthOf(status.generation) + widthOf(status.population)}`);
     write("save-title", `Save generation ${status.generation}`);

@@ -86,6 +86,16 @@ test("a dropped file opens with its text as text, and a faulty one changes nothi
   await shows(page, "written", /<script>alert/);
 });
 
+test("a file of several patterns offers a choice", async (t) => {
+  const page = await open(t, ["block"]);
+  await drop(page, "two.rle", "#N blinker\n3o!\n#N <b>ship\nbo$2bo$3o!");
+  await shows(page, "choice", "1 of 2");
+  await page.click("#choice");
+  await click(page, "2 <b>ship");
+  await shows(page, "population", "5");
+  await shows(page, "choice", "2 of 2");
+});
+
 test("what is downloaded opens again", async (t) => {
   const page = await open(t, ["acorn", "--from", "100"]);
   await shows(page, "generation", "100");

@@ -1,7 +1,7 @@
 //! The files that were read, and which of them a save must not replace. Files are compared by identity, so links,
 //! other spellings and redirected standard input make no difference.
 
-use herschel::{Document, Format};
+use herschel::{Document, Entry, Format};
 use same_file::Handle;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -34,6 +34,7 @@ impl Inputs {
 
     /// `source` is a PATTERN argument, which need not be a file.
     pub fn add(&mut self, source: &Path, is_partial: bool) {
+        let source = Entry::file_of(source);
         self.patterns.push((source.into(), is_partial));
         if source.is_file() {
             self.rule_folders.push(source.with_file_name("."));

@@ -103,6 +103,7 @@ impl Host {
                 self.outbox.push(Reply::Gallery { words, shelves }.packet());
             }
             Request::Notes => self.outbox.push(Reply::Notes(self.editor.notes()).packet()),
+            Request::Patterns => self.outbox.push(Reply::Patterns(self.editor.pattern_titles()?).packet()),
             Request::File { name, .. } if name.to_ascii_lowercase().ends_with(".rule") => {
                 self.editor.add_rule_file(&name[..name.len() - ".rule".len()], bytes)?;
             }

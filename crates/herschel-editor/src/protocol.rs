@@ -29,6 +29,8 @@ pub enum Request {
     Seen,
     Search(String),
     Notes,
+    /// Asks for the titles of the patterns in the file that was opened.
+    Patterns,
     /// Its content follows. The name is only a label, unless it ends in `.rule`: then it names a rule.
     File {
         name: String,
@@ -131,6 +133,7 @@ pub enum Reply<'a> {
         shelves: Vec<GalleryShelf>,
     },
     Notes(Vec<String>),
+    Patterns(Vec<String>),
     Clipboard(String),
     /// The name for the bytes that follow.
     Download(String),

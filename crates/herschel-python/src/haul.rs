@@ -3,7 +3,7 @@
 use crate::error::{inaccessible, invalid};
 use crate::machine::Machine;
 use crate::signals::{abandonable, watched};
-use herschel::{Haul, Rulestring, SeedRange};
+use herschel::{Diagnostic, Haul, ReadOptions, Rulestring, SeedRange};
 use pyo3::prelude::*;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
@@ -65,6 +65,10 @@ impl PyHaul {
         self.0.choose_root(given).map_err(invalid)
     }
 
+    fn source(&self, seed: &str) -> Option<String> {
+        self.0.source(seed)
+    }
+
     fn to_json(&self, py: Python) -> String {
         py.detach(|| self.0.to_json())
     }
@@ -93,6 +97,25 @@ impl PyHaul {
             })
         })?;
         searched.map_err(invalid).and(saved)
+    }
+
+    /// Runs those of the patterns that it lacks, and gives the reason for each that is refused.
+    fn search_texts(
+        &mut self,
+        py: Python,
+        range: Range,
+        texts: Vec<String>,
+        replaces_rule: bool,
+        machine: &Machine,
+    ) -> PyResult<Vec<String>> {
+        let (mut read, mut refusals) = (ReadOptions::default(), Vec::new());
+        read.rule = replaces_rule.then(|| self.0.rule().clone());
+        let searched = watched(py, |signals| {
+            let (texts, refused) =
+                (texts.into_iter().map(Ok), |why: Diagnostic| refusals.push(why.to_string()));
+            self.0.search_texts(&seeds(range), texts, &read, &machine.0, refused, |_, _| signals.check())
+        })?;
+        searched.map(|()| refusals).map_err(invalid)
     }
 }
 

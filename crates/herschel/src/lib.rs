@@ -79,8 +79,8 @@ pub use explain::{Change, Explanation, Neighbour};
 #[cfg(feature = "picture")]
 pub use format::Image;
 pub use format::{
-    Cause, Diagnostic, Document, Format, ImageSize, Location, ReadOptions, Reading, Script, ScriptCommand,
-    WriteError,
+    Cause, Diagnostic, Document, Entry, Format, ImageSize, Location, ReadOptions, Reading, Script,
+    ScriptCommand, WriteError, pattern_texts,
 };
 pub use geometry::{Point, Rect, Topology, TopologyError, Transform};
 pub use num::{Coord, Generation, NumberError, Population};

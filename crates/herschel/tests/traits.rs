@@ -20,7 +20,7 @@ fn public_types_have_the_usual_traits() {
     each!(value: Chart, os::MemoryLimit, view::Dots, view::Palette);
     each!(key: view::Colour, view::Viewport);
     each!(value: Budget, Document, Fate, Haul, Location, LongLived, Object, Observation, Options, Picture);
-    each!(value: Law, PictureOptions, Portrait, ReadOptions, Reading, Tally, Tracks);
+    each!(value: Entry, Law, PictureOptions, Portrait, ReadOptions, Reading, Tally, Tracks);
     each!(key: Builtin, BuiltinKind, Cause, Coord, Cutoff, EngineChoice, Format, Generation, Grower, Pattern);
     each!(key: PictureFormat, PictureSize, Point, Population, Rect, Rule, Rulestring, SeedRange, Speed);
     each!(key: Symmetry, Theme, Topology, Transform, Trend, FateKind);

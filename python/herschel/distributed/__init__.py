@@ -3,11 +3,13 @@
 `soups` searches with your client or a `local_client`. `python -m herschel.distributed` does so from the shell.
 """
 
+from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING
 
 from .._arguments import StrPath, whole
 from .._haul import Haul
+from .._pattern import Pattern
 from .._search import Search
 from ._tasks import TASK_SECONDS
 
@@ -33,7 +35,8 @@ def soups(
     *,
     seed: str | None = None,
     soups: int | None,
-    first: int = 0,
+    patterns: Iterable[Pattern | str] | None = None,
+    first: int | None = None,
     symmetry: str | None = None,
     rule: str | None = None,
     output: StrPath | None = None,
@@ -46,6 +49,7 @@ def soups(
 
     Args:
         client: A synchronous Dask client. Each thread of each of its workers runs one range of soups at a time.
+        patterns: As for `herschel.soups`, but they are all gathered before any is run.
         progress: Shows a bar on standard error.
         task_seconds: How long a range should take. Longer ones let a scheduler feed more workers, and a kill loses
             more work.
@@ -54,4 +58,7 @@ def soups(
     """
     from ._feeder import feed
 
-    return feed(client, Search(seed, soups, first, symmetry, rule, output), progress, task_seconds)
+    search = Search(seed, soups, first, symmetry, rule, output, patterns is not None)
+    if patterns is not None:
+        search.gather(patterns)
+    return feed(client, search, progress, task_seconds)

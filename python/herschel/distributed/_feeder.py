@@ -6,6 +6,7 @@ them again, and is replaced on disk whole. Whatever it lacks when the client die
 
 import asyncio
 import concurrent.futures
+import json
 import time
 from typing import Any, NamedTuple, cast
 
@@ -20,7 +21,7 @@ from .. import _native
 from .._arguments import warn
 from .._haul import Haul, SeedRange
 from .._search import Search
-from ._tasks import Cutter, census
+from ._tasks import Cutter, Result, census
 
 # One that runs and one that waits, so that no worker idles while a result travels.
 _TASKS_PER_THREAD = 2
@@ -40,10 +41,9 @@ class _Task(NamedTuple):
     future: "Future[Any]"
 
 
-async def _result(future: "Future[Any]") -> tuple[str, float]:
+async def _result(future: "Future[Any]") -> Result:
     """Runs in the client's event loop, so that a worker that falls silent holds up no other's results."""
-    text, seconds = await future
-    return text, seconds
+    return cast(Result, await future)
 
 
 def feed(client: Client, search: Search, progress: bool, task_seconds: float) -> Haul:
@@ -63,7 +63,7 @@ def feed(client: Client, search: Search, progress: bool, task_seconds: float) ->
 class _Feeder:
     def __init__(self, client: Client, search: Search, cutter: Cutter, bar: "tqdm[Any]") -> None:
         self.client, self.search, self.cutter, self.bar = client, search, cutter, bar
-        self.flight: dict[concurrent.futures.Future[tuple[str, float]], _Task] = {}
+        self.flight: dict[concurrent.futures.Future[Result], _Task] = {}
         # Merging copies a haul, so results gather in a small one, which joins the large one at each save.
         self.recent = search.haul.emptied()
         self.room = 0
@@ -110,7 +110,9 @@ class _Feeder:
             return
         haul, loop = self.recent, cast(BaseAsyncIOLoop, self.client.loop).asyncio_loop
         setting: dict[str, Any] = {"rule": haul.rule(), "symmetry": haul.symmetry(), "version": _native.VERSION}
-        for seeds, future in zip(ranges, self.client.map(census, ranges, pure=False, **setting), strict=True):
+        texts = [json.dumps(self.search.texts_in(seeds)) for seeds in ranges]
+        futures = self.client.map(census, ranges, texts, pure=False, replaces_rule=self.search.replaces_rule, **setting)
+        for seeds, future in zip(ranges, futures, strict=True):
             self.flight[asyncio.run_coroutine_threadsafe(_result(future), loop)] = _Task(seeds, attempt, future)
 
     def collect(self) -> None:
@@ -120,7 +122,8 @@ class _Feeder:
             if isinstance(result.exception(), KilledWorker) and attempt < _MOST_ATTEMPTS:
                 self.submit([seeds], attempt + 1)
                 continue
-            text, seconds = result.result()
+            text, refusals, seconds = result.result()
+            self.search.refusals += refusals
             self.recent.merge(_native.Haul.from_json(text))
             self.cutter.finished(seeds.soups, seconds)
             self.bar.update(seeds.soups)

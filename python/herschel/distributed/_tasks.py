@@ -1,8 +1,10 @@
 """How a search is cut into tasks, and what a worker does with one."""
 
+import json
 import time
 from collections import deque
 from collections.abc import Iterable
+from typing import TypeAlias
 
 from .. import _native
 from .._arguments import machine
@@ -19,15 +21,22 @@ _MEMORY = 0.9
 # Tasks shrink to this share towards the end, so that all workers finish together.
 _LEAST_SHARE = 1 / 16
 
+# A haul's JSON, the reason for each pattern that was refused, and the seconds that it took.
+Result: TypeAlias = tuple[str, list[str], float]
 
-def census(seeds: SeedRange, rule: str, symmetry: str, version: str) -> tuple[str, float]:
-    """Runs on a worker. Gives the haul's JSON, and the seconds that it took."""
+
+def census(seeds: SeedRange, supplied: str, rule: str, symmetry: str, replaces_rule: bool, version: str) -> Result:
+    """Runs on a worker. The `supplied` texts come as JSON, since Dask would search a list for the names of tasks."""
     if version != _native.VERSION:
         raise RuntimeError(f"a worker has herschel {_native.VERSION}, but the client has {version}")
     began = time.perf_counter()
     haul = _native.Haul(rule, symmetry)
-    haul.search(seeds, machine(threads=1), None)
-    return haul.to_json(), time.perf_counter() - began
+    refusals = []
+    if texts := json.loads(supplied):
+        refusals = haul.search_texts(seeds, texts, replaces_rule, machine(threads=1))
+    else:
+        haul.search(seeds, machine(threads=1), None)
+    return haul.to_json(), refusals, time.perf_counter() - began
 
 
 class Cutter:

@@ -4,14 +4,15 @@ use crate::inputs::Inputs;
 use crate::memory;
 use crate::report::{self, Failure, Outcome};
 use herschel::os::MemoryLimit;
-use herschel::{Builtin, Cause, Diagnostic, ImageSize, Point, ReadOptions, Reading, Topology};
+use herschel::{Builtin, Cause, Diagnostic, Entry, ImageSize, Point, ReadOptions, Reading, Topology};
 use herschel_editor::placement;
 use std::ffi::{OsStr, OsString};
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-const PATTERN_HELP: &str = "A pattern file or a picture, or - for standard input; a built-in name; an apgcode such \
-    as xq4_153; text:WORDS; random:WxH[:DENSITY[:SEED]]; soup:SYMMETRY:SEED; or cells such as 'bo$2bo$3o!' or \
+const PATTERN_HELP: &str = "A pattern file or a picture, or - for standard input; FILE#2 for the second pattern of a \
+    file or zip; a built-in name; an apgcode such as xq4_153; \
+    text:WORDS; random:WxH[:DENSITY[:SEED]]; soup:SYMMETRY:SEED; or cells such as 'bo$2bo$3o!' or \
     .O./..O/OOO";
 
 const FROM_PICTURE: &str = "Starting from a picture or text";
@@ -86,9 +87,31 @@ pub struct ReadArgs {
 impl ReadArgs {
     /// Loads what a PATTERN argument names, prints its warnings, and tells which files were read.
     pub fn resolve(&self, pattern: &OsStr, limit: MemoryLimit) -> Outcome<(Reading, Inputs)> {
+        self.resolve_entry(pattern, None, limit)
+    }
+
+    /// The patterns of the file that a PATTERN argument names, or `None` if it names no whole file.
+    pub fn entries(
+        &self,
+        pattern: &OsStr,
+        limit: MemoryLimit,
+    ) -> Outcome<Option<impl Iterator<Item = Entry> + use<>>> {
+        self.options(Some(pattern.as_ref()), limit)?.entries(pattern).map_err(|error| explain(error, limit))
+    }
+
+    /// The same as [`Self::resolve`], but it may be given one of the argument's [entries](Self::entries).
+    pub fn resolve_entry(
+        &self,
+        pattern: &OsStr,
+        entry: Option<&Entry>,
+        limit: MemoryLimit,
+    ) -> Outcome<(Reading, Inputs)> {
         let mut inputs = Inputs::new(self.rule_dir.clone());
-        let mut options = self.options(Some(pattern.as_ref()), limit)?;
-        let mut reading = load(&options, pattern, limit, &mut inputs)?;
+        let mut options = match entry {
+            Some(entry) => entry.options().clone(),
+            None => self.options(Some(pattern.as_ref()), limit)?,
+        };
+        let mut reading = load(&options, (pattern, entry), limit, &mut inputs)?;
         if let Some((width, height)) = reading.typed_board.filter(|_| !self.plane) {
             report::note(format!(
                 "the plane has no edges; to stop at the grid's own, add --board {width}x{height}"
@@ -99,7 +122,7 @@ impl ReadArgs {
         options.rule = self.rule.as_ref().map(|_| reading.document.rule.clone());
         for addition @ Addition { pattern, .. } in &self.add {
             options.memory = limit.left_for_work();
-            let part = load(&options, pattern.as_ref(), limit, &mut inputs)?.document;
+            let part = load(&options, (pattern.as_ref(), None), limit, &mut inputs)?.document;
             let (part, at) = addition.arrange(part, &reading.document, limit)?;
             let (sum, is_partial) = (options.add(&reading.document, pattern, &part, at), reading.is_partial);
             reading = sum.map_err(|error| explain(error, limit))?;
@@ -133,11 +156,17 @@ impl ReadArgs {
     }
 }
 
-fn load(options: &ReadOptions, pattern: &OsStr, limit: MemoryLimit, inputs: &mut Inputs) -> Outcome<Reading> {
-    if pattern == "-" && io::stdin().is_terminal() {
+fn load(
+    options: &ReadOptions,
+    (pattern, entry): (&OsStr, Option<&Entry>),
+    limit: MemoryLimit,
+    inputs: &mut Inputs,
+) -> Outcome<Reading> {
+    if pattern == "-" && entry.is_none() && io::stdin().is_terminal() {
         report::note("type or paste a pattern, then press Ctrl-D on a line of its own".to_owned());
     }
-    let reading = options.resolve(pattern).map_err(|error| explain(error, limit))?;
+    let reading = entry.map_or_else(|| options.resolve(pattern), |entry| options.read_entry(entry));
+    let reading = reading.map_err(|error| explain(error, limit))?;
     inputs.add(pattern.as_ref(), reading.is_partial);
     reading.warnings.iter().for_each(report::warn);
     if let Some(spelling) = reading.document.name.as_ref().filter(|_| reading.is_seed_chosen) {
@@ -152,7 +181,7 @@ fn explain(error: Diagnostic, limit: MemoryLimit) -> Failure {
         Cause::OutsideGrid => "use a larger --board, another --at or --add, or --clip to drop those cells",
         Cause::Option => "leave out --size and --invert; a board's size is --board WxH",
         Cause::Rule => "--rule gives it another rule",
-        Cause::Doubtful => "without --strict this is only a warning",
+        Cause::Doubtful | Cause::Several => "without --strict this is only a warning",
         Cause::NotAPattern if error.file().or(error.advice()).is_none() => {
             "`life patterns` lists the built-in ones"
         }

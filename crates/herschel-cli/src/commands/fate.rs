@@ -5,9 +5,10 @@ use crate::memory::advice;
 use crate::report::{Failure, Outcome, fate, json_line, note};
 use crate::runner::explain;
 use crate::terminal::{Screen, interrupt, progress::Progress};
-use herschel::{Budget, Cutoff, Document, Fate, FateKind, Generation};
-use std::ffi::OsString;
+use herschel::{Budget, Cutoff, Document, Entry, Fate, FateKind, Generation};
+use std::ffi::{OsStr, OsString};
 use std::io::{self, BufWriter, Write};
+use std::iter::once;
 use std::time::Duration;
 
 #[derive(clap::Args)]
@@ -15,6 +16,9 @@ pub struct FateArgs {
     /// Files, built-in names, apgcodes, recipes or text, as for `life run`
     #[arg(required = true, value_name = "PATTERN")]
     patterns: Vec<OsString>,
+    /// Answer for each pattern of a file or zip that holds several, and not only for the first
+    #[arg(long)]
+    all: bool,
     /// Look no more than so many generations ahead
     #[arg(short, long, value_name = "N", allow_hyphen_values = true)]
     generations: Option<Generation>,
@@ -36,46 +40,65 @@ pub struct FateArgs {
 impl FateArgs {
     /// A pattern that cannot be read is reported in its turn, and the others still get their answers.
     pub fn execute(self) -> Outcome {
-        let (screen, mut out) = (Screen::of_stdout(), BufWriter::new(io::stdout().lock()));
-        let mut failures = 0;
-        for (index, pattern) in self.patterns.iter().enumerate() {
-            let (document, fate) = match self.find_fate(pattern) {
-                Ok(answer) => answer,
-                Err(failure) if self.patterns.len() == 1 => return Err(failure),
-                Err(failure) => {
-                    failures += 1;
-                    failure.report();
-                    continue;
+        let (mut answers, mut failures) = (0, 0);
+        for pattern in &self.patterns {
+            for entry in self.entries(pattern) {
+                let number = entry.iter().flatten().find(|entry| !entry.is_alone()).map(Entry::number);
+                let input =
+                    pattern.display().to_string() + &number.map(|it| format!("#{it}")).unwrap_or_default();
+                match entry.and_then(|entry| self.find_fate(pattern, entry.as_ref())) {
+                    Ok((document, fate)) => {
+                        self.print(&input, &document, &fate, answers > 0)?;
+                        answers += 1;
+                    }
+                    Err(failure) if self.patterns.len() == 1 && number.is_none() => return Err(failure),
+                    Err(failure) => {
+                        failures += 1;
+                        failure.report();
+                    }
                 }
-            };
-            let input = pattern.to_string_lossy();
-            if self.json {
-                writeln!(out, "{}", json_line(&fate::json(&input, &document, &fate)))?;
-            } else {
-                let gap = if index > failures { "\n" } else { "" };
-                write!(out, "{gap}{}", fate::text(&self.read_args.title(&input), &document, &fate, screen))?;
-                match fate.cutoff {
-                    Some(Cutoff::Time) => writeln!(out, "{}", screen.dim("--timeout gives it longer."))?,
-                    Some(Cutoff::Memory) => writeln!(out, "{}", screen.dim(advice(self.machine.limit())))?,
-                    _ => {}
+                if interrupt::requested() {
+                    return Err(Failure::interrupted(format!("while looking at {input}")));
                 }
-            }
-            out.flush()?;
-            if lacks_census(&document, &fate) {
-                note(format!("{input} has no census: it met a limit of time, memory or size"));
-            }
-            if interrupt::requested() {
-                return Err(Failure::interrupted(format!("while looking at {input}")));
             }
         }
         match failures {
             0 => Ok(()),
-            _ => Err(Failure::new(format!("{failures} of {} patterns got no answer", self.patterns.len()))),
+            _ => Err(Failure::new(format!("{failures} of {} patterns got no answer", answers + failures))),
         }
     }
 
-    fn find_fate(&self, pattern: &OsString) -> Outcome<(Document, Fate)> {
-        let document = self.read_args.resolve(pattern, self.machine.limit())?.0.document;
+    /// What to answer for: with --all each pattern of a file, and otherwise the argument as it is.
+    fn entries(&self, pattern: &OsStr) -> Box<dyn Iterator<Item = Outcome<Option<Entry>>>> {
+        match self.all.then(|| self.read_args.entries(pattern, self.machine.limit())) {
+            Some(Ok(Some(entries))) => Box::new(entries.map(|entry| Ok(Some(entry)))),
+            Some(Err(failure)) => Box::new(once(Err(failure))),
+            _ => Box::new(once(Ok(None))),
+        }
+    }
+
+    fn print(&self, input: &str, document: &Document, fate: &Fate, has_gap: bool) -> Outcome {
+        let (screen, mut out) = (Screen::of_stdout(), BufWriter::new(io::stdout().lock()));
+        if self.json {
+            writeln!(out, "{}", json_line(&fate::json(input, document, fate)))?;
+        } else {
+            let gap = if has_gap { "\n" } else { "" };
+            write!(out, "{gap}{}", fate::text(&self.read_args.title(input), document, fate, screen))?;
+            match fate.cutoff {
+                Some(Cutoff::Time) => writeln!(out, "{}", screen.dim("--timeout gives it longer."))?,
+                Some(Cutoff::Memory) => writeln!(out, "{}", screen.dim(advice(self.machine.limit())))?,
+                _ => {}
+            }
+        }
+        out.flush()?;
+        if lacks_census(document, fate) {
+            note(format!("{input} has no census: it met a limit of time, memory or size"));
+        }
+        Ok(())
+    }
+
+    fn find_fate(&self, pattern: &OsStr, entry: Option<&Entry>) -> Outcome<(Document, Fate)> {
+        let document = self.read_args.resolve_entry(pattern, entry, self.machine.limit())?.0.document;
         let mut budget = match (&self.generations, self.timeout) {
             (Some(generations), timeout) => Budget::default().generations(generations).timeout(timeout),
             (None, Some(timeout)) => Budget::default().timeout(timeout),

@@ -4,7 +4,8 @@ use crate::args::{Input, Memory};
 use crate::report::{Outcome, facts, json_line};
 use crate::terminal::Screen;
 use herschel::text::printable;
-use herschel::{Builtin, Document};
+use herschel::{Builtin, Document, Entry};
+use serde_json::json;
 use std::io::{self, BufWriter, Write};
 
 const LABEL: usize = 12;
@@ -24,19 +25,30 @@ impl InfoArgs {
     pub fn execute(self) -> Outcome {
         let (reading, screen) = (self.input.open(self.memory.limit(), None)?, Screen::of_stdout());
         let (builtin, document) = (self.input.builtin(&reading), reading.document);
+        let entries = || reading.entry.iter().flat_map(Entry::all);
         let mut out = BufWriter::new(io::stdout().lock());
         if self.json {
             let mut json = facts::json(&document);
             json["name"] = document.name.into();
             json["author"] = document.author.into();
             json["comments"] = document.comments.into();
+            if let Some(entry) = &reading.entry {
+                json["number"] = entry.number().into();
+                json["patterns"] =
+                    entries().map(|it| json!({"number": it.number(), "title": it.title()})).collect();
+            }
             writeln!(out, "{}", json_line(&json))?;
             return Ok(out.flush()?);
         }
         if let Some(picture) = screen.window.and_then(|_| facts::picture(&document, screen)) {
             write!(out, "{picture}")?;
         }
-        for (label, lines) in rows(&document, builtin) {
+        let listed = |entry: Entry| {
+            let mark = if reading.entry.as_ref() == Some(&entry) { " (this one)" } else { "" };
+            format!("#{} {}{mark}", entry.number(), entry.title())
+        };
+        let patterns = ("Patterns", entries().map(listed).collect());
+        for (label, lines) in rows(&document, builtin).into_iter().chain([patterns]) {
             for (at, line) in lines.iter().enumerate() {
                 let label = format!("{:LABEL$}", if at == 0 { label } else { "" });
                 writeln!(out, "{}{}", screen.dim(label), screen.wrap(&printable(line), LABEL))?;

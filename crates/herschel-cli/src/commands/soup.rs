@@ -6,7 +6,11 @@ use crate::report::{self, Failure, Outcome, haul, json_line};
 use crate::terminal::{Screen, interrupt, progress::Progress};
 use herschel::os::FileLock;
 use herschel::text::{grouped, printable};
-use herschel::{Haul, Population, RootError, Rule, Rulestring, SeedRange, Symmetry};
+use herschel::{
+    Diagnostic, Haul, HaulError, Population, ReadOptions, RootError, Rule, Rulestring, SeedRange, Symmetry,
+    pattern_texts,
+};
+use std::cell::RefCell;
 use std::collections::HashSet;
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
@@ -26,20 +30,23 @@ pub struct SoupArgs {
     /// How many soups to run [default: until Ctrl-C]
     #[arg(long, value_name = "N", value_parser = number, allow_hyphen_values = true)]
     soups: Option<u64>,
-    /// The number of the first soup [default: 0]
+    /// The number of the first soup [default: 0, or 1 with --stdin]
     #[arg(long, value_name = "I", value_parser = number, allow_hyphen_values = true)]
     first: Option<u64>,
-    /// One of Catagolue's 16 symmetries, such as C2_4, D2_+1 or D8_1 [default: C1]
+    /// One of Catagolue's symmetries or shapes, such as C2_4, D8_1, 1x256 or D2_+1_gO1s0 [default: C1]
     #[arg(long, value_name = "S")]
     symmetry: Option<String>,
-    /// A rule with two states and the square's symmetry [default: B3/S23]
+    /// Take the soups from standard input: patterns as RLE or apgcodes, one after another, numbered from 1
+    #[arg(long, conflicts_with = "symmetry")]
+    stdin: bool,
+    /// A life-like or Generations rule with the square's symmetry [default: B3/S23]
     #[arg(long, value_name = "R")]
     rule: Option<String>,
     /// Keep the haul in this file as it grows. If the file exists, go on from it. `-` is standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Add up these hauls, or show one, instead of searching
-    #[arg(long, value_name = "HAUL", num_args = 1.., conflicts_with_all = ["seed", "soups", "first", "symmetry", "rule"])]
+    #[arg(long, value_name = "HAUL", num_args = 1.., conflicts_with_all = ["seed", "soups", "first", "symmetry", "stdin", "rule"])]
     merge: Vec<PathBuf>,
     /// Print the haul as JSON
     #[arg(long)]
@@ -60,14 +67,18 @@ impl SoupArgs {
             return self.print(&haul);
         }
         let mut haul = self.haul_to_add_to(saved)?;
-        let first = self.first.unwrap_or(0);
+        let first = self.first.unwrap_or((haul.symmetry() == Symmetry::STDIN).into());
         let range =
             SeedRange { seed: self.root(&haul)?, first, soups: self.soups.unwrap_or(u64::MAX - first) };
         // An output that cannot be written should fail now, and not after the work.
         self.save(&haul)?;
-        let mut ended = self.search(&mut haul, &range).and_then(|()| self.save(&haul));
+        let mut refused = 0;
+        let mut ended = self.search(&mut haul, &range, &mut refused).and_then(|()| self.save(&haul));
         if ended.is_ok() && interrupt::requested() {
             ended = Err(Failure::interrupted(format!("after {} soups", grouped(haul.soups()))));
+        } else if ended.is_ok() && refused > 0 {
+            ended =
+                Err(Failure::new(format!("the census lacks {refused} of the patterns, which were refused")));
         }
         // A haul that could not be saved is at least shown.
         let is_shown = ended.is_ok() || interrupt::requested() || haul.soups() > 0;
@@ -100,7 +111,10 @@ impl SoupArgs {
         let symmetry =
             self.symmetry.as_deref().map(str::parse::<Symmetry>).transpose().map_err(Failure::new)?;
         let rule = given.as_ref().map(|given| &given.rule).or(saved.as_ref().map(Haul::rule)).cloned();
-        let symmetry = symmetry.or(saved.as_ref().map(Haul::symmetry)).unwrap_or_default();
+        let symmetry = symmetry
+            .or(self.stdin.then_some(Symmetry::STDIN))
+            .or(saved.as_ref().map(Haul::symmetry))
+            .unwrap_or_default();
         let wanted = Haul::new(&rule.unwrap_or(Rule::LIFE), symmetry).map_err(Failure::new)?;
         let Some(mut haul) = saved else { return Ok(wanted) };
         haul.merge(&wanted).map_err(|error| self.mismatch(error))?;
@@ -110,10 +124,13 @@ impl SoupArgs {
     fn root(&self, haul: &Haul) -> Outcome<String> {
         let root = haul.choose_root(self.seed.as_deref()).map_err(|error| match error {
             RootError::Several => self.mismatch("it has several seeds, so --seed must pick one"),
+            RootError::Supplied(_) => self.mismatch(error).hint("--seed gives it"),
             error => self.mismatch(error),
         })?;
         if self.seed.is_none() && haul.soups() == 0 {
-            report::note(format!("to get these soups again, use --seed {root}"));
+            if haul.symmetry() != Symmetry::STDIN {
+                report::note(format!("to get these soups again, use --seed {root}"));
+            }
         } else if root.ends_with(|c: char| c.is_ascii_digit()) {
             report::warn(format!(
                 "the seed {root} ends in a digit, so other seeds share its soups; {root}_ is safer"
@@ -128,15 +145,20 @@ impl SoupArgs {
         failure.hint("give another file to -o to start a new haul")
     }
 
-    fn search(&self, haul: &mut Haul, range: &SeedRange) -> Outcome {
+    fn search(&self, haul: &mut Haul, range: &SeedRange, refused: &mut u64) -> Outcome {
+        let is_supplied = haul.symmetry() == Symmetry::STDIN;
+        if is_supplied && io::stdin().is_terminal() {
+            report::note("type or paste patterns, then press Ctrl-D on a line of its own".to_owned());
+        }
         interrupt::catch();
-        let (began, mut progress, mut saved) = (Instant::now(), Progress::start(), Ok(()));
+        let (began, progress, mut saved) = (Instant::now(), RefCell::new(Progress::start()), Ok(()));
         let (mut soups_seen, mut announced) = (haul.soups(), HashSet::new());
         // What an earlier search found is not news.
         haul::new_finds(haul, &mut announced);
-        let is_watched = self.soups.is_none() || io::stderr().is_terminal();
+        let is_watched = self.soups.is_none() && !is_supplied || io::stderr().is_terminal();
         let wanted: u64 = haul.missing(range).iter().map(|gap| gap.soups).sum();
-        let searched = haul.search_with(range, &self.machine.options(), |haul, soups| {
+        let watch = |haul: &Haul, soups| {
+            let mut progress = progress.borrow_mut();
             if std::mem::replace(&mut soups_seen, haul.soups()) != haul.soups() {
                 saved = self.save(haul);
                 for find in haul::new_finds(haul, &mut announced).into_iter().filter(|_| is_watched) {
@@ -147,8 +169,24 @@ impl SoupArgs {
             let share = self.soups.map(|_| soups as f64 / wanted as f64);
             progress.update(|| (share, haul::status(haul, soups, began.elapsed())));
             if saved.is_ok() { interrupt::check() } else { ControlFlow::Break(()) }
-        });
-        searched.map_err(Failure::new).and(saved)
+        };
+        let refuse = |why: Diagnostic| {
+            progress.borrow_mut().clear();
+            Failure::from(why).report();
+            *refused += 1;
+        };
+        let (options, mut read) = (self.machine.options(), ReadOptions::default());
+        // Unless a rule was chosen, a pattern that names another is refused.
+        read.rule = (self.rule.is_some() || *haul.rule() != Rule::LIFE).then(|| haul.rule().clone());
+        let searched = match is_supplied {
+            true => haul.search_texts(range, pattern_texts(io::stdin()), &read, &options, refuse, watch),
+            false => haul.search_with(range, &options, watch),
+        };
+        let failure = |error| match error {
+            HaulError::DifferentPattern(_) => self.mismatch(error).hint("new patterns need a new --seed"),
+            error => Failure::new(error),
+        };
+        searched.map_err(failure).and(saved)
     }
 
     fn open(&self, path: &Path) -> Outcome<Haul> {

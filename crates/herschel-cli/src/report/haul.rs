@@ -2,7 +2,7 @@
 
 use crate::terminal::Screen;
 use herschel::text::{grouped, printable};
-use herschel::{Grower, Haul, LongLived, Tally};
+use herschel::{Grower, Haul, LongLived, Symmetry, Tally};
 use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::time::Duration;
@@ -35,7 +35,7 @@ pub fn text(haul: &Haul, screen: Screen) -> String {
             },
             haul.name_of(apgcode).unwrap_or_default().into(),
             if screen.is_terminal() { shortened(apgcode) } else { apgcode.into() },
-            printable(tally.samples.first().map_or("", String::as_str)),
+            tally.samples.first().map(|seed| sample(haul, seed, screen)).unwrap_or_default(),
         ]
     };
     if !census.is_empty() {
@@ -66,6 +66,13 @@ pub fn text(haul: &Haul, screen: Screen) -> String {
     let undecided = format!("{} not explained within the budget, such as", grouped(haul.undecided().count));
     section("Undecided", Vec::from_iter(sampled(undecided, haul.undecided())));
     text
+}
+
+/// Its seed, and the cells of a supplied pattern if there is room for them.
+fn sample(haul: &Haul, seed: &str, screen: Screen) -> String {
+    let is_shown =
+        |rle: &String| haul.symmetry() == Symmetry::STDIN && (rle.len() <= CODE || !screen.is_terminal());
+    printable(&haul.source(seed).filter(is_shown).map_or(seed.into(), |rle| format!("{seed}  {rle}")))
 }
 
 /// What was found, and the seed of a soup that makes it.
@@ -136,6 +143,10 @@ fn command(haul: &Haul, seed: &str) -> String {
         let is_plain = word.chars().all(|c| c.is_ascii_alphanumeric() || "_+-:/.,=".contains(c));
         if is_plain { word } else { format!("'{}'", word.replace('\'', r"'\''")) }
     };
-    let soup = printable(&format!("soup:{}:{seed}", haul.symmetry()));
-    format!("life fate {} --rule {}", quoted(soup), quoted(haul.rule().to_string()))
+    match haul.source(seed) {
+        Some(soup) => {
+            format!("life fate {} --rule {}", quoted(printable(&soup)), quoted(haul.rule().to_string()))
+        }
+        None => printable(&format!("{seed}, which is too large to keep")),
+    }
 }

@@ -2,6 +2,7 @@
 
 use super::canvas::TextCanvas;
 use super::gallery::Gallery;
+use super::pattern_picker::PatternPicker;
 use super::prompt::Prompt;
 use super::state_picker::StatePicker;
 use super::{Viewer, input, panels};
@@ -14,6 +15,7 @@ pub enum Dialog {
     Help(u16),
     Notes(Vec<String>, u16),
     Gallery(Gallery),
+    PatternPicker(PatternPicker),
     StatePicker(StatePicker),
     Prompt(Prompt),
 }
@@ -28,6 +30,13 @@ impl Viewer {
             DialogKind::Notes => Dialog::Notes(self.editor.notes(), 0),
             DialogKind::New => return self.editor.execute(Command::New),
             DialogKind::Open => Dialog::Gallery(Gallery::new()),
+            DialogKind::Patterns => match self.editor.pattern_titles() {
+                Ok(titles) => {
+                    let number = self.editor.status().choice.map_or(1, |(number, _)| number);
+                    Dialog::PatternPicker(PatternPicker::new(titles, number))
+                }
+                Err(why) => return self.editor.notify_error(why),
+            },
             DialogKind::States => Dialog::StatePicker(StatePicker::new(self.editor.status())),
             DialogKind::GoTo => prompt("Go to generation:", "such as 5206, 1e9 or 2^100", "", Command::GoTo),
             DialogKind::Fill => prompt("Fill at random, in percent:", "", "50", Command::Fill),
@@ -87,6 +96,7 @@ impl Dialog {
                 input::lines_moved(key).inspect(|&by| *scroll = scroll.saturating_add_signed(by)).is_some()
             }
             Dialog::Gallery(gallery) => gallery.press(key, viewer),
+            Dialog::PatternPicker(picker) => picker.press(key, viewer),
             Dialog::StatePicker(picker) => picker.press(key, &mut viewer.editor),
             Dialog::Prompt(prompt) => prompt.press(key, viewer),
         }
@@ -97,6 +107,7 @@ impl Dialog {
             Dialog::Help(scroll) => panels::help(canvas, scroll),
             Dialog::Notes(notes, scroll) => panels::notes(canvas, notes, scroll),
             Dialog::Gallery(gallery) => gallery.draw(canvas),
+            Dialog::PatternPicker(picker) => picker.draw(canvas),
             Dialog::StatePicker(picker) => picker.draw(canvas),
             Dialog::Prompt(prompt) => prompt.draw(canvas),
         }

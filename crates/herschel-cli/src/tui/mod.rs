@@ -13,6 +13,7 @@ mod graphics;
 mod input;
 mod panels;
 mod paste;
+mod pattern_picker;
 mod probe;
 mod prompt;
 mod state_picker;

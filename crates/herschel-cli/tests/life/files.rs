@@ -85,3 +85,21 @@ fn a_rescue_copy_is_private_whatever_the_length_of_its_name() {
     folder.life(&format!("run gun -g 1e12 -o {}.rle", "a".repeat(250))).says(1, "saved as unsaved-1-aaa");
     assert_eq!(folder.path(&folder.files()[0]).metadata().unwrap().mode() & 0o777, 0o600);
 }
+
+#[test]
+fn each_pattern_of_a_file_can_be_listed_picked_and_answered_for() {
+    let text = "#N blinker\n3o!\no$0o!\nxq4_153\n";
+    let folder = Folder::new().with("three.txt", text);
+    let info = folder.life("info three.txt#3 --json").json();
+    assert_eq!((&info["population"], &info["number"]), (&5.into(), &3.into()));
+    assert_eq!(info["patterns"][0], serde_json::json!({"number": 1, "title": "blinker"}));
+    assert!(folder.life("info three.txt#3").text().contains("#3 xq4_153 (this one)"));
+
+    let done =
+        folder.life("fate --all three.txt block --json").says(1, "three.txt#2:3:3: a count cannot be 0");
+    let inputs = done.stdout.lines().map(|line| line.parse::<serde_json::Value>().unwrap()["input"].clone());
+    assert_eq!(Vec::from_iter(inputs), ["three.txt#1", "three.txt#3", "block"]);
+
+    folder.life("convert three.txt#1 three.txt").says(1, "only part of it was read");
+    assert_eq!(folder.read("three.txt"), text);
+}

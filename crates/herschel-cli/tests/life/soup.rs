@@ -102,3 +102,30 @@ fn the_commands_that_it_prints_open_their_soups() {
     let fate = life(&format!("{} --json", lines.next().unwrap().strip_prefix("life ").unwrap())).json();
     assert_eq!(format!("{} generations", fate["lifespan"]), lifespan);
 }
+
+#[test]
+fn patterns_come_from_standard_input() {
+    let (folder, command) = (Folder::new(), "soup --stdin -o haul.json");
+    let done = folder.pipe("4o!\nwords\n3o!\n", &format!("{command} --seed c_")).says(1, "pattern 2:");
+    assert!(done.stdout.contains("life fate '4o!' --rule B3/S23"), "{done:?}");
+    folder.life(command).says(1, "give their seed, c_, to go on");
+    folder.pipe("5o!", &format!("{command} --seed c_")).says(1, "new patterns need a new --seed");
+    assert_eq!(folder.pipe("4o!\n3o!\n3o!", &format!("{command} --seed c_ --json")).json()["soups"], 3);
+    let haul = folder.pipe("3o!", &format!("{command} --seed d_ --json")).json();
+    assert_eq!(haul["census"][0]["samples"], serde_json::json!(["d_1", "c_2", "c_3"]));
+}
+
+#[test]
+#[cfg(unix)]
+fn a_census_is_saved_and_can_be_stopped_while_its_input_is_silent() {
+    use rustix::process::{Pid, Signal, kill_process};
+    let folder = Folder::new();
+    let mut child = folder.command("soup --stdin -o haul.json").spawn().unwrap();
+    let mut input = child.stdin.take().unwrap();
+    std::io::Write::write_all(&mut input, b"3o!\n4o!\n").unwrap();
+    while !std::fs::read_to_string(folder.path("haul.json")).is_ok_and(|haul| haul.contains("blinker")) {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+}

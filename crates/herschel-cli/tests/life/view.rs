@@ -249,6 +249,15 @@ fn a_floating_paste_is_saved_and_stray_text_replaces_nothing() {
 }
 
 #[test]
+fn another_pattern_of_the_file_can_be_chosen() {
+    let folder = Folder::new().with("three.rle", "#N blinker\n3o!\n#N block\n2o$2o!\n#N glider\nbo$2bo$3o!");
+    let mut viewer = Viewer::start(folder, "three.rle#2 --rule HighLife", &[], 0);
+    viewer.shows("pattern 2 of 3").shows("pop 4").types("#").shows("> 2 block");
+    viewer.types("gli").shows("> 3 glider").types("\r").shows("pop 5").shows("HighLife");
+    viewer.types("z").shows("pop 4");
+}
+
+#[test]
 fn a_file_that_was_read_in_part_is_never_replaced() {
     let two = "x = 3, y = 1\n3o!\nx = 2, y = 2\n2o$2o!\n";
     let ways =
@@ -259,7 +268,11 @@ fn a_file_that_was_read_in_part_is_never_replaced() {
         if keys.is_empty() {
             viewer.shows("pop 3")
         } else {
-            viewer.enters('o', keys).shows("second pattern")
+            viewer.enters('o', keys).shows(if keys.ends_with('\t') {
+                "second pattern"
+            } else {
+                "pattern 1 of 2"
+            })
         };
         assert!(!viewer.types("s").shows("Save generation 0").text().contains("as: two.rle"));
         viewer.types("./two.rle\r").shows("only part of it was read");

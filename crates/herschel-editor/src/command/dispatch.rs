@@ -123,6 +123,7 @@ impl Editor {
             Start(new) => self.start_new(new)?,
             Open(text) => self.load(Purpose::Open(None), Source::Typed(text))?,
             Stamp(text) => self.load(Purpose::Stamp, Source::Typed(text))?,
+            Choose(number) => self.choose_pattern(number)?,
             Save => self.pause_for_save(),
             Discard => self.confirm(),
             Quit | AskToQuit if self.is_standalone => return Err("there is nothing to quit".into()),

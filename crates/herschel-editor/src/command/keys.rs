@@ -24,6 +24,7 @@ pub enum DialogKind {
     GoTo,
     New,
     Open,
+    Patterns,
     Save,
     Fill,
     Rule,
@@ -92,6 +93,7 @@ pub const KEYS: &[Section] = &[
     ("Pattern", &[
         ("n", "new", &[("n", Show(DialogKind::New))]),
         ("o O", "open, stamp; open a paste", &[("o", Show(DialogKind::Open)), ("O", Do(OpenPaste))]),
+        ("#", "another from the same file", &[("#", Show(DialogKind::Patterns))]),
         ("s", "save", &[("s", Show(DialogKind::Save))]),
         ("u", "change the rule or grid", &[("u", Show(DialogKind::Rule))]),
     ]),

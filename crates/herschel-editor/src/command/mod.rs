@@ -100,6 +100,8 @@ pub enum Command {
     Open(String),
     /// The same, as a floating paste.
     Stamp(String),
+    /// Opens another of a file's patterns, by its number from 1.
+    Choose(usize),
     /// Pauses, so that the viewer can say which generation it will save. As the answer to a question it goes to
     /// the unsaved drawing, and the question is confirmed once that is saved.
     Save,

@@ -1,6 +1,7 @@
 //! Undo and redo.
 
 use crate::edit::clip::{Clip, Selection};
+use crate::files::choice::Choice;
 use crate::jobs::advance::Snapshot;
 use herschel::{Document, Generation};
 use std::collections::VecDeque;
@@ -31,6 +32,8 @@ pub struct Version {
     pub floating: Option<Clip>,
     /// The file that it was opened from, or that its latest drawing was last saved to.
     pub path: Option<PathBuf>,
+    /// The patterns of its file, if there are several.
+    pub choice: Option<Choice>,
     /// The revision with which this pattern was opened. It tells one pattern from another.
     pub opening: u64,
 }
@@ -39,7 +42,7 @@ impl Version {
     pub fn opened(document: Document, path: Option<PathBuf>, revision: u64) -> Version {
         let keyframes = vec![Keyframe { document: Arc::new(document.clone()), revision, is_drawn: true }];
         let present = document.into();
-        Version { keyframes, present, selection: None, floating: None, path, opening: revision }
+        Version { keyframes, present, selection: None, floating: None, path, choice: None, opening: revision }
     }
 
     /// The keyframe from which a generation follows.

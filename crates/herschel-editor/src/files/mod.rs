@@ -1,5 +1,6 @@
 //! Opening patterns and quitting, and the questions that keep those from losing unsaved edits.
 
+pub mod choice;
 pub mod export;
 pub mod gallery;
 pub mod loading;
@@ -9,11 +10,12 @@ pub mod saving;
 
 use crate::edit::clip::Clip;
 use crate::edit::history::Version;
+use crate::files::choice::Choice;
 use crate::files::saving::Saved;
 use crate::scene::Scene;
 use crate::{Editor, Effect, Refusal, captions, with_advice};
 use herschel::text::printable;
-use herschel::{Document, Reading, Rule};
+use herschel::{Cause, Diagnostic, Document, Reading, Rule};
 use std::path::{Path, PathBuf};
 
 const NO_CELLS: &str = "that has no live cells, so nothing was changed";
@@ -107,16 +109,22 @@ impl Editor {
         let (revision, generation) = (self.next_number(), reading.document.generation.clone());
         let is_partial = reading.is_partial;
         self.saved.push(Saved { revision, opening: revision, generation, path: path.clone(), is_partial });
-        self.restore(Version::opened(reading.document.clone(), path, revision));
+        let choice = reading.entry.as_ref().map(Choice::of);
+        if let Some(Choice { entries, number }) = &choice {
+            self.notify(format!("this is pattern {number} of {}; # lists them", entries.len()));
+        }
+        self.restore(Version { choice, ..Version::opened(reading.document.clone(), path, revision) });
         (self.cursor, self.refused, self.first_framing) = (None, None, None);
         (self.asked_cell, self.pasted, self.follows_if_lost) = (None, None, true);
         self.playback.speed.reset();
         self.fit();
-        self.warn(&reading);
+        self.warn(&reading, false);
     }
 
-    fn warn(&mut self, reading: &Reading) {
-        let warnings: Vec<_> = reading.warnings.iter().map(|warning| warning.message()).collect();
+    fn warn(&mut self, reading: &Reading, is_stamp: bool) {
+        let is_offered = |warning: &&Diagnostic| warning.cause() == Cause::Several && !is_stamp;
+        let warnings: Vec<_> =
+            reading.warnings.iter().filter(|it| !is_offered(it)).map(Diagnostic::message).collect();
         if !warnings.is_empty() {
             self.notify_error(warnings.join("; "));
         }
@@ -130,7 +138,7 @@ impl Editor {
         if *rule != self.document().rule {
             self.notify_error(format!("it was made for {rule}, and may behave differently here"));
         }
-        self.warn(reading);
+        self.warn(reading, true);
         Ok(())
     }
 

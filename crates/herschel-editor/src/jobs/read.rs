@@ -1,7 +1,7 @@
 //! Reading a pattern, which may open rule files.
 
 use crate::{Refusal, with_advice};
-use herschel::{Builtin, Diagnostic, ReadOptions, Reading};
+use herschel::{Builtin, Diagnostic, Entry, ReadOptions, Reading};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -45,6 +45,8 @@ pub enum Source {
     Uploaded { name: String, bytes: Arc<[u8]>, is_theme_dark: bool },
     /// Anything that the command line takes for a pattern, files included.
     Path(PathBuf),
+    /// One of the patterns of a file that was opened.
+    Entry(Entry),
 }
 
 impl Source {
@@ -63,6 +65,14 @@ impl Source {
                 Ok(reading)
             }
             Source::Path(path) => options.resolve(&path),
+            Source::Entry(entry) => {
+                // It is read as its file was, but the file of its rule may have come since.
+                let mut own = entry.options().clone();
+                own.rules = options.rules.clone();
+                let mut reading = own.read_entry(&entry)?;
+                reading.document.name.get_or_insert_with(|| entry.title());
+                Ok(reading)
+            }
         }
     }
 }

@@ -17,6 +17,8 @@ const MOST_ROWS: usize = 100;
 #[serde(rename_all = "camelCase")]
 pub struct Status {
     pub name: String,
+    /// Its number among the patterns of its file, and how many are offered, if there are several.
+    pub choice: Option<(usize, usize)>,
     pub is_unsaved: bool,
     pub generation: String,
     pub population: String,
@@ -106,6 +108,7 @@ impl Editor {
         };
         Status {
             name: self.name(),
+            choice: self.version.choice.as_ref().map(|choice| (choice.number, choice.entries.len())),
             is_unsaved: self.is_unsaved(),
             generation: count(&document.generation),
             population: count(&displayed.population),

@@ -1,15 +1,15 @@
 //! The canonical apgcode: the shortest over all phases and orientations, and then the first in ASCII order.
 
 use super::parts::Cell;
-use crate::format::apgcode::encode;
+use crate::format::apgcode::{encode, layers_of};
 use crate::geometry::Transform;
 use crate::rule::Rule;
 
 /// A code spells out the gaps between cells, so an object wider than this gets none.
 pub(super) const WIDEST: i64 = 1 << 24;
 
-#[derive(Default)]
 pub(crate) struct Canonical {
+    states: u16,
     best: Option<String>,
     population: usize,
 }
@@ -17,11 +17,20 @@ pub(crate) struct Canonical {
 impl Canonical {
     /// Whether a rule's objects have apgcodes.
     pub fn exists_in(rule: &Rule) -> bool {
-        rule.states() == 2 && rule.is_isotropic()
+        (rule.states() == 2 || rule.is_generations()) && rule.is_isotropic()
+    }
+
+    pub fn new(rule: &Rule) -> Canonical {
+        Canonical { states: rule.states(), best: None, population: 0 }
+    }
+
+    /// What a code spells after its prefix for these cells, once they are turned.
+    pub fn spell(&self, phase: &[Cell], turn: Transform) -> String {
+        encode(phase.iter().map(|cell| (turn.apply(cell.x, cell.y), layers_of(cell.state, self.states))))
     }
 
     pub fn offer(&mut self, phase: &[Cell]) {
-        let codes = Transform::ALL.map(|turn| encode(phase.iter().map(|cell| turn.apply(cell.x, cell.y))));
+        let codes = Transform::ALL.map(|turn| self.spell(phase, turn));
         self.best = self.best.take().into_iter().chain(codes).min_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
         self.population = phase.len();
     }

@@ -15,7 +15,7 @@ use std::collections::BTreeMap;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Object {
-    /// Catagolue's code for it, if the rule has two states and the square's symmetry.
+    /// Catagolue's code for it, if the rule has the square's symmetry, and has two states or is a Generations rule.
     pub apgcode: Option<String>,
     /// Its name, if it is a known object of Conway's rule or behaves just like one.
     pub name: Option<&'static str>,

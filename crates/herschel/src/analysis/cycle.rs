@@ -141,7 +141,7 @@ impl Cycle {
         if is_wide || pattern.population().0 * &self.period.0 > MOST_CODED_CELLS.into() {
             return Err(too_large());
         }
-        let (mut code, mut on_plane) = (Canonical::default(), self.run_on(Topology::PLANE));
+        let (mut code, mut on_plane) = (Canonical::new(rule), self.run_on(Topology::PLANE));
         let period = usize::try_from(&self.period).map_err(|_| too_large())?;
         // The last step, back to the first phase, may need an edge too.
         for phase in self.run_on(*topology).take(period + 1) {

@@ -54,7 +54,7 @@ pub(super) fn without_walls(mut fate: Fate, rule: &Rule) -> Fate {
 /// The code that an object has in the plain rule, unless it depends on a wall.
 pub(super) fn apgcode_of(object: &Part, rule: &Rule) -> Option<String> {
     rule.marks().filter(|_| Canonical::exists_in(&rule.plain()))?;
-    let (velocity, mut code) = (object.velocity(), Canonical::default());
+    let (velocity, mut code) = (object.velocity(), Canonical::new(&rule.plain()));
     for time in (0..velocity.period).step_by(1 + usize::from(rule.strobes())) {
         let mut cells = cells_at(std::slice::from_ref(object), time);
         if cells.iter().any(|cell| cell.state == Marks::WALL) {

@@ -1,11 +1,11 @@
 //! The objects that a pattern is made of, each with its place and phase.
 
+use super::Canonical;
 use super::components::listed;
 use super::fate::{most_listed_cells, origin_of};
 use super::parts::{Cell, Extent, Identity, Part, Recogniser, ShouldContinue, divide, image, pattern_of};
 use super::{AnalysisError, grid, name_of};
 use crate::format::Document;
-use crate::format::apgcode::encode;
 use crate::geometry::{Point, Topology, Transform};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
@@ -73,7 +73,8 @@ impl PlacedObject {
             let is_shape = match identity {
                 Identity::Cells(shape) => cells == *shape,
                 Identity::Apgcode(code) => {
-                    code.rsplit('_').next() == Some(&encode(cells.iter().map(|cell| (cell.x, cell.y))))
+                    let spelt = Canonical::new(rule).spell(&cells, Transform::Identity);
+                    code.split_once('_').is_some_and(|(_, cells)| cells == spelt)
                 }
             };
             is_shape.then_some((phase, transform, cells))

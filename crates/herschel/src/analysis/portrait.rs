@@ -73,7 +73,8 @@ pub(super) fn measure(
         turns.iter().map(|&turn| first.pattern.transformed(turn).at_origin()).collect();
     let is_near = first.pattern.bounds().is_some_and(|rect| rect.width.max(rect.height) <= WIDEST.into());
     let is_few = first.pattern.population() <= (MOST_CODED_CELLS / period.unsigned_abs()).into();
-    let mut code = (has_code && is_near && is_few && Canonical::exists_in(rule)).then(Canonical::default);
+    let mut code =
+        (has_code && is_near && is_few && Canonical::exists_in(rule)).then(|| Canonical::new(rule));
 
     let mut run = search.timeline.enter(first).ok()?;
     let mut alive = live(&first.pattern);

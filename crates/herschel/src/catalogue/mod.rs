@@ -16,7 +16,7 @@ pub use kind::BuiltinKind;
 pub(crate) use random::Recipe;
 pub use shelves::Shelf;
 
-use crate::format::{Document, ReadOptions};
+use crate::format::{Document, Entry, ReadOptions};
 use crate::geometry::{Point, Transform};
 use crate::pattern::Pattern;
 use crate::rule::{Rule, Rulestring};
@@ -147,7 +147,8 @@ impl Builtin {
         }
         // Without a header, a lone `!` would be a comment.
         let text = format!("x = 0, y = 0, rule = {}\n{cells}", self.rule());
-        let parsed = ReadOptions::default().read_sized("", text.as_bytes(), 0, None);
+        let options = ReadOptions::default();
+        let parsed = Entry::first("", (text.as_bytes(), 0), None, &options).and_then(|it| it.parse(&options));
         parsed.expect("a test reads every pattern").0.document.pattern
     }
 

@@ -2,16 +2,35 @@
 //!
 //! They are cut into strips five rows high. `0`–`9` and `a`–`v` are a column with its lowest bit on top, `w` is
 //! two blank columns, `x` three, `y` and one more character from 4 to 39, and `z` starts the next strip.
+//!
+//! A Generations rule has several *layers* in one box, joined by `_`. The first holds the live cells and the second the
+//! dying ones. The others give, in binary from the lowest bit, how many more states each dying cell will pass through.
+
+use crate::pattern::State;
 
 pub(crate) const STRIP: u64 = 5;
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 
-/// The code of one phase in one orientation. The cells may lie anywhere, in any order.
-pub(crate) fn encode(cells: impl Iterator<Item = (i64, i64)> + Clone) -> String {
-    let (left, top) =
-        cells.clone().fold((i64::MAX, i64::MAX), |(left, top), (x, y)| (left.min(x), top.min(y)));
-    let cells = cells.map(|(x, y)| (x.abs_diff(left), y.abs_diff(top)));
+/// The layers that hold a cell which is not dead, as bits, in a rule of this many states.
+pub(crate) fn layers_of(state: State, states: u16) -> u16 {
+    if state == 1 || states == 2 { 1 } else { 4 * (states - u16::from(state)) - 2 }
+}
+
+/// The code of one phase in one orientation. The cells, each with its layers, may lie anywhere and in any order.
+pub(crate) fn encode(cells: impl Iterator<Item = ((i64, i64), u16)> + Clone) -> String {
+    let (left, top, used) =
+        cells.clone().fold((i64::MAX, i64::MAX, 1), |(left, top, used), ((x, y), layers)| {
+            (left.min(x), top.min(y), used | layers)
+        });
+    let layer = |layer: u32| {
+        let cells = cells.clone().filter(|(_, layers)| layers >> layer & 1 == 1);
+        encode_layer(cells.map(|((x, y), _)| (x.abs_diff(left), y.abs_diff(top))))
+    };
+    (1..=used.ilog2()).fold(layer(0), |code, more| code + "_" + &layer(more))
+}
+
+fn encode_layer(cells: impl Iterator<Item = (u64, u64)>) -> String {
     let mut bits: Vec<_> = cells.map(|(x, y)| (y / STRIP, x, 1usize << (y % STRIP))).collect();
     bits.sort_unstable();
 

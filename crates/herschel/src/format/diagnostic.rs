@@ -44,6 +44,8 @@ pub enum Cause {
     Memory,
     /// A warning: it can be read, but perhaps not as was meant. Strict reading makes this an error.
     Doubtful,
+    /// A warning: the file holds several patterns, and none was picked. Strict reading makes this an error.
+    Several,
     /// A warning: something was left out, as the options or the format of a save demand.
     Loss,
 }

@@ -1,7 +1,7 @@
 //! Pattern files.
 //!
-//! Reading goes bytes → text → draft → document: `read::unpack` takes off gzip, zip and encodings, `read::detect` tells
-//! the format, that format's parser fills in a draft, and `read::place` gives the draft its rule, grid and position.
+//! Reading goes bytes → text → draft → document: `read::unpack` takes off gzip, zip and encodings, `read::cut` finds
+//! each pattern, `read::detect` tells its format, that format's parser fills in a draft, and `read::place` gives the draft its rule, grid and position.
 //! A picture is no text, and goes by way of `read::image`.
 //! Writing has one function for each format, over the rows or the tree of a pattern.
 
@@ -21,8 +21,8 @@ pub use document::Document;
 pub(crate) use limits::DEFAULT_MEMORY;
 #[cfg(feature = "picture")]
 pub use read::Image;
-pub use read::{ImageSize, ReadOptions, Reading};
-pub(crate) use read::{Parsed, Shades};
+pub(crate) use read::Shades;
+pub use read::{Entry, ImageSize, ReadOptions, Reading, pattern_texts};
 pub use script::{Script, ScriptCommand};
 pub use write::WriteError;
 

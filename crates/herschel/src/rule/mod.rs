@@ -145,6 +145,11 @@ impl Rule {
         }
     }
 
+    /// Whether it is a life-like rule whose cells take some generations to die.
+    pub(crate) fn is_generations(&self) -> bool {
+        matches!(self.0, Family::LifeLike(LifeLike { states: 3.., .. }))
+    }
+
     /// Whether it is known to give every pattern the same future as another rule does.
     pub(crate) fn acts_as(&self, other: &Rule) -> bool {
         match (self.life_like(), self.tabular().zip(other.tabular())) {

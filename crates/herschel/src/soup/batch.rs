@@ -5,10 +5,10 @@
 //! soups.
 
 use super::running::{Ending, STRIDE, Soup, TileSummary, Workspace};
+use super::start::Start;
 use crate::analysis::{Monitor, TimedPattern, settling_time};
 use crate::engine::tiles::SIDE;
 use crate::kernel::Kernel;
-use crate::pattern::{Bitmap, Canvas};
 use crate::rule::Rule;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -17,8 +17,8 @@ use std::sync::atomic::AtomicBool;
 const SOUPS: usize = 8;
 /// The columns from one soup to the next: whole tiles, and far more than light crosses in a soup's budget.
 const SPACING: i64 = (SIDE as i64) << 20;
-/// The top-left cell of a soup's bitmap that puts its last 16 rows and columns in the middle of a tile.
-const CORNER: i64 = -10;
+/// How far right and down a soup is moved, to put 16×16 cells at the origin in the middle of a tile.
+const OFFSET: i64 = 6;
 /// To find a lifespan, snapshots are kept this far apart during the last generations, where it usually lies.
 const SNAPSHOT_INTERVAL: i64 = 4 * STRIDE;
 const LAST_GENERATIONS: i64 = 6 * SNAPSHOT_INTERVAL;
@@ -37,6 +37,10 @@ pub(super) struct FinishedSoup<'a> {
 }
 
 impl FinishedSoup<'_> {
+    pub fn start(&self) -> &Start {
+        &self.soup.start
+    }
+
     /// Calls `found` with the apgcode of each object that it settled into.
     pub fn objects(&mut self, mut found: impl FnMut(&str)) {
         let (rule, recogniser) = (self.workspace.recogniser.rule().clone(), &mut self.workspace.recogniser);
@@ -57,19 +61,17 @@ impl SoupBatch {
     }
 
     /// Runs the numbered soups that `next` gives to their ends, which come in any order.
-    pub fn run(&mut self, next: impl Iterator<Item = (u64, Bitmap)>, ended: impl FnMut(FinishedSoup)) {
+    pub fn run(&mut self, next: impl Iterator<Item = (u64, Start)>, ended: impl FnMut(FinishedSoup)) {
         self.run_with(next, |_, _| {}, ended);
     }
 
     /// The exact lifespan of a soup that had settled by a time. This costs about twice as much as running it.
-    pub fn lifespan(&mut self, cells: Bitmap, at_most: i64) -> Option<u64> {
-        let mut first = Canvas::default();
-        first.stamp(0, CORNER, CORNER, &cells);
+    pub fn lifespan(&mut self, start: &Start, at_most: i64) -> Option<u64> {
         let (mut snapshots, mut settled) =
-            (vec![TimedPattern { time: 0, pattern: first.into_pattern() }], None);
+            (vec![TimedPattern { time: 0, pattern: start.pattern(OFFSET, OFFSET) }], None);
         let is_kept = |time| time % SNAPSHOT_INTERVAL == 0 && time >= at_most - LAST_GENERATIONS;
         self.run_with(
-            [(0, cells)].into_iter(),
+            [(0, start.clone())].into_iter(),
             |soup, workspace| snapshots.extend(is_kept(soup.time).then(|| soup.snapshot(workspace))),
             |FinishedSoup { ending, soup, .. }| settled = Some((ending, soup.parts.clone())),
         );
@@ -82,7 +84,7 @@ impl SoupBatch {
 
     fn run_with(
         &mut self,
-        next: impl Iterator<Item = (u64, Bitmap)>,
+        next: impl Iterator<Item = (u64, Start)>,
         mut at_each_check: impl FnMut(&Soup, &mut Workspace),
         mut ended: impl FnMut(FinishedSoup),
     ) {
@@ -90,9 +92,9 @@ impl SoupBatch {
         workspace.tiles.restart(false);
         loop {
             let free = soups.iter_mut().zip(0..).filter(|(soup, _)| soup.number.is_none());
-            for ((soup, place), (number, cells)) in free.zip(&mut next) {
-                soup.begin(number);
-                workspace.tiles.flip(0, place * SPACING + CORNER, CORNER, &cells);
+            for ((soup, place), (number, start)) in free.zip(&mut next) {
+                start.lay(&mut workspace.tiles, place * SPACING + OFFSET, OFFSET);
+                soup.begin(number, start);
             }
             if soups.iter().all(|soup| soup.number.is_none()) {
                 return;

@@ -1,8 +1,9 @@
 //! Identifies the clusters on some tiles, with a cache of their shapes.
 //!
-//! Most clusters lie within one tile, and are looked up by their bitmap. The others are put together cell by cell.
+//! Most clusters lie within one tile, and are looked up by their bitmap. The others, and those of a
+//! Generations rule, are put together cell by cell.
 
-use crate::analysis::parts::{Cell, Clusters, Extent, Part, REACH, Recogniser};
+use crate::analysis::parts::{Cell, Clusters, Extent, Part, REACH, Recogniser, read_tile};
 use crate::engine::tiles::{Tile, Tiles};
 use crate::pattern::Bitmap;
 use crate::pattern::bitmap::ones;
@@ -40,6 +41,10 @@ impl ClusterCache {
         };
         cells.clear();
         for tile in chosen {
+            if tiles.planes() > 1 {
+                read_tile(tiles, tile, cells);
+                continue;
+            }
             tiles.clusters(tile, |shape, corner, is_whole| {
                 if !is_whole {
                     return add_cells(shape, corner, cells);

@@ -43,6 +43,10 @@ pub(super) fn light(generations: i32) -> [i32; 8] {
 
 /// The most that a front gains from one even generation to the next, in each direction. It is at least 1.
 pub(super) fn speed_limits(rule: LifeLike) -> [i32; 8] {
+    if rule.states > 2 {
+        // Dying cells hold back some births, which may allow others.
+        return light(2);
+    }
     let [first, second] = [false, true].map(|odd| rule.table_at(odd));
     let next = |table: Table, is_alive: &dyn Fn(i32, i32) -> bool, x: i32, y: i32| {
         table.get(

@@ -4,7 +4,7 @@ use super::Symmetry;
 use super::seeds::{RootError, SeedRange, by_number, coalesced};
 use crate::analysis::{Canonical, FateKind, name_of};
 use crate::rule::Rule;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 pub(super) const SAMPLES: usize = 10;
 /// Undecided soups are the interesting ones, so more of them are kept.
@@ -35,6 +35,8 @@ pub struct Haul {
     pub(super) longest_lived: Vec<LongLived>,
     pub(super) growing: BTreeMap<Grower, Tally>,
     pub(super) undecided: Tally,
+    /// The RLE of each sample that was supplied, by its seed.
+    pub(super) patterns: BTreeMap<String, String>,
 }
 
 /// How often something came up, and where.
@@ -83,7 +85,7 @@ impl Grower {
 #[non_exhaustive]
 pub enum HaulError {
     /// The rule's objects have no apgcodes.
-    #[error("a census needs a life-like rule with two states and the square's symmetry, which {0} is not")]
+    #[error("a census needs a life-like or Generations rule with the square's symmetry, which {0} is not")]
     UnsuitableRule(Rule),
     /// Two hauls are in different rules.
     #[error("the rules differ: {0} and {1}")]
@@ -94,6 +96,12 @@ pub enum HaulError {
     /// The soup with this seed would be counted twice.
     #[error("the soup {0:?} would be counted twice")]
     SharedSoup(String),
+    /// The pattern that came for this seed is not the one that the haul has.
+    #[error("the pattern {0:?} differs from the one that was counted before")]
+    DifferentPattern(String),
+    /// The symmetry is [`Symmetry::STDIN`], so seeds make no soups.
+    #[error("a census of the symmetry stdin needs patterns to be supplied")]
+    NoSeeds,
     /// A count or a soup's number would pass 2^64.
     #[error("a count or a soup's number would pass 2^64")]
     TooMany,
@@ -101,18 +109,18 @@ pub enum HaulError {
     #[error("it is not a haul: {0}")]
     Malformed(String),
     /// The haul is in a format that this release does not know.
-    #[error("it is a haul of version {0}, and this release reads only version 1")]
+    #[error("it is a haul of version {0}, and this release reads only versions 1 and 2")]
     UnknownVersion(u64),
 }
 
 impl Haul {
     /// A haul of no soups.
     pub fn new(rule: &Rule, symmetry: Symmetry) -> Result<Haul, HaulError> {
-        if !Canonical::exists_in(rule) || rule.tabular().is_some() || rule.long_range().is_some() {
+        if !Canonical::exists_in(rule) || rule.life_like().is_none() || rule.tabular().is_some() {
             return Err(HaulError::UnsuitableRule(rule.clone()));
         }
-        let (ranges, census, longest_lived, growing, undecided) = Default::default();
-        Ok(Haul { rule: rule.clone(), symmetry, ranges, census, longest_lived, growing, undecided })
+        let (ranges, census, longest_lived, growing, undecided, patterns) = Default::default();
+        Ok(Haul { rule: rule.clone(), symmetry, ranges, census, longest_lived, growing, undecided, patterns })
     }
 
     /// Adds another haul, unless its rule or symmetry differs or it shares a soup.
@@ -130,7 +138,8 @@ impl Haul {
             sum.growing.entry(*grower).or_default().add(tally, SAMPLES)?;
         }
         sum.undecided.add(&other.undecided, UNDECIDED_SAMPLES)?;
-        other.longest_lived.iter().for_each(|soup| sum.rank(soup.clone()));
+        other.longest_lived.iter().for_each(|soup| _ = sum.rank(soup.clone()));
+        sum.add_patterns(other.patterns.clone());
         *self = sum;
         Ok(())
     }
@@ -157,6 +166,7 @@ impl Haul {
 
     /// The root of the seeds with which to continue this haul. A root that is `given` must be one of the haul's own,
     /// unless the haul is empty. The default is the haul's only root, or a new random one for an empty haul.
+    /// Supplied patterns may have any root, but it must be given, to say whether they are new.
     ///
     /// ```
     /// use herschel::{Haul, Rule, SeedRange, Symmetry};
@@ -170,10 +180,12 @@ impl Haul {
     pub fn choose_root(&self, given: Option<&str>) -> Result<String, RootError> {
         let mut known: Vec<String> = self.ranges.iter().map(|range| range.seed.clone()).collect();
         known.dedup();
+        let is_supplied = self.symmetry == Symmetry::STDIN;
         match (given.map(String::from), &known[..]) {
-            (Some(root), _) if known.is_empty() || known.contains(&root) => Ok(root),
+            (Some(root), _) if is_supplied || known.is_empty() || known.contains(&root) => Ok(root),
             (Some(root), _) => Err(RootError::Different(known, root)),
             (None, []) => Ok(format!("s{:012x}_", crate::os::random_seed() >> 16)),
+            (None, _) if is_supplied => Err(RootError::Supplied(known)),
             (None, [root]) => Ok(root.clone()),
             (None, _) => Err(RootError::Several),
         }
@@ -209,6 +221,26 @@ impl Haul {
         &self.undecided
     }
 
+    /// What [`Document::resolve`](crate::Document::resolve) takes for the soup with this seed, without its rule.
+    /// For a supplied pattern that is its RLE, which is kept if it is a sample and has up to 10,000 characters.
+    pub fn source(&self, seed: &str) -> Option<String> {
+        match self.symmetry {
+            Symmetry::STDIN => self.patterns.get(seed).cloned(),
+            symmetry => Some(format!("soup:{symmetry}:{seed}")),
+        }
+    }
+
+    /// Adds supplied patterns, and keeps only those of the samples.
+    pub(super) fn add_patterns(&mut self, mut more: BTreeMap<String, String>) {
+        self.patterns.append(&mut more);
+        if !self.patterns.is_empty() {
+            let tallies = self.census.values().chain(self.growing.values()).chain([&self.undecided]);
+            let long_lived = self.longest_lived.iter().map(|soup| &soup.seed);
+            let samples: HashSet<_> = tallies.flat_map(|tally| &tally.samples).chain(long_lived).collect();
+            self.patterns.retain(|seed, _| samples.contains(seed));
+        }
+    }
+
     pub(super) fn ranges_with(&self, more: &[SeedRange]) -> Result<Vec<SeedRange>, HaulError> {
         let ranges = [&self.ranges, more].concat();
         let total = ranges.iter().try_fold(0u64, |total, range| {
@@ -218,13 +250,14 @@ impl Haul {
         coalesced(ranges).map_err(HaulError::SharedSoup)
     }
 
-    /// Adds a soup to the longest-lived, if it ranks among them.
-    pub(super) fn rank(&mut self, soup: LongLived) {
+    /// Adds a soup to the longest-lived, and tells whether it ranks among them.
+    pub(super) fn rank(&mut self, soup: LongLived) -> bool {
         let order =
             |a: &LongLived| soup.lifespan.cmp(&a.lifespan).then_with(|| by_number(&a.seed, &soup.seed));
         let place = self.longest_lived.partition_point(|other| order(other).is_le());
         self.longest_lived.insert(place, soup);
         self.longest_lived.truncate(LONGEST_LIVED);
+        place < LONGEST_LIVED
     }
 }
 

@@ -1,13 +1,15 @@
 //! The haul file.
 
 use super::haul::{SAMPLES, UNDECIDED_SAMPLES};
-use super::{Grower, Haul, HaulError, LongLived, SeedRange, Tally};
+use super::{Grower, Haul, HaulError, LongLived, SeedRange, Symmetry, Tally};
 use crate::os::{self, AtomicFile};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::Path;
 
-const VERSION: u64 = 1;
+/// Version 2 adds `patterns`. A haul of seeded soups has none, and is written as version 1.
+const VERSIONS: [u64; 2] = [1, 2];
 /// Far more than any haul takes, so that a wrong file is refused before it fills the memory.
 const MOST_BYTES: u64 = 256 << 20;
 
@@ -27,6 +29,8 @@ struct File {
     longest_lived: Vec<LifespanRow>,
     growing: Vec<GrowerRow>,
     undecided: TallyRow,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    patterns: Option<BTreeMap<String, String>>,
 }
 
 // The file has rows of its own, so that serde stays out of the public types.
@@ -85,8 +89,9 @@ impl Haul {
         let range = |SeedRange { seed, first, soups }| RangeRow { seed, first, soups };
         let lifespan = |LongLived { seed, lifespan }| LifespanRow { seed, lifespan };
         let Tally { count, samples } = self.undecided.clone();
+        let patterns = (self.symmetry == Symmetry::STDIN).then(|| self.patterns.clone());
         let file = File {
-            version: VERSION,
+            version: VERSIONS[usize::from(patterns.is_some())],
             rule: self.rule.to_string(),
             symmetry: self.symmetry.to_string(),
             soups: self.soups(),
@@ -95,6 +100,7 @@ impl Haul {
             longest_lived: self.longest_lived.iter().cloned().map(lifespan).collect(),
             growing: self.growing().into_iter().map(grower).collect(),
             undecided: TallyRow { count, samples },
+            patterns,
         };
         serde_json::to_string(&file).expect("strings and integers are always JSON")
     }
@@ -103,7 +109,7 @@ impl Haul {
     pub fn from_json(text: &str) -> Result<Haul, HaulError> {
         let text = text.trim_start_matches('\u{feff}');
         match serde_json::from_str(text).map_err(malformed)? {
-            Versioned { version: VERSION } => {}
+            Versioned { version } if VERSIONS.contains(&version) => {}
             Versioned { version } => return Err(HaulError::UnknownVersion(version)),
         }
         let file: File = serde_json::from_str(text).map_err(malformed)?;
@@ -132,6 +138,13 @@ impl Haul {
         for LifespanRow { seed, lifespan } in file.longest_lived {
             haul.rank(LongLived { seed, lifespan });
         }
+        let patterns = file.patterns.filter(|_| haul.symmetry == Symmetry::STDIN).unwrap_or_default();
+        let is_run = |byte: u8| byte.is_ascii_alphanumeric() || b".$".contains(&byte);
+        let is_rle = |text: &str| text.strip_suffix('!').is_some_and(|runs| runs.bytes().all(is_run));
+        if let Some(text) = patterns.values().find(|text| !is_rle(text)) {
+            return Err(malformed(format!("{} is no RLE", crate::text::quoted(text))));
+        }
+        haul.add_patterns(patterns);
         Ok(haul)
     }
 

@@ -1,7 +1,7 @@
 //! Random soups, and a census of what they leave.
 //!
 //! A [`Symmetry`] makes a soup from a seed, a `batch` runs a few soups to their ends, a `search` divides soups among
-//! threads, and a [`Haul`] adds up what they found.
+//! threads, and a [`Haul`] adds up what they found. Patterns that are `supplied` take the place of soups.
 
 mod batch;
 mod cluster_cache;
@@ -12,6 +12,8 @@ mod lifting;
 mod running;
 mod search;
 mod seeds;
+mod start;
+mod supplied;
 mod symmetry;
 #[cfg(test)]
 mod tests;

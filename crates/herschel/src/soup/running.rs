@@ -5,6 +5,7 @@
 
 use super::cluster_cache::ClusterCache;
 use super::front::speed_limits;
+use super::start::Start;
 use crate::analysis::parts::{Cell, Part, Recogniser};
 use crate::analysis::parts::{cells_at, divide, pattern_of, read_tile};
 use crate::analysis::{Explanation, FateSearch, Growth, Monitor, TimedPattern, Timeline};
@@ -18,7 +19,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// A soup's budget. A change to either changes hauls, and so needs a new version of their format.
 const MOST_GENERATIONS: i64 = 1 << 17;
-const MOST_CELLS: u64 = 50_000;
+pub(super) const MOST_CELLS: u64 = 50_000;
 
 /// The generations between checks.
 pub(super) const STRIDE: i64 = 64;
@@ -81,6 +82,7 @@ pub(super) struct TileSummary {
 pub(super) struct Soup {
     /// `None` while this slot of the batch is free.
     pub number: Option<u64>,
+    pub start: Start,
     pub time: i64,
     /// The ships that are lifted off the tiles. Once the soup has settled, all its parts.
     pub parts: Vec<Part>,
@@ -90,8 +92,8 @@ pub(super) struct Soup {
 }
 
 impl Soup {
-    pub fn begin(&mut self, number: u64) {
-        (self.number, self.time) = (Some(number), 0);
+    pub fn begin(&mut self, number: u64, start: Start) {
+        (self.number, self.start, self.time) = (Some(number), start, 0);
         self.parts.clear();
         self.populations.clear();
     }

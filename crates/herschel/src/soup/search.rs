@@ -7,7 +7,9 @@
 use super::batch::{FinishedSoup, SoupBatch};
 use super::haul::{LONGEST_LIVED, SAMPLES, UNDECIDED_SAMPLES};
 use super::running::Ending;
-use super::{Grower, Haul, HaulError, LongLived, SeedRange, Tally};
+use super::start::Start;
+use super::supplied::LONGEST_SAMPLE;
+use super::{Grower, Haul, HaulError, LongLived, SeedRange, Symmetry, Tally};
 use crate::kernel::Kernel;
 use crate::os::Instant;
 use crate::simulation::Options;
@@ -42,48 +44,38 @@ impl Haul {
         options: &Options,
         mut progress: impl FnMut(&Haul, u64) -> ControlFlow<()>,
     ) -> Result<(), HaulError> {
+        if self.symmetry == Symmetry::STDIN {
+            return Err(HaulError::NoSeeds);
+        }
         range.first.checked_add(range.soups).ok_or(HaulError::TooMany)?;
         self.ranges_with(&self.missing(range))?;
-        let (kernel, before) = (Kernel::new(&self.rule), self.soups());
-        let threads = options
-            .threads
-            .min(options.memory / BYTES_PER_THREAD)
-            .min(range.soups.try_into().unwrap_or(usize::MAX));
-        let cancelled = Arc::default();
-        let batch = || SoupBatch::new(&self.rule, &kernel, &cancelled);
-        let mut workers: Vec<SoupWorker> =
-            (0..threads.max(1)).map(|_| SoupWorker { batch: batch(), timing: batch() }).collect();
-        let mut flow = ControlFlow::Continue(());
-        while let Some(gap) = self.missing(range).first().filter(|_| flow.is_continue()) {
-            let pass = self.pass(gap, &mut workers, &cancelled, |soups| {
-                flow = progress(self, self.soups() - before + soups);
-                flow
-            })?;
+        let mut workers = Workers::new(self, options, range.soups);
+        while let Some(gap) = self.missing(range).first().filter(|_| !workers.is_stopped()) {
+            let supply = Seeded { range: gap, symmetry: self.symmetry, next: gap.first.into() };
+            let pass = self.pass(&range.seed, &supply, &mut workers, &mut progress)?;
             self.merge(&pass)?;
         }
         Ok(())
     }
 
-    /// Runs one pass over the first soups of a range, and returns their haul. It includes only the lifespans that may
+    /// Runs one pass over the next soups of a supply, and returns their haul. It includes only the lifespans that may
     /// rank in this haul.
-    fn pass(
+    pub(super) fn pass(
         &self,
-        range: &SeedRange,
-        workers: &mut [SoupWorker],
-        cancelled: &AtomicBool,
-        mut progress: impl FnMut(u64) -> ControlFlow<()>,
+        root: &str,
+        supply: &dyn Supply,
+        Workers { workers, cancelled, stopped, soups_before }: &mut Workers,
+        progress: &mut dyn FnMut(&Haul, u64) -> ControlFlow<()>,
     ) -> Result<Haul, HaulError> {
-        let (next, stop, began) = (AtomicU64::new(range.first), AtomicBool::new(false), Instant::now());
-        let after = |number: u64| (number < range.end() && !stop.load(Relaxed)).then(|| number + 1);
-        let take = || next.fetch_update(Relaxed, Relaxed, after).ok();
-        let seed = |number: u64| format!("{}{number}", range.seed);
-        let (mut due, mut stopped) = (began, None);
+        let (mut first, stop, began) = (supply.next(), AtomicBool::new(false), Instant::now());
+        let seed = |number: u64| format!("{root}{number}");
+        let mut due = began;
         let mut supervise = || {
             let now = Instant::now();
             if now >= due {
                 due = now + BETWEEN_REPORTS;
-                stopped =
-                    stopped.or_else(|| progress(next.load(Relaxed) - range.first).is_break().then_some(now));
+                let soups = self.soups() - *soups_before + (supply.next() - first);
+                *stopped = stopped.or_else(|| progress(self, soups).is_break().then_some(now));
                 stop.store(stopped.is_some() || now - began >= PASS, Relaxed);
                 cancelled.store(stopped.is_some_and(|since| now - since >= GRACE), Relaxed);
             }
@@ -91,36 +83,44 @@ impl Haul {
         let (ranking, to_match) = (Mutex::new(self.clone()), AtomicU64::new(self.lifespan_to_match()));
         let all_totals =
             run_workers(workers, &mut supervise, |SoupWorker { batch, timing }, between_soups| {
-                let mut totals = ThreadTotals::default();
-                let cells = |number| self.symmetry.bitmap(&seed(number));
-                batch.run(std::iter::from_fn(take).map(|number| (number, cells(number))), |soup| {
+                let (mut totals, mut skipped) = (ThreadTotals::default(), Vec::new());
+                let soups = std::iter::from_fn(|| supply.take(&stop)).filter_map(|(number, start)| {
+                    skipped.extend(start.is_none().then_some(number));
+                    Some((number, start?))
+                });
+                batch.run(soups, |mut soup| {
                     let lifespan = match soup.ending {
                         Ending::Settled(time) if time.unsigned_abs() >= to_match.load(Relaxed) => {
-                            timing.lifespan(cells(soup.number), time)
+                            timing.lifespan(soup.start(), time)
                         }
                         _ => None,
                     };
                     if cancelled.load(Relaxed) {
-                        return totals.cancelled.push(soup.number);
+                        return totals.not_run.push(soup.number);
                     }
+                    let mut is_sample = totals.add(&mut soup);
                     if let Some(lifespan) = lifespan {
                         let mut ranking = locked(&ranking);
-                        ranking.rank(LongLived { seed: seed(soup.number), lifespan });
+                        is_sample |= ranking.rank(LongLived { seed: seed(soup.number), lifespan });
                         to_match.store(ranking.lifespan_to_match(), Relaxed);
                     }
-                    totals.add(soup);
+                    if is_sample && self.symmetry == Symmetry::STDIN {
+                        let text =
+                            Some(self.sample_text(soup.start())).filter(|text| text.len() <= LONGEST_SAMPLE);
+                        totals.patterns.extend(text.map(|text| (seed(soup.number), text)));
+                    }
                     between_soups();
                 });
+                totals.not_run.append(&mut skipped);
                 totals
             });
 
         let mut pass = Haul::new(&self.rule, self.symmetry)?;
-        let mut ends: Vec<u64> = all_totals.iter().flat_map(|totals| &totals.cancelled).copied().collect();
-        ends.push(next.into_inner());
+        let mut ends: Vec<u64> = all_totals.iter().flat_map(|totals| &totals.not_run).copied().collect();
+        ends.push(supply.next());
         ends.sort_unstable();
-        let mut first = range.first;
         for end in ends {
-            pass.ranges.extend((first < end).then(|| SeedRange::new(&range.seed, first..end)));
+            pass.ranges.extend((first < end).then(|| SeedRange::new(root, first..end)));
             first = end.saturating_add(1);
         }
         for totals in all_totals {
@@ -131,6 +131,7 @@ impl Haul {
                 pass.growing.entry(grower).or_default().add(&count.tally(seed), SAMPLES)?;
             }
             pass.undecided.add(&totals.undecided.tally(seed), UNDECIDED_SAMPLES)?;
+            pass.patterns.extend(totals.patterns);
         }
         pass.longest_lived = std::mem::take(&mut locked(&ranking).longest_lived);
         pass.longest_lived.retain(|soup| !self.longest_lived.contains(soup));
@@ -143,6 +144,59 @@ impl Haul {
     }
 }
 
+/// Where a pass gets its soups, which have consecutive numbers.
+pub(super) trait Supply: Sync {
+    /// The next number, with its soup if that is to be run. There is none at the end, or once `stop` is set.
+    fn take(&self, stop: &AtomicBool) -> Option<(u64, Option<Start>)>;
+
+    /// The first number that has not been taken.
+    fn next(&self) -> u64;
+}
+
+struct Seeded<'a> {
+    range: &'a SeedRange,
+    symmetry: Symmetry,
+    next: AtomicU64,
+}
+
+impl Supply for Seeded<'_> {
+    fn take(&self, stop: &AtomicBool) -> Option<(u64, Option<Start>)> {
+        let after = |number: u64| (number < self.range.end() && !stop.load(Relaxed)).then(|| number + 1);
+        let number = self.next.fetch_update(Relaxed, Relaxed, after).ok()?;
+        Some((number, Some(self.symmetry.start(&format!("{}{number}", self.range.seed)))))
+    }
+
+    fn next(&self) -> u64 {
+        self.next.load(Relaxed)
+    }
+}
+
+/// What a search keeps from one pass to the next.
+pub(super) struct Workers {
+    workers: Vec<SoupWorker>,
+    cancelled: Arc<AtomicBool>,
+    /// When it was told to stop.
+    stopped: Option<Instant>,
+    soups_before: u64,
+}
+
+impl Workers {
+    pub fn new(haul: &Haul, options: &Options, soups: u64) -> Workers {
+        let (kernel, cancelled) = (Kernel::new(&haul.rule), Arc::default());
+        let threads = options
+            .threads
+            .min(options.memory / BYTES_PER_THREAD)
+            .min(soups.try_into().unwrap_or(usize::MAX));
+        let batch = || SoupBatch::new(&haul.rule, &kernel, &cancelled);
+        let workers = (0..threads.max(1)).map(|_| SoupWorker { batch: batch(), timing: batch() }).collect();
+        Workers { workers, cancelled, stopped: None, soups_before: haul.soups() }
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.stopped.is_some()
+    }
+}
+
 /// One thread's batches.
 struct SoupWorker {
     batch: SoupBatch,
@@ -150,7 +204,7 @@ struct SoupWorker {
     timing: SoupBatch,
 }
 
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(super) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -196,22 +250,29 @@ struct ThreadTotals {
     growing: HashMap<Grower, NumberedTally>,
     undecided: NumberedTally,
     /// The numbers of the soups that it took and did not finish.
-    cancelled: Vec<u64>,
+    not_run: Vec<u64>,
+    /// The seed and the text of each supplied pattern that may be a sample.
+    patterns: Vec<(String, String)>,
 }
 
 impl ThreadTotals {
-    fn add(&mut self, mut soup: FinishedSoup) {
+    /// Returns whether the soup is a sample of anything.
+    fn add(&mut self, soup: &mut FinishedSoup) -> bool {
         let (census, number) = (&mut self.census, soup.number);
-        match soup.ending {
+        match &soup.ending {
             Ending::Settled(_) => {
-                soup.objects(|apgcode| match census.get_mut(apgcode) {
-                    Some(count) => count.note(number, SAMPLES),
-                    None => census.entry(apgcode.into()).or_default().note(number, SAMPLES),
+                let mut is_sample = false;
+                soup.objects(|apgcode| {
+                    is_sample |= match census.get_mut(apgcode) {
+                        Some(count) => count.note(number, SAMPLES),
+                        None => census.entry(apgcode.into()).or_default().note(number, SAMPLES),
+                    }
                 });
+                is_sample
             }
             Ending::Grows(growth) => {
                 let grower = Grower::new(growth.period.unsigned_abs(), growth.shift.map(i64::unsigned_abs));
-                self.growing.entry(grower).or_default().note(number, SAMPLES);
+                self.growing.entry(grower).or_default().note(number, SAMPLES)
             }
             Ending::Undecided => self.undecided.note(number, UNDECIDED_SAMPLES),
         }
@@ -226,14 +287,15 @@ struct NumberedTally {
 }
 
 impl NumberedTally {
-    fn note(&mut self, number: u64, most_samples: usize) {
+    /// Returns whether the soup is among the samples.
+    fn note(&mut self, number: u64, most_samples: usize) -> bool {
         self.count += 1;
-        if self.lowest.get(most_samples - 1).is_none_or(|&last| number < last)
-            && let Err(place) = self.lowest.binary_search(&number)
-        {
+        let is_sample = self.lowest.get(most_samples - 1).is_none_or(|&last| number <= last);
+        if is_sample && let Err(place) = self.lowest.binary_search(&number) {
             self.lowest.insert(place, number);
             self.lowest.truncate(most_samples);
         }
+        is_sample
     }
 
     fn tally(self, seed: impl Fn(u64) -> String) -> Tally {

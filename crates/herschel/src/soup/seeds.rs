@@ -23,6 +23,9 @@ pub enum RootError {
     /// None was given, and it has several.
     #[error("it has several seeds, so one of them must be picked")]
     Several,
+    /// None was given, and it holds supplied patterns under these.
+    #[error("it has patterns already; give their seed, {}, to go on with the same ones, or another to add new ones", .0.join(" or "))]
+    Supplied(Vec<String>),
 }
 
 impl SeedRange {

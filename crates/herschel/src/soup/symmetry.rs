@@ -1,13 +1,16 @@
-//! Catagolue's soups: 16×16 cells from the SHA-256 digest of a seed, and their images under a symmetry.
+//! Catagolue's soups: 256 cells from the SHA-256 digest of a seed, and their images under a symmetry.
 
+use super::start::Start;
 use crate::geometry::Transform::{self, *};
 use crate::pattern::bitmap::{self, BLANK};
-use crate::pattern::{Bitmap, Canvas, Pattern};
+use crate::pattern::{Bitmap, Pattern};
 use sha2::{Digest, Sha256};
 use std::fmt;
 use std::str::FromStr;
 
-/// One of Catagolue's 16 symmetries of a square soup. The default is `C1`, which has none.
+/// One of Catagolue's symmetries or shapes of a soup. The default is `C1`, a square with no symmetry.
+///
+/// Its names for searches on a GPU, which have `G` for `C` and `H` for `D`, are read as those of the same soups.
 ///
 /// ```
 /// use herschel::Symmetry;
@@ -22,6 +25,17 @@ pub struct Symmetry {
     group: &'static [Transform],
     /// Whether the centre lies on a column of cells, not between two, and likewise on a row.
     on_cells: (bool, bool),
+    shape: Shape,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Shape {
+    Square,
+    /// The digest in this many rows.
+    Strip(usize),
+    /// The square and its mirror image, with an empty row between them. The image is moved sideways by this much.
+    Gutter(i64),
+    Supplied,
 }
 
 /// The text names no symmetry.
@@ -38,7 +52,10 @@ const DIAGONALS: &[Transform] = &[Identity, Rot180, Transpose, AntiTranspose];
 const QUARTER: usize = 16;
 
 impl Symmetry {
-    /// All of them, `C1` first.
+    /// Catagolue's name for a census of patterns that are [supplied](super::Haul::search_texts). Its soups are empty.
+    pub const STDIN: Symmetry = Self::shaped("stdin", Shape::Supplied);
+
+    /// All those whose soups come from seeds, `C1` first.
     pub const ALL: &[Symmetry] = &[
         Self::new("C1", &[Identity], (false, false)),
         Self::new("C2_1", HALF_TURN, (true, true)),
@@ -56,20 +73,49 @@ impl Symmetry {
         Self::new("D4_x4", DIAGONALS, (false, false)),
         Self::new("D8_1", &Transform::ALL, (true, true)),
         Self::new("D8_4", &Transform::ALL, (false, false)),
+        Self::shaped("8x32", Shape::Strip(8)),
+        Self::shaped("4x64", Shape::Strip(4)),
+        Self::shaped("2x128", Shape::Strip(2)),
+        Self::shaped("1x256", Shape::Strip(1)),
+        Self::shaped("D2_+1_gO1s0", Shape::Gutter(0)),
+        Self::shaped("D2_+1_gO1s1", Shape::Gutter(1)),
+        Self::shaped("D2_+1_gO1s2", Shape::Gutter(2)),
     ];
 
     const fn new(name: &'static str, group: &'static [Transform], on_cells: (bool, bool)) -> Self {
-        Self { name, group, on_cells }
+        Self { name, group, on_cells, shape: Shape::Square }
     }
 
-    /// The soup of a seed. The digest's 16×16 cells start at (0, 0), and their images lie left of and above them.
+    const fn shaped(name: &'static str, shape: Shape) -> Self {
+        Self { shape, ..Self::new(name, &[Identity], (false, false)) }
+    }
+
+    /// The soup of a seed. The digest's cells start at (0, 0), and their images lie left of and above them.
     pub fn soup(&self, seed: &str) -> Pattern {
-        let mut canvas = Canvas::default();
-        canvas.stamp(0, -(QUARTER as i64), -(QUARTER as i64), &self.bitmap(seed));
-        canvas.into_pattern()
+        self.start(seed).pattern(0, 0)
     }
 
-    pub(super) fn bitmap(&self, seed: &str) -> Bitmap {
+    pub(super) fn start(&self, seed: &str) -> Start {
+        const CORNER: i64 = -(QUARTER as i64);
+        Start(match self.shape {
+            Shape::Square => vec![(0, [CORNER; 2], self.bitmap(seed))],
+            Shape::Gutter(skew) => {
+                let half = self.bitmap(seed);
+                vec![(0, [CORNER; 2], half), (0, [CORNER - skew, CORNER - 1], self.image(half, FlipY))]
+            }
+            Shape::Strip(height) => {
+                let (digest, columns) = (Sha256::digest(seed), 8 / height);
+                let mut squares = Vec::from_iter((0..columns).map(|at| (0, [32 * at as i64, 0], BLANK)));
+                for (at, &bytes) in digest.as_chunks().0.iter().enumerate() {
+                    squares[at % columns].2[at / columns] = u32::from_be_bytes(bytes).reverse_bits();
+                }
+                squares
+            }
+            Shape::Supplied => Vec::new(),
+        })
+    }
+
+    fn bitmap(&self, seed: &str) -> Bitmap {
         let mut digest = BLANK;
         for (row, bytes) in digest[QUARTER..].iter_mut().zip(Sha256::digest(seed).chunks_exact(2)) {
             *row = u32::from(u16::from_be_bytes([bytes[0], bytes[1]])).reverse_bits();
@@ -115,7 +161,16 @@ impl Default for Symmetry {
 impl FromStr for Symmetry {
     type Err = SymmetryError;
     fn from_str(text: &str) -> Result<Self, SymmetryError> {
-        let known = Self::ALL.iter().copied().find(|known| known.name.eq_ignore_ascii_case(text.trim()));
+        let name = match text.trim().split_at_checked(1) {
+            Some(("G" | "g", rest)) => format!("C{rest}"),
+            Some(("H" | "h", rest)) => format!("D{rest}"),
+            _ => text.trim().into(),
+        };
+        let known = Self::ALL
+            .iter()
+            .chain([&Self::STDIN])
+            .copied()
+            .find(|known| known.name.eq_ignore_ascii_case(&name));
         known.ok_or_else(|| SymmetryError(text.into()))
     }
 }

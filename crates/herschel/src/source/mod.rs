@@ -7,7 +7,7 @@ mod shell;
 mod tests;
 
 use crate::catalogue::{Builtin, Recipe};
-use crate::format::{Cause, Diagnostic, Document, Format, ReadOptions, Reading};
+use crate::format::{Cause, Diagnostic, Document, Entry, Format, ReadOptions, Reading};
 use crate::os::{self, PathKind};
 use crate::soup::Symmetry;
 use crate::text::quoted;
@@ -24,7 +24,7 @@ impl Document {
 impl ReadOptions {
     /// Finds a pattern as the command line does. The source is the first of these that it can be:
     ///
-    /// 1. `-` for standard input, or a file, which may be a picture.
+    /// 1. `-` for standard input, or a file, which may be a picture. `FILE#2` is the second pattern of a file or zip.
     /// 2. The name of a [`Builtin`].
     /// 3. An apgcode, with or without its rule: `xq4_153`, `xq4_153/b3s23`.
     /// 4. `random:WxH[:DENSITY[:SEED]]`, the same on every machine, or a census's `soup:SYMMETRY:SEED`.
@@ -34,7 +34,7 @@ impl ReadOptions {
     /// Since it reads files, give text from strangers to [`Self::resolve_text`] instead.
     pub fn resolve(&self, source: impl AsRef<OsStr>) -> Result<Reading, Diagnostic> {
         let path = Path::new(source.as_ref());
-        let kind = os::kind_of(path);
+        let kind = os::kind_of(Entry::file_of(path));
         let is_file = matches!(kind, Some(PathKind::File | PathKind::Stream));
         let Some(text) = path.to_str().filter(|_| !is_file || path.as_os_str() == "-") else {
             return self.open(path);
@@ -50,6 +50,17 @@ impl ReadOptions {
             let doubt = shell::eaten_by_shell(text).filter(|_| reading.format == Some(Format::Rle));
             self.with_doubt(reading, doubt)
         }
+    }
+
+    /// The patterns of a file, or of standard input for `-`, each still to be read. It is `None` for any other
+    /// [source](Self::resolve), and for `FILE#2`.
+    pub fn entries(&self, source: &OsStr) -> Result<Option<impl Iterator<Item = Entry> + use<>>, Diagnostic> {
+        let first = match os::kind_of(source.as_ref()) {
+            _ if source == "-" => Entry::first("standard input", (os::standard_input(), 0), None, self)?,
+            Some(PathKind::File | PathKind::Stream) => self.first_entry(source.as_ref())?,
+            _ => return Ok(None),
+        };
+        Ok(Some(first.all()))
     }
 
     /// The same as [`Self::resolve`], but the text is never taken for a path or for standard input.
@@ -102,6 +113,10 @@ impl ReadOptions {
         let (symmetry, seed) =
             recipe.split_once(':').ok_or_else(|| malformed("a soup needs a symmetry and a seed".into()))?;
         let symmetry = symmetry.parse::<Symmetry>().map_err(|error| malformed(error.to_string()))?;
+        if symmetry == Symmetry::STDIN {
+            let error = Diagnostic::new(Cause::NotAPattern, "no seed makes a pattern that was supplied");
+            return Err(error.advise("its haul has its cells, under \"patterns\""));
+        }
         let name = format!("soup:{symmetry}:{seed}");
         self.place(&name, Document { name: Some(name.clone()), ..symmetry.soup(seed).into() }, None)
     }

@@ -1,31 +1,41 @@
 //! Reading a file or a text. `format` parses it, and an apgcode is then run, to check its period.
 
 use crate::analysis::has_period;
-use crate::format::{Cause, Diagnostic, Document, Parsed, ReadOptions, Reading};
+use crate::format::{Cause, Diagnostic, Document, Entry, ReadOptions, Reading};
 use std::io::Read;
 use std::path::Path;
 use std::str::FromStr;
 
 impl ReadOptions {
-    /// Reads a file in any format, plain, gzipped or in a zip.
+    /// Reads a file in any format, plain, gzipped or in a zip. Of several patterns it reads the first, with a warning.
+    /// `FILE#2` picks the second, unless a file has that very name.
     pub fn open(&self, path: impl AsRef<Path>) -> Result<Reading, Diagnostic> {
-        self.checked(&path.as_ref().to_string_lossy(), self.read_file(path.as_ref())?)
+        match Entry::split(path.as_ref()) {
+            (file, Some(number)) => self.read_entry(&self.first_entry(file)?.pick(number)?),
+            (file, None) => self.read_first(self.first_entry(file)?),
+        }
     }
 
     /// Reads a stream, such as standard input, to its end. Messages call it `name`.
     pub fn read(&self, name: &str, input: impl Read) -> Result<Reading, Diagnostic> {
-        self.checked(name, self.read_sized(name, input, 0, None)?)
+        self.read_first(Entry::first(name, (input, 0), None, self)?)
     }
 
     /// Reads the text of a pattern in any format, which includes an apgcode with or without `/rule`, and rows
     /// joined by slashes. Messages call it `name`, unless that is empty.
     pub fn parse(&self, name: &str, text: &str) -> Result<Reading, Diagnostic> {
-        self.checked(name, self.read_sized(name, text.as_bytes(), text.len() as u64, None)?)
+        self.read_first(Entry::first(name, (text.as_bytes(), text.len() as u64), None, self)?)
     }
 
-    fn checked(&self, name: &str, (reading, prefix): Parsed) -> Result<Reading, Diagnostic> {
+    /// Reads one of a file's patterns.
+    pub fn read_entry(&self, entry: &Entry) -> Result<Reading, Diagnostic> {
+        let (reading, prefix) = entry.parse(self)?;
         let doubt = prefix.and_then(|prefix| self.false_prefix(&prefix, &reading.document));
-        self.with_doubt(reading, doubt.map(|doubt| doubt.in_file(name)))
+        self.with_doubt(reading, doubt.map(|doubt| doubt.in_file(&entry.name())))
+    }
+
+    fn read_first(&self, first: Entry) -> Result<Reading, Diagnostic> {
+        self.with_doubt(self.read_entry(&first)?, first.others_ignored())
     }
 
     pub(super) fn with_doubt(

@@ -119,7 +119,7 @@ impl Part {
                 let turns = &Transform::ALL[..if rule.is_isotropic() { 8 } else { 1 }];
                 return Identity::Cells(self.least_image(rule, turns));
             }
-            let (velocity, mut code) = (self.velocity(), Canonical::default());
+            let (velocity, mut code) = (self.velocity(), Canonical::new(rule));
             self.times(rule).for_each(|time| code.offer(&self.cells_at(time).collect::<Vec<_>>()));
             Identity::Apgcode(code.finish(velocity.period, velocity.moves()))
         })

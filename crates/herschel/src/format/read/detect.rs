@@ -33,9 +33,7 @@ pub(super) fn detect(text: &str) -> Result<Detected<'_>, Diagnostic> {
             return Ok(Detected::new(format, preface, first, body));
         }
         first = first.or(is_data.then_some(line));
-        // A mistyped header is no title, since it may give the rule.
-        let is_title = || grid::is_title(line) && !line.contains(['$', '=', '/']) && !rle::is_runs(line);
-        are_titles = are_titles && (!is_data || is_title());
+        are_titles = are_titles && (!is_data || is_plain_title(line));
     }
 
     if first == Some("x") && is_comment(opening) && text.trim_end_matches(' ').ends_with("\nx") {
@@ -87,6 +85,11 @@ impl<'a> Detected<'a> {
         };
         Self { format, preface, prose, body, second }
     }
+}
+
+/// A mistyped header is no title, since it may give the rule.
+pub(super) fn is_plain_title(line: &str) -> bool {
+    grid::is_title(line) && !line.contains(['$', '=', '/']) && !rle::is_runs(line)
 }
 
 fn is_name(line: &str) -> bool {

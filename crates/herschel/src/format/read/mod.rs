@@ -2,9 +2,11 @@
 
 mod add;
 mod apgcode;
+mod cut;
 mod declared;
 mod detect;
 mod draft;
+mod entry;
 mod excerpt;
 mod grid;
 mod image;
@@ -32,14 +34,15 @@ use super::limits::MemoryBudget;
 use super::{Cause, Diagnostic, Document, Format, Script};
 use crate::geometry::{Point, Rect, Topology};
 use crate::rule::Rule;
+pub use cut::pattern_texts;
 pub(super) use declared::declared_rule;
 use draft::DraftDocument;
+pub use entry::Entry;
 #[cfg(feature = "picture")]
 pub use image::Image;
 pub use image::ImageSize;
 pub(crate) use image::Shades;
-use rule_file::{RuleSources, embedded};
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 
 /// How a pattern is read and placed. [`Document::open`] uses the defaults.
@@ -71,7 +74,7 @@ pub struct ReadOptions {
     pub invert: bool,
     /// Drops cells outside the grid, with a warning, instead of refusing them.
     pub clip: bool,
-    /// Refuses a file that would be read with a [`Cause::Doubtful`] warning.
+    /// Refuses a file that would be read with a [`Cause::Doubtful`] or [`Cause::Several`] warning.
     pub strict: bool,
     /// Folders of `.rule` files. They are searched after the pattern's own file and folder, and before Golly's.
     pub rule_dirs: Vec<PathBuf>,
@@ -111,6 +114,8 @@ pub struct Reading {
     /// Whether the file holds more than was read: a second pattern, an unused rule, a timeline's other frames, other
     /// members of a zip, or the pixels of a picture. Saving the document over that file would lose them.
     pub is_partial: bool,
+    /// Which of its file's patterns it is, if there are several.
+    pub entry: Option<Entry>,
     /// The width and height of a typed grid that has dead margins and lies on the plane. Whoever typed it may
     /// have meant a board of that size.
     pub typed_board: Option<(u64, u64)>,
@@ -150,45 +155,10 @@ impl ReadOptions {
         DraftDocument::new(self, MemoryBudget::new(self.memory)).corner_of(frame)
     }
 
-    pub(crate) fn read_file(&self, path: &Path) -> Result<Parsed, Diagnostic> {
+    pub(crate) fn first_entry(&self, path: &Path) -> Result<Entry, Diagnostic> {
         let name = path.to_string_lossy();
-        let (file, size) = crate::os::open(path).map_err(|error| unreadable(&error).in_file(&name))?;
-        self.read_sized(&name, file, size, Some(rule_file::folder_of(path)))
-    }
-
-    /// The `size` is 0 if it is not known, and rules are also sought in the `folder`.
-    pub(crate) fn read_sized(
-        &self,
-        name: &str,
-        mut input: impl Read,
-        size: u64,
-        folder: Option<&Path>,
-    ) -> Result<Parsed, Diagnostic> {
-        let mut budget = MemoryBudget::new(self.memory);
-        let in_file = |diagnostic: Diagnostic| diagnostic.in_file(name);
-        let mut unpacker = unpack::Unpacker::new(&mut budget);
-        let bytes = unpacker.bytes_of(&mut input, size).map_err(in_file)?;
-        if Format::is_image(&bytes) {
-            return Ok((self.read_image(name, &bytes, budget.left()).map_err(in_file)?, None));
-        }
-        self.refuse_image_options(name)?;
-        let unpack::Unpacked { name, mut text, rules, is_partial } =
-            unpacker.text_of(name, bytes).map_err(in_file)?;
-        let start = embedded::uncomment(&mut text);
-        let locate = |diagnostic: Diagnostic| diagnostic.located_in(&text).in_file(&name);
-        let (pattern, embedded) = text.split_at(start);
-        if pattern.trim().is_empty() && !embedded.is_empty() {
-            let error = Diagnostic::new(Cause::NotAPattern, "this is a rule, with no pattern before it");
-            return Err(locate(error.at(embedded).advise("open a pattern that names the rule")));
-        }
-        let mut draft = DraftDocument::new(self, budget);
-        draft.rule_sources = RuleSources { embedded, zipped: &rules, folder };
-        draft.is_partial = is_partial;
-        let format = draw(pattern, &mut draft).map_err(locate)?;
-        let is_rule_kept = draft.options.rule.as_ref().unwrap_or(&draft.document.rule).file_text().is_some();
-        draft.is_partial |= embedded::rules(embedded).count() > usize::from(is_rule_kept);
-        let prefix = draft.apgcode_prefix.map(String::from);
-        Ok((draft.into_reading(Some(format), locate)?, prefix))
+        let input = crate::os::open(path).map_err(|error| unreadable(&error).in_file(&name))?;
+        Entry::first(&name, input, Some(rule_file::folder_of(path)), self)
     }
 }
 

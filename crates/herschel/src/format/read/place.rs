@@ -46,7 +46,16 @@ impl DraftDocument<'_> {
         self.document.check_cells().map_err(&locate)?;
         let warnings = self.warnings.into_iter().map(locate).collect();
         let Self { document, is_partial, .. } = self;
-        Ok(Reading { document, warnings, format, is_partial, typed_board, is_seed_chosen: false, script })
+        Ok(Reading {
+            document,
+            warnings,
+            format,
+            is_partial,
+            typed_board,
+            is_seed_chosen: false,
+            script,
+            entry: None,
+        })
     }
 
     fn check_doubts(&self) -> Result<(), Diagnostic> {

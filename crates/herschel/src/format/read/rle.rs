@@ -62,7 +62,7 @@ pub(super) fn read<'a>(text: &'a str, draft: &mut DraftDocument<'a>) -> Result<(
     while let Some(line) = ending.is_none().then(|| lines.next()).flatten() {
         if line.starts_with(['x', 'X', '#']) && is_header(line) {
             let message = "a second header comes before the first pattern's closing !";
-            return Err(Diagnostic::malformed(line, message).advise("keep one pattern in a file"));
+            return Err(Diagnostic::malformed(line, message).advise("end each pattern with !"));
         } else if line.starts_with('#') {
             draft.line_among_cells(line)?;
         } else {

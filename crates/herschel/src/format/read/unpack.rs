@@ -9,6 +9,8 @@ use std::io::{self, Cursor, Read};
 pub(super) struct Unpacked {
     pub name: String,
     pub text: String,
+    /// The name and text of each other member of a zip that holds patterns.
+    pub more: Vec<(String, String)>,
     /// The name and text of each rule file that was in a zip with it.
     pub rules: Vec<(String, String)>,
     /// Whether a zip held other files too.
@@ -33,10 +35,10 @@ impl<'a> Unpacker<'a> {
         self.gunzip(bytes)
     }
 
-    /// The pattern in those bytes.
+    /// The text in those bytes.
     pub fn text_of(&mut self, name: &str, bytes: Vec<u8>) -> Result<Unpacked, Diagnostic> {
         if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"PK\x05\x06") {
-            self.only_pattern(name, &bytes)
+            self.patterns_in(name, &bytes)
         } else {
             Ok(Unpacked { name: name.into(), text: text::decode(bytes, self.budget)?, ..Unpacked::default() })
         }
@@ -84,8 +86,8 @@ impl<'a> Unpacker<'a> {
         Ok(bytes)
     }
 
-    /// The one member of a zip that is a pattern.
-    fn only_pattern(&mut self, zip_name: &str, zip: &[u8]) -> Result<Unpacked, Diagnostic> {
+    /// The members of a zip that are patterns.
+    fn patterns_in(&mut self, zip_name: &str, zip: &[u8]) -> Result<Unpacked, Diagnostic> {
         let mut archive = zip::ZipArchive::new(Cursor::new(zip)).map_err(|error| damaged("zip", error))?;
         let (mut patterns, mut quoting, mut others) = (Vec::new(), Vec::new(), Vec::new());
         let mut rules = Vec::new();
@@ -98,7 +100,7 @@ impl<'a> Unpacker<'a> {
             }
             let bytes = self.read_all(&mut member, 0, |error| damaged("zip", error))?;
             let text = text::decode(self.gunzip(bytes)?, self.budget)?;
-            if name.ends_with(".rule") {
+            if [".rule", ".table", ".tree", ".colors", ".icons"].iter().any(|end| name.ends_with(end)) {
                 rules.push((format!("{zip_name}/{name}"), text));
                 others.push(name);
                 continue;
@@ -112,19 +114,16 @@ impl<'a> Unpacker<'a> {
             }
         }
         let is_partial = patterns.len() + quoting.len() + others.len() > 1;
-        let mut patterns = if patterns.is_empty() { quoting } else { patterns };
-        let message = match patterns.len() {
-            1 => {
-                let (member, text) = patterns.remove(0);
-                return Ok(Unpacked { name: format!("{zip_name}/{member}"), text, rules, is_partial });
+        let patterns = if patterns.is_empty() { quoting } else { patterns };
+        let mut patterns = patterns.into_iter().map(|(member, text)| (format!("{zip_name}/{member}"), text));
+        let message = match patterns.next() {
+            Some((name, text)) => {
+                return Ok(Unpacked { name, text, more: patterns.collect(), rules, is_partial });
             }
-            0 if others.is_empty() => "the zip is empty".into(),
-            0 => format!("the zip holds no pattern, only {}", listed(others.iter())),
-            count => {
-                format!("the zip holds {count} patterns: {}", listed(patterns.iter().map(|(name, _)| name)))
-            }
+            None if others.is_empty() => "the zip is empty".into(),
+            None => format!("the zip holds no pattern, only {}", listed(others.iter())),
         };
-        Err(Diagnostic::new(Cause::NotAPattern, message).advise("unpack it, and open one pattern file"))
+        Err(Diagnostic::new(Cause::NotAPattern, message))
     }
 }
 

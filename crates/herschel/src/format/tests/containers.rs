@@ -47,15 +47,21 @@ fn a_reading_tells_whether_the_file_held_more() {
 
 #[test]
 fn a_zip_without_one_good_pattern_names_its_members() {
-    let glider = GLIDER.as_bytes();
     for (bytes, message) in [
         (zip(&[]), "f: the zip is empty"),
         (zip(&[("a\n", b"words")]), "f: the zip holds no pattern, only \"a\\n\""),
-        (zip(&[("a", glider), ("b", glider)]), "f: the zip holds 2 patterns: \"a\", \"b\""),
         (zip(&[("a", b"o$0o!")]), "f/a:1:3: a count cannot be 0"),
     ] {
         assert_eq!(read(bytes).unwrap_err().to_string(), message);
     }
+}
+
+#[test]
+fn a_zip_offers_the_patterns_of_all_its_members() {
+    let reading =
+        read(zip(&[("a", GLIDER.as_bytes()), ("read me", b"Words."), ("b", b"3o!\n#N c\no!")])).unwrap();
+    assert_eq!((reading.document.pattern, reading.warnings[0].cause()), (glider(), Cause::Several));
+    assert_eq!(Vec::from_iter(reading.entry.unwrap().all().map(|entry| entry.title())), ["a", "b", "c"]);
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod placing;
 mod reading;
 mod rule_files;
 mod scripts;
+mod several;
 mod writing;
 mod xlife;
 

@@ -175,7 +175,7 @@ fn a_file_behind_a_descriptor_is_added_to_and_not_replaced() {
 fn apgcodes_spell_gaps_and_strips() {
     for code in ["33", "153", "101w1x1y01yz1yz01yzy01", "352zy4cc", "1zzz1", "0"] {
         let cells = oracle::cells_of(&document(&format!("xp2_{code}")).pattern);
-        assert_eq!(apgcode::encode(cells.keys().map(|(x, y)| (x - 7, y + 3))), code);
+        assert_eq!(apgcode::encode(cells.keys().map(|(x, y)| ((x - 7, y + 3), 1))), code);
     }
 }
 
@@ -236,7 +236,7 @@ proptest! {
         let original = Document::from(pattern.clone());
         prop_assert_eq!(saved(&original, Format::Life106), original.clone());
         prop_assert_eq!(saved(&original, Format::Plaintext).pattern, pattern.at_origin());
-        let code = apgcode::encode(oracle::cells_of(&pattern).keys().copied());
+        let code = apgcode::encode(oracle::cells_of(&pattern).keys().map(|&place| (place, 1)));
         prop_assert_eq!(document(&format!("xp2_{code}")).pattern, pattern.at_origin());
     }
 }

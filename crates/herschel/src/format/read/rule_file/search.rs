@@ -34,6 +34,7 @@ impl ReadOptions {
     /// Golly.
     pub fn rulestring(&self, text: &str, pattern: Option<&Path>) -> Result<Rulestring, Diagnostic> {
         let (rule, grid) = Rulestring::split(text);
+        let pattern = pattern.map(crate::Entry::file_of);
         let pattern =
             pattern.filter(|path| os::kind_of(path) == Some(PathKind::File) && is_file_name(rule.trim()));
         // A fault in the pattern's file is reported when that is opened.
