@@ -19,7 +19,7 @@ class Cycle:
     True
 
     `cycle[n]` is the pattern n generations later, or earlier if n is negative. It runs for less than a period. The
-    result's `generation` stops at 0, or at 1 if it is odd and the rule's background flashes.
+    result's `generation` stops at 0, or at 1 if it is odd and the rule differs in odd generations.
 
     In a History or Super rule it is the cycle of the live cells, and its phases have no marks but walls.
     """

@@ -1,10 +1,11 @@
 // Draws frames on the canvas, one dot to a pixel of the screen.
 
 /** @import { Bytes, Connection, Frame, Label, Outline } from "./protocol.js" */
+import { cellsByByte, gridPattern, middleOf, pathOf, pointOf } from "./lattice.js";
 import { startSurface } from "./surface.js";
 
 export const PALETTE_BYTES = 3 * 256;
-/** The CSS pixels that a cell needs before it has grid lines or is a stone. */
+/** The CSS pixels that a cell needs before it has grid lines, is a stone, or has corners of its own. */
 const SMALLEST_DETAIL = 6;
 const SELECTION = "#2f9fff";
 
@@ -52,17 +53,16 @@ export function startBoard(canvas, connection, onDrawn) {
     if (canvas.width !== surface.width || canvas.height !== surface.height) {
       [canvas.width, canvas.height] = [surface.width, surface.height];
     }
-    const { inks, size, start, counts } = frame;
-    const isDetailed = size >= SMALLEST_DETAIL * surface.density;
+    const { inks, size, transform } = frame;
+    const isDetailed = size * transform[3] >= SMALLEST_DETAIL * surface.density;
     context.fillStyle = frame.status.states[0].colour;
     context.fillRect(0, 0, canvas.width, canvas.height);
     if (frame.hasStones && isDetailed) {
       if (frame.hasGrid) drawGrid(frame, 0.5);
       drawStones(frame);
     } else {
-      if (isBitmapStale) paintBitmap(frame);
-      context.imageSmoothingEnabled = false;
-      context.drawImage(bitmap, start[0], start[1], counts[0] * size, counts[1] * size);
+      if (frame.shapes && isDetailed) drawShapes(frame, frame.shapes);
+      else drawBitmap(frame);
       if (frame.hasGrid && isDetailed) drawGrid(frame, 0);
     }
     drawOutside(frame);
@@ -75,6 +75,24 @@ export function startBoard(canvas, connection, onDrawn) {
     drawOutline(frame.floating, inks.floating);
     drawOutline(frame.cursor, inks.mark);
     drawOutline(frame.why?.cell ?? null, inks.mark, 1.5);
+  }
+
+  /** @type {(frame: Frame, shapes: number[][][]) => void} */
+  function drawShapes(frame, shapes) {
+    cellsByByte(frame, shapes, squares).forEach((cells, byte) => {
+      context.fillStyle = `rgb(${palette.subarray(3 * byte, 3 * byte + 3)})`;
+      context.fill(cells);
+    });
+  }
+
+  /** @param {Frame} frame */
+  function drawBitmap(frame) {
+    const { size, start, counts, transform } = frame;
+    if (isBitmapStale) paintBitmap(frame);
+    context.imageSmoothingEnabled = false;
+    context.setTransform(new DOMMatrix(transform));
+    context.drawImage(bitmap, start[0], start[1], counts[0] * size, counts[1] * size);
+    context.resetTransform();
   }
 
   /**
@@ -91,11 +109,16 @@ export function startBoard(canvas, connection, onDrawn) {
   }
 
   /**
-   * Grid lines, offset by a share of a cell: 0 for its edges, 0.5 for its centre.
+   * Grid lines, offset by a share of a square cell: 0 for its edges, 0.5 for its centre.
    * @type {(frame: Frame, share: number) => void}
    */
-  function drawGrid({ inks, size, start, counts }, share) {
-    const thickness = Math.max(1, Math.floor(surface.density));
+  function drawGrid(frame, share) {
+    const [{ inks, size, start, counts, shapes }, thickness] = [frame, Math.max(1, Math.floor(surface.density))];
+    if (shapes) {
+      context.imageSmoothingEnabled = true;
+      context.fillStyle = gridPattern(context, frame, shapes, thickness);
+      return context.fillRect(0, 0, canvas.width, canvas.height);
+    }
     const place = (/** @type {number} */ axis, /** @type {number} */ line) => Math.round(start[axis] + (line + share) * size);
     context.fillStyle = inks.grid;
     for (let column = 0; column <= counts[0]; column++) context.fillRect(place(0, column), 0, thickness, canvas.height);
@@ -103,32 +126,31 @@ export function startBoard(canvas, connection, onDrawn) {
   }
 
   /** @param {Frame} frame */
-  function drawStones({ status, size, start, counts: [width] }) {
+  function drawStones(frame) {
+    const { status, size } = frame;
     /** @type {OffscreenCanvas[]} */
     const stones = [];
     squares.forEach((state, at) => {
       if (state === 0) return;
-      const [x, y] = [at % width, Math.floor(at / width)].map((square, axis) => Math.round(start[axis] + square * size));
+      const [x, y] = middleOf(frame, at).map((middle) => Math.round(middle - size / 2));
       context.drawImage((stones[state] ??= stone(status.states[state].colour, size)), x, y);
     });
   }
 
   /** @param {Frame} frame */
-  function drawOutside({ inks, board }) {
-    const [left, top, right, bottom] = board.map(Math.round);
-    const [width, height] = [canvas.width, canvas.height];
-    context.fillStyle = inks.outside;
-    context.fillRect(0, 0, Math.max(0, left), height);
-    context.fillRect(0, 0, width, Math.max(0, top));
-    context.fillRect(right, 0, width - right, height);
-    context.fillRect(0, bottom, width, height - bottom);
+  function drawOutside(frame) {
+    const outside = pathOf(frame, frame.board);
+    outside.rect(0, 0, canvas.width, canvas.height);
+    context.fillStyle = frame.inks.outside;
+    context.fill(outside, "evenodd");
   }
 
   /**
    * Each kind of mark has a shape of its own. An edge in the colour of dead cells sets it off from live ones.
    * @param {Frame} frame
    */
-  function drawChanges({ changes, status, inks, size, start, counts: [width] }) {
+  function drawChanges(frame) {
+    const { changes, status, inks, size } = frame;
     if (changes === null) return;
     const [arm, slant] = [0.28 * size, 0.22 * size];
     const shapes = [
@@ -141,7 +163,7 @@ export function startBoard(canvas, connection, onDrawn) {
     for (const [kind, colour, shape] of shapes) {
       let lines = "";
       for (let at = changes.indexOf(kind); at >= 0; at = changes.indexOf(kind, at + 1)) {
-        lines += `M${start[0] + ((at % width) + 0.5) * size} ${start[1] + (Math.floor(at / width) + 0.5) * size}${shape}`;
+        lines += `M${middleOf(frame, at)}${shape}`;
       }
       const path = new Path2D(lines);
       for ([context.strokeStyle, context.lineWidth] of /** @type {[string, number][]} */ ([[status.states[0].colour, 0.26 * size], [colour, 0.14 * size]])) context.stroke(path);
@@ -153,7 +175,8 @@ export function startBoard(canvas, connection, onDrawn) {
    * Dead edges are a wall. Joined ones are a dashed line, with arrows that lead out of the board.
    * @param {Frame} frame
    */
-  function drawEdges({ inks, board, isJoined, hasStones }) {
+  function drawEdges(frame) {
+    const { inks, board, isJoined, hasStones } = frame;
     const [[left, top, right, bottom], unit] = [board.map(Math.round), Math.ceil(surface.density)];
     if (right === left && bottom === top) return;
     const half = (isJoined ? 1 : 2) * unit;
@@ -161,11 +184,11 @@ export function startBoard(canvas, connection, onDrawn) {
     // The outside of a Go board is dark, like its text.
     [context.strokeStyle, context.lineWidth] = [hasStones ? inks.floating : inks.text, 2 * half];
     context.setLineDash(isJoined ? [6 * unit, 6 * unit] : []);
-    context.strokeRect(left - half, top - half, right - left + 2 * half, bottom - top + 2 * half);
+    context.stroke(pathOf(frame, board, half));
     context.setLineDash([]);
     const [middle, centre] = [(top + bottom) / 2, (left + right) / 2];
     for (const [x, y, dx, dy] of isJoined ? [[left, middle, -1, 0], [right, middle, 1, 0], [centre, top, 0, -1], [centre, bottom, 0, 1]] : []) {
-      context.setTransform(dx * unit, dy * unit, -dy * unit, dx * unit, x, y);
+      context.setTransform(dx * unit, dy * unit, -dy * unit, dx * unit, ...pointOf(frame, x, y));
       context.lineWidth = 2;
       context.stroke(new Path2D("M6-7l6 7-6 7"));
     }
@@ -175,11 +198,11 @@ export function startBoard(canvas, connection, onDrawn) {
   /** @type {(outline: Outline | null, colour: string, weight?: number) => void} */
   function drawOutline(outline, colour, weight = 1) {
     if (!outline) return;
-    const [left, top, right, bottom] = outline.map(Math.round);
+    const path = pathOf(frame, outline);
     context.fillStyle = `${colour}30`;
-    context.fillRect(left, top, right - left, bottom - top);
+    context.fill(path);
     [context.strokeStyle, context.lineWidth] = [colour, weight * 2 * Math.ceil(surface.density / 2)];
-    context.strokeRect(left, top, right - left, bottom - top);
+    context.stroke(path);
   }
 
   /**

@@ -55,6 +55,8 @@
  * @property {[number, number]} counts
  * @property {number} size
  * @property {[number, number]} start
+ * @property {number[]} transform From `start`, `size` and outlines to the canvas, as a DOMMatrix takes it.
+ * @property {number[][][] | null} shapes Unless they are squares, the corners of the first cell and of those beside it.
  * @property {boolean} hasGrid
  * @property {boolean} hasStones
  * @property {boolean} isJoined

@@ -47,6 +47,8 @@ const FAMILIES = {
   "B0": () => ({ rule: `B0${some("1234567")}/S${some("01234567")}` }),
   "isotropic rules": () => ({ rule: `B${letters()}/S${letters()}` }),
   "hexagonal and von Neumann rules": () => ({ rule: `B2${some("34")}/S${some("01234")}${pick("HV")}` }),
+  "isotropic hexagonal rules": () => ({ rule: `B2${pick("omp")}3${pick("omp")}/S2${pick("omp")}34H` }),
+  "alternating rules": () => ({ rule: `${counts()}|${counts()}` }),
   "MAP rules": () => ({ rule: `MAP${neighbourhoods().replaceAll("=", "")}` }),
   "Generations": (states = pick([3, 4, 7, 24])) => ({ rule: `${counts()}/C${states}`, states }),
   "isotropic Generations": (states = between(3, 9)) => ({ rule: `B${letters()}/S${letters()}/C${states}`, states }),

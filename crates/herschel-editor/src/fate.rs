@@ -67,7 +67,7 @@ impl Editor {
         query.highlighted = Some(row);
         let places = query.places(&generation).unwrap_or_default();
         let all = places.iter().map(|place| place.grown(2)).reduce(|all, place| all.union(&place));
-        if let Some(all) = all.filter(|all| !self.camera.visible_cells().encloses(all)) {
+        if let Some(all) = all.filter(|all| !self.camera.shows(all)) {
             self.drop_scripted_view(false);
             self.camera.fit(&all);
         }

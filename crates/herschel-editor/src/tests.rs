@@ -5,6 +5,7 @@
 mod calls;
 mod commands;
 mod jobs;
+mod lattices;
 mod moves;
 mod previews;
 mod scenes;

@@ -8,6 +8,7 @@ use crate::num::Coord;
 use crate::pattern::State;
 use crate::rule::{Rule, Transition};
 use crate::text::grouped;
+use std::cell::OnceCell;
 
 /// The most neighbours that an [`Explanation`] lists, which are those of range 10.
 const MOST_LISTED: usize = 21 * 21;
@@ -88,11 +89,11 @@ impl Document {
     pub fn explain(&self, cell: &Point) -> Option<Explanation> {
         let alone = Rect::new(&cell.x, &cell.y, 1, 1);
         let window = Window::new(self, &self.topology.extent_along(&alone).intersection(&alone)?);
-        let (transition, at) = (self.transition(), window.around(0, 0));
+        let (transition, at) = (window.transition(0, 0), window.around(0, 0));
         let (verdict, count, mut sentences) = transition.reason(&at);
 
         let places = transition.places.iter().filter(|&&(x, y, _)| (x, y) != (0, 0));
-        let offsets = places.map(|&(x, y, _)| (x, y * window.way_up(0, 0)));
+        let offsets = places.map(|&(x, y, _)| (x, y));
         let beyond = offsets.clone().filter(|&(x, y)| !window.is_on_grid(x, y)).count();
         if beyond > 0 {
             let lie =
@@ -131,9 +132,10 @@ impl Document {
     /// ```
     pub fn changes(&self, rect: &Rect) -> Option<Vec<Option<Change>>> {
         let side = |length: &Coord| i32::try_from(length).ok().map(|length| length.max(0));
-        let (width, height, transition) = (side(&rect.width)?, side(&rect.height)?, self.transition());
+        let (width, height) = (side(&rect.width)?, side(&rect.height)?);
+        let reads = Transition::new(&self.rule, self.generation.0.bit(0)).places.len();
         let area = (width as usize).checked_mul(height as usize)?;
-        if area.checked_mul(transition.places.len().max(1))? > MOST_READS {
+        if area.checked_mul(reads.max(1))? > MOST_READS {
             return None;
         } else if area == 0 {
             return Some(Vec::new());
@@ -141,6 +143,7 @@ impl Document {
         let window = Window::new(self, rect);
         let change = |(x, y)| {
             let at = window.is_on_grid(x, y).then(|| window.around(x, y))?;
+            let transition = window.transition(x, y);
             let (state, next) = (at(0, 0), transition.next(&at));
             match (transition.looks_alive(state), transition.looks_alive(next)) {
                 (false, true) => Some(Change::Birth),
@@ -150,16 +153,14 @@ impl Document {
         };
         Some((0..height).flat_map(|y| (0..width).map(move |x| (x, y))).map(change).collect())
     }
-
-    fn transition(&self) -> Transition<'_> {
-        Transition::new(&self.rule, self.generation.0.bit(0))
-    }
 }
 
 /// The cells of a box and all that they see. Places are counted from the box's top-left cell.
 struct Window<'a> {
     document: &'a Document,
-    corner: Point,
+    /// The parity of the box's top-left cell, and the transition for each parity.
+    parity: [i64; 2],
+    transitions: [[OnceCell<Transition<'a>>; 2]; 2],
     range: i32,
     /// The board's top-left cell, or along an infinite side the box's; and the box's corner as counted from there.
     origin: Point,
@@ -177,9 +178,10 @@ impl<'a> Window<'a> {
         let (start, outer) =
             ((small(&rect.left - &extent.left), small(&rect.top - &extent.top)), rect.grown(range));
         let [stride, rows] = [outer.width, outer.height].map(|side| small(side) as usize);
-        let (corner, origin) = (Point::new(&rect.left, &rect.top), Point::new(extent.left, extent.top));
-        let mut window =
-            Window { document, corner, range, origin, start, states: vec![0; stride * rows], stride };
+        let parity = document.rule.parity_of(&Point::new(&rect.left, &rect.top));
+        let (origin, states, transitions) =
+            (Point::new(extent.left, extent.top), vec![0; stride * rows], Default::default());
+        let mut window = Window { document, parity, transitions, range, origin, start, states, stride };
         document.pattern.copy_rows(Point::new(outer.left, outer.top), &mut window.states, stride);
         for at in 0..window.states.len() {
             let (x, y) = ((at % stride) as i32 - range, (at / stride) as i32 - range);
@@ -214,19 +216,15 @@ impl<'a> Window<'a> {
         self.states[(y + self.range) as usize * self.stride + (x + self.range) as usize]
     }
 
-    /// On a triangular grid every other cell is upside down, which gives -1.
-    fn way_up(&self, x: i32, y: i32) -> i32 {
-        let parity = |corner: &Coord, along: i32| i64::from(corner.0.bit(0)) + i64::from(along);
-        if self.document.rule.ignores_shift([parity(&self.corner.x, x), parity(&self.corner.y, y)]) {
-            1
-        } else {
-            -1
-        }
+    fn transition(&self, x: i32, y: i32) -> &Transition<'a> {
+        let Document { rule, generation, .. } = self.document;
+        let parity = rule.parity([self.parity[0] + i64::from(x), self.parity[1] + i64::from(y)]);
+        let transition = &self.transitions[parity[0] as usize][parity[1] as usize];
+        transition.get_or_init(|| Transition::with_parity(rule, generation.0.bit(0), parity))
     }
 
     /// What the cell at a place sees.
     fn around(&self, x: i32, y: i32) -> impl Fn(i32, i32) -> State {
-        let way_up = self.way_up(x, y);
-        move |dx, dy| self.get(x + dx, y + way_up * dy)
+        move |dx, dy| self.get(x + dx, y + dy)
     }
 }

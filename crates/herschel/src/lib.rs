@@ -82,7 +82,7 @@ pub use format::{
     Cause, Diagnostic, Document, Entry, Format, ImageSize, Location, ReadOptions, Reading, Script,
     ScriptCommand, WriteError, pattern_texts,
 };
-pub use geometry::{Point, Rect, Topology, TopologyError, Transform};
+pub use geometry::{Lattice, Point, Rect, Topology, TopologyError, Transform};
 pub use num::{Coord, Generation, NumberError, Population};
 pub use pattern::{Pattern, State};
 #[cfg(feature = "picture")]

@@ -195,6 +195,11 @@ impl TryFrom<&Coord> for Generation {
 }
 
 impl Generation {
+    /// Whether it is odd, which matters in a rule that [strobes](crate::Rule::strobes).
+    pub fn is_odd(&self) -> bool {
+        self.0.bit(0)
+    }
+
     /// The generations from `earlier` to this one, or `None` if it is later.
     pub fn since(&self, earlier: &Generation) -> Option<Generation> {
         (self >= earlier).then(|| Generation(&self.0 - &earlier.0))

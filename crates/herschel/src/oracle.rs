@@ -26,7 +26,10 @@ pub(crate) fn cells_of(pattern: &Pattern) -> Cells {
 /// The cells one generation after `generation`.
 pub(crate) fn step(cells: &Cells, rule: &Rule, topology: &Topology, generation: u64) -> Cells {
     let odd = generation % 2 == 1;
-    if let Some(rule) = rule.long_range() {
+    let rule = rule.at(odd);
+    if let Some(rule) = rule.margolus() {
+        return step_blocks(cells, rule.table_at(odd), topology, odd);
+    } else if let Some(rule) = rule.long_range() {
         return step_far(cells, rule, topology, odd);
     }
     let table = rule.life_like().map(|rule| rule.table_at(odd));
@@ -59,20 +62,35 @@ pub(crate) fn step(cells: &Cells, rule: &Rule, topology: &Topology, generation: 
     places.into_iter().map(|at| (at, next(at))).filter(|&(_, state)| state != 0).collect()
 }
 
-fn step_far(cells: &Cells, rule: &LongRange, topology: &Topology, odd: bool) -> Cells {
-    let on_grid = |at: i64, side: Option<u32>| {
+/// The cell at a place, on a grid with no twist or shift.
+fn on_grid(x: i64, y: i64, topology: &Topology) -> Option<(i64, i64)> {
+    let along = |at: i64, side: Option<u32>| {
         let Some(side) = side.map(i64::from) else { return Some(at) };
         let wrapped = (at + side / 2).rem_euclid(side) - side / 2;
         (wrapped == at || topology.is_plain_torus()).then_some(wrapped)
     };
+    along(x, topology.width()).zip(along(y, topology.height()))
+}
+
+fn step_blocks(cells: &Cells, table: [u8; 16], topology: &Topology, odd: bool) -> Cells {
+    let start = |at: i64| at - (at + i64::from(odd)).rem_euclid(2);
+    let next = |&(x, y): &(i64, i64)| {
+        let block = (0..4)
+            .filter_map(move |bit| Some((bit, on_grid(start(x) + bit % 2, start(y) + bit / 2, topology)?)));
+        let number: usize = block.clone().map(|(bit, at)| usize::from(cells.contains_key(&at)) << bit).sum();
+        block.filter(move |(bit, _)| table[number] >> bit & 1 == 1).map(|(_, at)| (at, 1))
+    };
+    cells.keys().flat_map(next).collect()
+}
+
+fn step_far(cells: &Cells, rule: &LongRange, topology: &Topology, odd: bool) -> Cells {
     let (mut sums, values, reach) = (BTreeMap::<_, i32>::new(), rule.values(), rule.reach());
     if let Some(threshold) = rule.cyclic_threshold() {
         let around = |(x, y): (i64, i64)| {
             let offsets = (-reach..=reach).flat_map(|dx| (-reach..=reach).map(move |dy| (dx, dy)));
-            offsets.filter(|&(dx, dy)| rule.weight(dx, dy) != 0).map(move |(dx, dy)| {
-                on_grid(x + i64::from(dx), topology.width())
-                    .zip(on_grid(y + i64::from(dy), topology.height()))
-            })
+            offsets
+                .filter(|&(dx, dy)| rule.weight(dx, dy) != 0)
+                .map(move |(dx, dy)| on_grid(x + i64::from(dx), y + i64::from(dy), topology))
         };
         let state = |at: Option<(i64, i64)>| at.and_then(|at| cells.get(&at).copied()).unwrap_or(0);
         let next = |at| {
@@ -86,9 +104,7 @@ fn step_far(cells: &Cells, rule: &LongRange, topology: &Topology, odd: bool) -> 
     for (&(x, y), &state) in cells {
         let value = values.as_ref().map_or((state == 1).into(), |values| values[usize::from(state)]);
         for (dx, dy) in (-reach..=reach).flat_map(|dx| (-reach..=reach).map(move |dy| (dx, dy))) {
-            let seer = on_grid(x - i64::from(dx), topology.width())
-                .zip(on_grid(y - i64::from(dy), topology.height()));
-            if let Some((x, y)) = seer {
+            if let Some((x, y)) = on_grid(x - i64::from(dx), y - i64::from(dy), topology) {
                 let upside_down = rule.is_triangular() && (x + y) % 2 != 0;
                 *sums.entry((x, y)).or_default() +=
                     value * rule.weight(dx, if upside_down { -dy } else { dy });

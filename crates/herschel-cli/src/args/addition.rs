@@ -61,7 +61,7 @@ impl Addition {
             Failure::new(format!("cannot add {} at phase {phase}: {cause}", printable(pattern)))
         };
         if alone.rule.strobes() && (phase >> 1) << 1 != *phase {
-            return Err(cannot(&"the rule's background flashes, so the phase must be even"));
+            return Err(cannot(&"the rule differs in even and odd generations, so the phase must be even"));
         }
         let (options, mut progress) =
             (Options::default().threads(1).memory(limit.left_for_work()), Progress::start());

@@ -115,12 +115,13 @@ impl FateArgs {
     }
 }
 
-/// Whether this kind of fate should have a census but has none. A bounded grid may rightly lack one.
+/// Whether this kind of fate should have a census but has none. A bounded grid may rightly lack one, and none is
+/// taken of triangles or blocks.
 fn lacks_census(document: &Document, fate: &Fate) -> bool {
     use FateKind::{Oscillator, Settles, Spaceship, StillLife};
     let is_due =
         document.topology.is_plane() && matches!(fate.fate, StillLife | Oscillator | Spaceship | Settles);
-    is_due && fate.census.is_none()
+    is_due && fate.census.is_none() && document.rule.parity_of(&(1, 0).into()) == [0, 0]
 }
 
 fn period(text: &str) -> Result<Generation, &'static str> {

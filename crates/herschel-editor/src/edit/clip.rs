@@ -1,7 +1,17 @@
 //! Boxes of cells that are selected, copied or turned.
 
-use crate::Turn;
-use herschel::{Pattern, Point, Rect, Transform};
+use crate::{Refusal, Turn};
+use herschel::{Lattice, Pattern, Point, Rect, Rule, Transform};
+use std::f64::consts::FRAC_PI_3;
+
+/// Hexagons and triangles are turned one by one, so only this many, and in a box with no longer side.
+const MOST_TURNED: u32 = 1_000_000;
+
+/// A move, or the nearest to its left or above under which the rule gives cells the same future.
+pub fn keeping_parity(by: Point, rule: &Rule) -> Point {
+    let [dx, dy] = rule.parity_of(&by);
+    Point::new(by.x - dx, by.y - dy)
+}
 
 pub fn middle_of(Rect { left, top, width, height }: &Rect) -> Point {
     Point::new(left + (width >> 1), top + (height >> 1))
@@ -28,28 +38,66 @@ impl Clip {
         self.cells.shifted(&self.frame.left, &self.frame.top)
     }
 
-    pub fn centre_on(&mut self, cell: &Point) {
-        (self.frame.left, self.frame.top) =
-            (&cell.x - (&self.frame.width >> 1), &cell.y - (&self.frame.height >> 1));
+    pub fn centre_on(&mut self, cell: &Point, rule: &Rule) {
+        let middle = middle_of(&self.frame);
+        self.shift(&keeping_parity(Point::new(&cell.x - middle.x, &cell.y - middle.y), rule));
     }
 
     pub fn shift(&mut self, by: &Point) {
         (self.frame.left, self.frame.top) = (&self.frame.left + &by.x, &self.frame.top + &by.y);
     }
 
-    /// Turns it about its middle, so that four quarter turns bring it back.
-    pub fn turn(&mut self, turn: Turn) {
+    /// Turns it about its middle, so that a whole round of turns brings it back.
+    pub fn turn(&mut self, turn: Turn, rule: &Rule) -> Result<(), Refusal> {
+        let middle = middle_of(&self.frame);
+        *self = match rule.lattice() {
+            Lattice::Square => self.with_squares_turned(turn),
+            _ => self.with_shapes_turned(turn, rule)?,
+        };
+        self.centre_on(&middle, rule);
+        Ok(())
+    }
+
+    /// Turned about the top-left corner of the cell (0, 0), where Margolus blocks meet or have their middle.
+    fn with_squares_turned(&self, turn: Turn) -> Clip {
         let transform = match turn {
             Turn::Clockwise => Transform::Rot90,
             Turn::Anticlockwise => Transform::Rot270,
             Turn::FlipX => Transform::FlipX,
             Turn::FlipY => Transform::FlipY,
         };
-        let middle = middle_of(&self.frame);
         let (x, y) = transform.apply(&self.frame.width - 1, &self.frame.height - 1);
         let frame = Rect::new(0, 0, 1, 1).union(&Rect::new(x, y, 1, 1));
-        *self = Clip::of(&self.cells.transformed(transform), frame);
-        self.centre_on(&middle);
+        let mut turned = Clip::of(&self.cells.transformed(transform), frame);
+        // That was about the middle of its own first cell. In half cells, this is where that middle goes.
+        let (x, y) = transform.apply((&self.frame.left << 1) + 1, (&self.frame.top << 1) + 1);
+        turned.shift(&Point::new(x >> 1, y >> 1));
+        turned
+    }
+
+    /// Turned by a sixth of a circle or reflected, somewhere near the origin. The new box is that of the cells.
+    fn with_shapes_turned(&self, turn: Turn, rule: &Rule) -> Result<Clip, Refusal> {
+        let Rect { left, top, width, height } = &self.frame;
+        if self.cells.population() > MOST_TURNED.into() || *width.max(height) > MOST_TURNED.into() {
+            return Err("hexagons and triangles turn only up to a million cells, and a million a side".into());
+        }
+        let (lattice, [left, _]) = (rule.lattice(), rule.parity_of(&Point::new(left, top)));
+        // A point with all of the lattice's symmetries: a hexagon's middle, or a triangle's corner.
+        let pivot = if lattice == Lattice::Hexagonal { [0.5, 0.5] } else { [0.5, 1.0] };
+        let (sin, cos) = FRAC_PI_3.sin_cos();
+        let turned = self.cells.cells().map(|(cell, state)| {
+            let [x, y] = lattice.middle([cell.x.to_f64() as i64 + left, cell.y.to_f64() as i64]);
+            let [x, y] = lattice.project([x - pivot[0], y - pivot[1]]);
+            let [x, y] = lattice.unproject(match turn {
+                Turn::Clockwise => [cos * x - sin * y, cos * y + sin * x],
+                Turn::Anticlockwise => [cos * x + sin * y, cos * y - sin * x],
+                Turn::FlipX => [-x, y],
+                Turn::FlipY => [x, -y],
+            });
+            (<(i64, i64)>::from(lattice.cell_at([x + pivot[0], y + pivot[1]])), state)
+        });
+        let turned = Pattern::from_cells(turned);
+        Ok(turned.bounds().map_or_else(|| self.clone(), |bounds| Clip::of(&turned, bounds)))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::edit::clip::{Clip, SelectedBy};
 use crate::{Editor, Effect, Purpose, Refusal, Source, captions};
-use herschel::{Document, Format, Pattern, Reading};
+use herschel::{Document, Format, Pattern, Point, Reading};
 
 /// The largest population that is written as RLE for the system's clipboard.
 const MOST_COPIED_CELLS: u32 = 4_000_000;
@@ -10,7 +10,7 @@ const MOST_COPIED_CELLS: u32 = 4_000_000;
 impl Editor {
     /// Copies the floating paste, or else the selection, or else the whole.
     pub(crate) fn copy(&mut self) -> Result<(), Refusal> {
-        let Document { pattern, rule, .. } = self.document();
+        let Document { pattern, rule, generation, .. } = self.document();
         let (what, clip) = match (&self.version.floating, self.selected(), &self.version.present.bounds) {
             (Some(floating), ..) => ("the paste", floating.clone()),
             (_, Some(frame), _) => ("the selection", Clip::of(pattern, frame.clone())),
@@ -19,8 +19,14 @@ impl Editor {
         };
         // Only a copy of the whole keeps its place, grid and notes.
         let is_whole = self.version.floating.is_none() && self.selected().is_none();
-        let mut document = if is_whole { self.document().clone() } else { clip.cells.clone().into() };
-        document.rule = rule.clone();
+        let mut document = self.document().clone();
+        if !is_whole {
+            // A part keeps just the parities that its future depends on.
+            let [x, y] = rule.parity_of(&Point::new(&clip.frame.left, &clip.frame.top));
+            let is_odd = rule.strobes() && generation.is_odd();
+            document = clip.cells.shifted(x, y).into();
+            (document.rule, document.generation) = (rule.clone(), u32::from(is_odd).into());
+        }
         // An empty copy is refused, since it could replace the only copy of cells that were cut.
         if clip.cells.is_empty() {
             return Err("the selection has no cells to copy".into());
@@ -58,7 +64,8 @@ impl Editor {
 
     pub(crate) fn float(&mut self, mut clip: Clip) -> Result<(), Refusal> {
         self.check_states(&clip.cells)?;
-        clip.centre_on(&self.pointed().unwrap_or_else(|| self.camera.cell_at(self.camera.middle())));
+        let middle = self.pointed().unwrap_or_else(|| self.camera.cell_at(self.camera.middle()));
+        clip.centre_on(&middle, &self.document().rule);
         let view = self.camera.visible_cells();
         if clip.frame.width > view.width || clip.frame.height > view.height {
             self.drop_scripted_view(false);

@@ -64,6 +64,7 @@ impl Editor {
     pub(crate) fn refresh(&mut self) {
         self.playback.record(&self.version.present);
         self.fate_query = None;
+        self.camera.lattice = self.document().rule.lattice();
         if self.state_rule != self.document().rule {
             self.state_rule = self.document().rule.clone();
             // A circuit starts with its wires.
@@ -136,13 +137,13 @@ impl Editor {
     }
 
     pub(crate) fn turn(&mut self, turn: Turn) -> Result<(), Refusal> {
+        let rule = self.document().rule.clone();
         if let Some(floating) = &mut self.version.floating {
-            floating.turn(turn);
-            return Ok(());
+            return floating.turn(turn, &rule);
         }
         let selection = self.selection()?;
         let (mut own, rest) = selection.lift(&self.document().pattern);
-        own.turn(turn);
+        own.turn(turn, &rule)?;
         self.check_fits(&own.placed())?;
         self.lay(own, &rest, selection.origin);
         Ok(())

@@ -1,6 +1,6 @@
 //! The mouse or finger, and the keyboard cursor.
 
-use crate::edit::clip::{Clip, SelectedBy, Selection, box_of, middle_of};
+use crate::edit::clip::{Clip, SelectedBy, Selection, box_of, keeping_parity, middle_of};
 use crate::{Button, Editor, Refusal, Tool};
 use herschel::{Coord, Pattern, Point, Rect, State};
 
@@ -85,13 +85,29 @@ impl Editor {
         })
     }
 
-    /// As much of a move as keeps the selection on the grid.
+    /// As much of a move as keeps the selection on the grid, and its cells' parity.
     fn move_on_grid(&self, by: Point) -> Point {
         let Some(frame) = self.selected() else { return by };
         let moved = Rect::new(&frame.left + &by.x, &frame.top + &by.y, &frame.width, &frame.height);
         let grid = self.document().topology.extent_along(&moved);
-        let x = by.x.min(grid.right() - frame.right()).max(&grid.left - &frame.left);
-        Point::new(x, by.y.min(grid.bottom() - frame.bottom()).max(&grid.top - &frame.top))
+        let (least, most) = (
+            Point::new(&grid.left - &frame.left, &grid.top - &frame.top),
+            Point::new(grid.right() - frame.right(), grid.bottom() - frame.bottom()),
+        );
+        let by =
+            Point::new(by.x.min(most.x.clone()).max(least.x.clone()), by.y.min(most.y).max(least.y.clone()));
+        let Point { x, y } = keeping_parity(by, &self.document().rule);
+        let topology = self.document().topology;
+        let back_on =
+            |at: Coord, least, side: Option<u32>| if side.is_some() && at < least { at + 2 } else { at };
+        let (x, y) = (back_on(x, least.x, topology.width()), back_on(y, least.y, topology.height()));
+        // A selection as wide as the board has no room for a step sideways.
+        if x > most.x { Point::default() } else { Point::new(x, y) }
+    }
+
+    fn centre_paste_on(&mut self, cell: &Point) {
+        let rule = &self.version.present.document.rule;
+        self.version.floating.iter_mut().for_each(|floating| floating.centre_on(cell, rule));
     }
 
     /// The cell that the user is pointing at.
@@ -185,9 +201,9 @@ impl Editor {
     }
 
     pub(crate) fn abort(&mut self) {
-        match (self.gesture.replace(Gesture::Pinch), &mut self.version.floating) {
-            (Some(Gesture::Select { before, .. }), _) => self.version.selection = *before,
-            (Some(Gesture::Place { before, .. }), Some(floating)) => floating.centre_on(&middle_of(&before)),
+        match self.gesture.replace(Gesture::Pinch) {
+            Some(Gesture::Select { before, .. }) => self.version.selection = *before,
+            Some(Gesture::Place { before, .. }) => self.centre_paste_on(&middle_of(&before)),
             _ => {}
         }
     }
@@ -216,9 +232,9 @@ impl Editor {
             }
             Some(Gesture::Place { offset, .. }) => {
                 let middle = Point::new(cell.x + &offset.x, cell.y + &offset.y);
-                self.version.floating.iter_mut().for_each(|floating| floating.centre_on(&middle));
+                self.centre_paste_on(&middle);
             }
-            None => self.version.floating.iter_mut().for_each(|floating| floating.centre_on(&cell)),
+            None => self.centre_paste_on(&cell),
             Some(_) => {}
         }
     }
@@ -247,11 +263,12 @@ impl Editor {
     }
 
     pub(crate) fn arrow(&mut self, dx: i32, dy: i32) {
-        if let Some(floating) = &mut self.version.floating {
-            let step = self.camera.cells_in(1.0);
+        if let Some(floating) = &self.version.floating {
+            let least = if self.document().rule.parity_of(&Point::new(dx, dy)) == [0, 0] { 1 } else { 2 };
+            let step = self.camera.cells_in(1.0).max(least.into());
             let middle = middle_of(&floating.frame);
             let middle = Point::new(middle.x + &step * dx, middle.y + &step * dy);
-            floating.centre_on(&middle);
+            self.centre_paste_on(&middle);
             self.camera.reveal(&middle);
         } else if let Some(cursor) = &mut self.cursor {
             *cursor = Cursor { cell: Point::new(&cursor.cell.x + dx, &cursor.cell.y + dy), anchor: None };

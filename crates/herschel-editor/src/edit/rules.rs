@@ -1,6 +1,6 @@
 //! Changing the rule and the grid.
 
-use crate::edit::clip::middle_of;
+use crate::edit::clip::{keeping_parity, middle_of};
 use crate::jobs::Task;
 use crate::{Editor, Refusal, captions};
 use herschel::{Document, Pattern, Point, Population, Rect, Rule, Topology};
@@ -81,20 +81,20 @@ impl Editor {
 
 fn converted(old: &Document, rule: &Rule, topology: Topology) -> Document {
     let mut new = old.clone();
-    new.pattern = fitted(&old.rule.convert(&old.pattern, rule), &topology);
+    new.pattern = fitted(&old.rule.convert(&old.pattern, rule), rule, &topology);
     (new.rule, new.topology) = (rule.clone(), topology);
     new
 }
 
 /// Crops cells to a grid. They stay in place, or are centred, or have their densest part centred: whichever keeps the
 /// most, and the earlier on a tie.
-fn fitted(cells: &Pattern, grid: &Topology) -> Pattern {
+fn fitted(cells: &Pattern, rule: &Rule, grid: &Topology) -> Pattern {
     let Some(bounds) = cells.bounds().filter(|bounds| !grid.extent_along(bounds).encloses(bounds)) else {
         return cells.clone();
     };
     let cropped = |cells: Pattern| cells.bounds().map(|bounds| cells.cropped(&grid.extent_along(&bounds)));
     let centred_on = |part: &Rect| {
-        let Point { x, y } = middle_of(part);
+        let Point { x, y } = keeping_parity(middle_of(part), rule);
         cells.shifted(-&x, -&y)
     };
     let choices =

@@ -2,8 +2,11 @@
 
 use crate::Refusal;
 use crate::calls::Returned;
+use crate::view::camera::alike_column;
 use herschel::view::{Palette, Viewport};
-use herschel::{Builtin, BuiltinKind, Document, EngineChoice, Options, Pattern, Rect, Simulation, Theme};
+use herschel::{
+    Builtin, BuiltinKind, Document, EngineChoice, Lattice, Options, Pattern, Rect, Simulation, Theme,
+};
 use serde_json::json;
 
 /// The most dots across and down.
@@ -42,9 +45,33 @@ impl ThumbnailTask {
         let palette = Palette::new(self.theme, &document.rule);
         let dots: Vec<_> = frames.iter().map(|frame| palette.sample(&viewport, frame)).collect();
         let mut bytes = palette.colours(&dots[0]).map(|colour| colour.0).as_flattened().to_vec();
-        dots.iter().for_each(|frame| bytes.extend(frame.as_bytes()));
-        Ok((json!([viewport.columns(), viewport.rows()]), bytes))
+        let (size, shown) = pixels(&viewport, document.rule.lattice());
+        for frame in dots.iter().map(|frame| frame.as_bytes()) {
+            bytes.extend(shown.iter().map(|dot| dot.map_or(0, |dot| frame[dot])));
+        }
+        Ok((json!(size), bytes))
     }
+}
+
+/// The size of a picture, and the dot that each of its pixels shows. A square takes one, and other shapes need several.
+fn pixels(viewport: &Viewport, lattice: Lattice) -> ([usize; 2], Vec<Option<usize>>) {
+    let [columns, rows] = [viewport.columns(), viewport.rows()].map(usize::from);
+    if lattice == Lattice::Square {
+        return ([columns, rows], (0..columns * rows).map(Some).collect());
+    }
+    let [width, height] = lattice.extent([columns as f64, rows as f64]);
+    let pitch = 2.0 * (f64::from(DOTS.0) / width).min(f64::from(DOTS.1) / height);
+    let (size, [left, _]) =
+        ([width, height].map(|side| (side * pitch) as usize), lattice.project([0.0, rows as f64]));
+    let first = alike_column(&viewport.cell_at(0, 0));
+    let dot = |pixel: usize| {
+        let [x, y] = [pixel % size[0], pixel / size[0]].map(|at| (at as f64 + 0.5) / pitch);
+        let [x, y] = lattice.unproject([x + left, y]);
+        let [column, row] = lattice.cell_at([x + first as f64, y]);
+        let [column, row] = [column - first, row].map(|at| at as usize);
+        (column < columns && row < rows).then(|| row * columns + column)
+    };
+    (size, (0..size[0] * size[1]).map(dot).collect())
 }
 
 /// They end early if the pattern outgrows the scale at which it starts.

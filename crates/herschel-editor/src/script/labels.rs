@@ -115,10 +115,9 @@ impl Editor {
             let [first, last] = style.generations.unwrap_or([0.0, f64::MAX]);
             let [furthest, closest] = style.zooms.unwrap_or([label.zoom / 4.0, label.zoom * 4.0]);
             let track = if label.is_fixed { [0.0; 2] } else { script.settings.track };
-            let [x, y] = [0, 1].map(|axis| {
-                origin[axis]
-                    + cell * (place[axis] + 0.5 + track[axis] * time + style.speed[axis] * (time - first))
-            });
+            let moved = |axis: usize| track[axis] * time + style.speed[axis] * (time - first);
+            let span = camera.span([0, 1].map(|axis| place[axis] + 0.5 + moved(axis)));
+            let [x, y] = [0, 1].map(|axis| origin[axis] + span[axis]);
             let size =
                 density * style.size * if style.is_size_fixed { 1.0 } else { (zoom / label.zoom).min(16.0) };
             // No character is wider or higher than twice the size.

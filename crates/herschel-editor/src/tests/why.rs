@@ -8,6 +8,8 @@ const RULES: &[&str] = &[
     "B3/S23", "B2/S", "B2/S34H", "B13/S012V", "B3-j4a/S2-i34q", "W110", "345/2/4", "B0123478/S34678", "B013568/S01",
     "WireWorld", "LifeHistory", "LifeSuper", "B013/S01History", "Drift",
     "R2,C0,M1,S9..16,B9..14,NM", "R2,C3,S2-5,B3-4,NC", "R1,C2,S2-6,B4-7,NL", "R2,C2,S3-6,B0-4,NN", "R2,C2,S7-12,B0-5,NN",
+    "B2o/S2m34H", "B1/S12HT", "B456/S34L", "B0/S1LE", "12/2/5LI", "B3/S23|B2-a/S12", "B45/S34L|B1/S12LE",
+    "M0,3,10,2,5,1,6,7,12,9,8,11,4,13,14,15", "M15,14,13,3,11,5,6,1,7,9,10,2,12,4,8,0",
 ];
 const GRIDS: &[&str] = &[
     "", ":P7,6", ":T7,6", ":T1,2", ":T7+2,6", ":T7,6-1", ":K7*,6", ":K7,6*+1", ":C7,6", ":S6", ":T6,0",
@@ -65,11 +67,11 @@ fn every_explanation_and_mark_agrees_with_the_engine() {
                     "{case}"
                 );
             }
-            let Some(count) = why.count.filter(|_| !name.contains("M1")) else { continue };
+            let Some(count) = why.count.filter(|_| !name.contains(",M1")) else { continue };
             assert_eq!(why.neighbours.iter().filter(|it| it.is_counted).count(), count as usize, "{case}");
             // Where the rule's own string is a list of counts, the words must follow from it, and with B0 too.
             let lists = name.strip_prefix('B').and_then(|lists| lists.split_once("/S"));
-            if let Some((birth, survival)) = lists.filter(|_| !name.contains(['-', 'y'])) {
+            if let Some((birth, survival)) = lists.filter(|_| !name.contains(['-', 'y', 'o', '|'])) {
                 let is_alive = why.sentences[0].starts_with("This cell is alive");
                 let lives = if is_alive { survival } else { birth }.contains(&count.to_string());
                 let verdicts = [["It stays dead", "It will be born"], ["It will die", "It will survive"]];
@@ -89,6 +91,9 @@ fn the_answer_gives_the_sentence_that_decides() {
         ("B3/S23:T3,3", "3o!", (0, 1), "3 of its neighbours lie across a joined edge."),
         ("B2-a/S12", "2o!", (0, 1), "It stays dead|This cell is dead, and has 2 live neighbours, arranged as 2a.|A dead cell with exactly 2 (but not 2a)"),
         ("B0/S8", "o!", (0, 0), "has 8 live neighbours.|A dead cell with exactly 0 live neighbours is born; any other stays dead.|Now and next the background is alive"),
+        ("B2o/S2m34H", "2o!", (1, 1), "It will be born|This cell is dead, and has 2 live neighbours, arranged as 2o."),
+        ("B1/S|B2/S", "o!", (1, 0), "is born.|This generation is even, so it follows B1/S."),
+        ("M0,2,8,3,1,5,6,7,4,9,10,11,12,13,14,15", "o!", (1, 0), "It will be born|This cell is dead, and has 1 live neighbour in its block.|The block goes from number 1 to number 2."),
         ("WireWorld", "AC!", (1, 0), "From wire to electron head|This wire has 1 head next to it."),
         ("LifeHistory", "3A$.F!", (1, 0), "It will die|This cell is alive, and has 2 live neighbours.|A wall"),
         ("R2,C0,M1,S3..4,B9..9,NM", "3o!", (0, 0), "It will survive|This cell is alive, and has a count of 3.|A live cell with a count of 3 to 4 survives"),

@@ -2,10 +2,13 @@
 //!
 //! Positions are big integers, in 256ths of a cell, so they are exact however far out they lie. Only distances on the
 //! surface are floats.
+//!
+//! Hexagons and triangles are slanted or stretched by their [`Lattice`]. So the camera works in an *upright* box of dots
+//! that covers the surface once it is projected. For squares that box is the surface.
 
 use crate::as_text::{self, is_readable};
 use herschel::view::Viewport;
-use herschel::{Coord, Point, Rect};
+use herschel::{Coord, Lattice, Point, Rect};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -30,6 +33,8 @@ pub struct Surface {
 #[derive(Clone)]
 pub struct Camera {
     pub surface: Surface,
+    /// That of the rule, even if the surface can show only squares.
+    pub lattice: Lattice,
     centre: [Coord; 2],
     /// A cell is 2 to this power dots a side.
     zoom: f64,
@@ -63,7 +68,7 @@ pub struct SampleGrid {
     pub viewport: Viewport,
     /// The dots along a square's side.
     pub size: f64,
-    /// Where the first square starts, which is at or before the surface's corner.
+    /// Where the first square starts, which is at or before the upright box's corner.
     pub start: [f64; 2],
 }
 
@@ -77,13 +82,19 @@ fn cell([x, y]: [Coord; 2]) -> Point {
     Point::new(x >> FRACTION_BITS, (y >> FRACTION_BITS) + 1)
 }
 
+/// The column of a cell in row 0 that has the same shape.
+pub fn alike_column(cell: &Point) -> i64 {
+    let sum = &cell.x + &cell.y;
+    (&sum >> 1 << 1 != sum).into()
+}
+
 fn each<T>(axis: impl FnMut(usize) -> T) -> [T; 2] {
     std::array::from_fn(axis)
 }
 
 impl Camera {
     pub fn new(surface: Surface) -> Camera {
-        Camera { surface, centre: Default::default(), zoom: surface.drawing_zoom }
+        Camera { surface, lattice: Lattice::Square, centre: Default::default(), zoom: surface.drawing_zoom }
     }
 
     pub fn zoom(&self) -> f64 {
@@ -96,16 +107,65 @@ impl Camera {
             [self.surface.width, self.surface.height].map(|side| side.saturating_mul(1 << doublings));
         let density = self.surface.density * f64::from(1 << doublings);
         let (surface, corner) = (Surface { width, height, density, ..self.surface }, self.corner());
-        let centre = each(|axis| &corner[axis] + self.length(self.middle()[axis]));
-        Camera { surface, centre, zoom: self.zoom + f64::from(doublings) }
+        let centre = each(|axis| &corner[axis] + self.length(self.extent()[axis] / 2.0));
+        Camera { surface, centre, zoom: self.zoom + f64::from(doublings), ..*self }
     }
 
-    fn extent(&self) -> [f64; 2] {
+    fn drawn_lattice(&self) -> Lattice {
+        if self.surface.is_smooth { self.lattice } else { Lattice::Square }
+    }
+
+    fn sides(&self) -> [f64; 2] {
         [self.surface.width, self.surface.height].map(f64::from)
     }
 
+    /// The size of the upright box. It has a margin for cells whose corners reach in from outside.
+    fn extent(&self) -> [f64; 2] {
+        match self.drawn_lattice() {
+            Lattice::Square => self.sides(),
+            lattice => lattice.cover(self.sides()).map(|side| side + 4.0 * self.size()),
+        }
+    }
+
     pub fn middle(&self) -> [f64; 2] {
-        self.extent().map(|side| side / 2.0)
+        self.sides().map(|side| side / 2.0)
+    }
+
+    /// The dot of the upright box that a dot of the surface shows.
+    fn upright(&self, dot: [f64; 2]) -> [f64; 2] {
+        let origin = self.projected([0.0; 2]);
+        self.drawn_lattice().unproject(each(|axis| dot[axis] - origin[axis]))
+    }
+
+    /// Where a dot of the upright box is on the surface.
+    fn projected(&self, upright: [f64; 2]) -> [f64; 2] {
+        let (lattice, middle) = (self.drawn_lattice(), self.middle());
+        let (own, half) = (lattice.project(upright), lattice.project(self.extent().map(|side| side / 2.0)));
+        each(|axis| own[axis] + (middle[axis] - half[axis]))
+    }
+
+    /// From the upright box to the surface: where a step right, a step down and its corner go.
+    pub fn transform(&self) -> [f64; 6] {
+        let ([a, b], [c, d]) = [[1.0, 0.0], [0.0, 1.0]].map(|step| self.drawn_lattice().project(step)).into();
+        let [e, f] = self.projected([0.0; 2]);
+        [a, b, c, d, e, f]
+    }
+
+    /// The lattice, if single cells are drawn and they are not squares.
+    fn shaped_lattice(&self) -> Option<Lattice> {
+        Some(self.drawn_lattice()).filter(|&lattice| lattice != Lattice::Square && self.level() == 0)
+    }
+
+    /// The corners of a cell and of those beside it, in cells from their own places, unless they are drawn as squares.
+    pub fn shapes(&self, cell: &Point) -> Option<[Vec<[f64; 2]>; 2]> {
+        let lattice = self.shaped_lattice()?;
+        let shape = |column| lattice.corners([column, 0]).map(|[x, y]| [x - column as f64, y]).collect();
+        Some(each(|beside| shape(alike_column(cell) + beside as i64)))
+    }
+
+    /// How far on the surface a distance of so many cells goes.
+    pub fn span(&self, cells: [f64; 2]) -> [f64; 2] {
+        self.drawn_lattice().project(cells).map(|length| length * self.zoom.exp2())
     }
 
     /// A sampled square is 2 to this power cells a side.
@@ -126,17 +186,27 @@ impl Camera {
         (length >> self.level()).to_f64() / FRACTION * self.size()
     }
 
-    /// The place of the surface's top-left corner. Text shows only whole squares, so there it is rounded.
+    /// The place of the upright box's top-left corner. Text shows only whole squares, so there it is rounded.
     fn corner(&self) -> [Coord; 2] {
         let bits = self.level() + FRACTION_BITS;
         let nearest_square = |exact: Coord| ((exact >> (bits - 1)) + 1) >> 1 << bits;
-        let exact = each(|axis| &self.centre[axis] - self.length(self.middle()[axis]));
+        let exact = each(|axis| &self.centre[axis] - self.length(self.extent()[axis] / 2.0));
         if self.surface.is_smooth { exact } else { exact.map(nearest_square) }
     }
 
-    pub fn cell_at(&self, dot: [f64; 2]) -> Point {
+    fn place_at(&self, upright: [f64; 2]) -> [Coord; 2] {
         let corner = self.corner();
-        cell(each(|axis| &corner[axis] + self.length(dot[axis])))
+        each(|axis| &corner[axis] + self.length(upright[axis]))
+    }
+
+    pub fn cell_at(&self, dot: [f64; 2]) -> Point {
+        let exact = self.place_at(self.upright(dot));
+        let near = cell(exact.clone());
+        let Some(lattice) = self.shaped_lattice() else { return near };
+        let (column, start) = (alike_column(&near), place(&near));
+        let [x, y] = each(|axis| (&exact[axis] - &start[axis]).to_f64() / FRACTION);
+        let [x, y] = lattice.cell_at([column as f64 + x, y]);
+        Point::new(near.x + (x - column), near.y + y)
     }
 
     /// The cells that so many dots span: at least one.
@@ -144,24 +214,45 @@ impl Camera {
         (self.length(dots) >> FRACTION_BITS).max(1.into())
     }
 
-    /// The cells that are wholly in view.
+    /// The cells that are wholly in the upright box. If they are squares, they are in view.
     pub fn visible_cells(&self) -> Rect {
-        let (first, last) =
-            (self.cell_at([self.size() * (1.0 - 1.0 / FRACTION); 2]), self.cell_at(self.extent()));
+        let ends = [[self.size() * (1.0 - 1.0 / FRACTION); 2], self.extent()];
+        let [first, last] = ends.map(|dot| cell(self.place_at(dot)));
         Rect::new(&first.x, &first.y, last.x - &first.x, last.y - &first.y)
     }
 
-    /// Where a cell's top-left corner is, in or out of view.
+    /// Whether all of a box is in view.
+    pub fn shows(&self, rect: &Rect) -> bool {
+        self.visible_cells().encloses(rect) && self.overhang(rect) == [0.0; 2]
+    }
+
+    /// The dots by which a box that is within the upright one reaches off the surface. Left and up are negative.
+    fn overhang(&self, rect: &Rect) -> [f64; 2] {
+        if self.drawn_lattice() == Lattice::Square {
+            return [0.0; 2];
+        }
+        let (left, top, sides) = (&rect.left, &rect.top, self.sides());
+        let ends =
+            [Point::new(left, rect.bottom()), Point::new(rect.right(), top)].map(|it| self.dot_of(&it));
+        let beyond = |axis: usize| ends.map(|dot| dot[axis] - dot[axis].clamp(0.0, sides[axis]));
+        each(beyond).map(|[a, b]| if a == 0.0 { b } else { a })
+    }
+
+    /// Where a cell's top-left corner is on the surface, in or out of view.
     pub fn dot_of(&self, cell: &Point) -> [f64; 2] {
+        self.projected(self.upright_dot_of(cell))
+    }
+
+    fn upright_dot_of(&self, cell: &Point) -> [f64; 2] {
         let (corner, place) = (self.corner(), place(cell));
         each(|axis| self.dots(&place[axis] - &corner[axis]))
     }
 
-    /// The left, top, right and bottom of a box, kept to just outside the surface; or `None` if it is out of view.
+    /// The left, top, right and bottom of a box, in the upright one or just outside; or `None` if it is further out.
     pub fn outline(&self, rect: &Rect) -> Option<[f64; 4]> {
         let extent = self.extent();
         let dot_of = |cell: Point| {
-            let dot = self.dot_of(&cell);
+            let dot = self.upright_dot_of(&cell);
             each(|axis| dot[axis].clamp(-16.0, extent[axis] + 16.0))
         };
         let [left, top] = dot_of(Point::new(&rect.left, &rect.top));
@@ -180,6 +271,7 @@ impl Camera {
 
     /// Moves the pattern by so many dots.
     pub fn drag(&mut self, by: [f64; 2]) {
+        let by = self.drawn_lattice().unproject(by);
         self.centre = each(|axis| &self.centre[axis] - self.length(by[axis]));
     }
 
@@ -198,10 +290,9 @@ impl Camera {
     /// Changes the zoom, and keeps what is under the `anchor` dot there.
     pub fn zoom_to(&mut self, zoom: f64, anchor: Option<[f64; 2]>) {
         let Some(anchor) = anchor else { return self.set_zoom(zoom) };
-        let corner = self.corner();
-        let held = each(|axis| &corner[axis] + self.length(anchor[axis]));
+        self.centre = self.place_at(self.upright(anchor));
         self.set_zoom(zoom);
-        self.centre = each(|axis| &held[axis] + self.length(self.middle()[axis] - anchor[axis]));
+        self.drag(each(|axis| anchor[axis] - self.middle()[axis]));
     }
 
     fn set_zoom(&mut self, zoom: f64) {
@@ -217,13 +308,18 @@ impl Camera {
     pub fn fit_up_to(&mut self, rect: &Rect, closest: f64) {
         let (corner, sides) = (place(&Point::new(&rect.left, &rect.top)), [&rect.width, &rect.height]);
         self.centre = each(|axis| &corner[axis] + (sides[axis] << (FRACTION_BITS - 1)));
-        let room = self.extent().map(|side| if self.surface.is_smooth { side * 0.9 } else { side });
-        let fitting = each(|axis| room[axis].max(1.0).log2() - log2(sides[axis]));
+        let room = self.sides().map(|side| if self.surface.is_smooth { side * 0.9 } else { side });
+        // The sides may be too long for a float, but their proportions are not.
+        let logs = sides.map(log2);
+        let shape = logs.map(|log| (log - logs[0].max(logs[1])).max(-64.0).exp2());
+        let drawn = self.drawn_lattice().extent(shape);
+        let fitting =
+            each(|axis| room[axis].max(1.0).log2() - logs[axis] - (drawn[axis] / shape[axis]).log2());
         let zoom = fitting[0].min(fitting[1]).min(closest);
         // Cells are sharpest at a whole number of dots.
         let is_large = self.surface.is_smooth && zoom > 0.0;
         self.set_zoom(if is_large { zoom.exp2().floor().log2() } else { zoom.floor() });
-        if !self.visible_cells().encloses(rect) {
+        if !self.shows(rect) {
             self.set_zoom(self.zoom - 1.0);
         }
     }
@@ -235,7 +331,7 @@ impl Camera {
 
     /// Shows all the cells that a framing did, as large as they fit.
     pub fn frame(&mut self, framing: Framing) {
-        let [width, height] = self.extent();
+        let [width, height] = self.sides();
         let scale = (width / f64::from(framing.width)).min(height / f64::from(framing.height));
         self.centre = [framing.x, framing.y];
         self.set_zoom(framing.zoom + scale.log2());
@@ -248,6 +344,7 @@ impl Camera {
             |at: &Coord, first: &Coord, end: Coord| (at - first).min(0.into()) + (at - end + 1).max(0.into());
         let by = [beyond(&cell.x, &view.left, view.right()), beyond(&cell.y, &view.top, view.bottom())];
         self.centre = each(|axis| &self.centre[axis] + (&by[axis] << FRACTION_BITS));
+        self.drag(self.overhang(&Rect::new(&cell.x, &cell.y, 1, 1)).map(|dots| -dots));
     }
 }
 

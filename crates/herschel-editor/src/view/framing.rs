@@ -14,12 +14,12 @@ impl Editor {
         if usize::from(width) * usize::from(height) > MOST_DOTS || width.max(height) > 1 << 14 {
             return Err(format!("a view of {width}×{height} is too large"));
         }
-        let was_whole = self.subject().is_some_and(|subject| self.camera.visible_cells().encloses(&subject));
+        let was_whole = self.subject().is_some_and(|subject| self.camera.shows(&subject));
         self.camera.surface = Surface { width: width.max(1), height: height.max(1), ..surface };
         if self.take_scripted_view() {
             return Ok(());
         }
-        let is_cut_off = |subject: Rect| !self.camera.visible_cells().encloses(&subject);
+        let is_cut_off = |subject: Rect| !self.camera.shows(&subject);
         if was_whole && self.subject().is_some_and(is_cut_off) {
             self.fit();
         }
@@ -65,7 +65,7 @@ impl Editor {
     }
 
     fn is_all_in_view(&self) -> bool {
-        self.version.present.bounds.as_ref().is_none_or(|bounds| self.camera.visible_cells().encloses(bounds))
+        self.version.present.bounds.as_ref().is_none_or(|bounds| self.camera.shows(bounds))
     }
 
     /// Whether there are cells, but none in view.
@@ -114,7 +114,7 @@ impl Editor {
             return;
         };
         let fitted = self.fitted_to(&subject);
-        if !self.camera.visible_cells().encloses(&subject) || fitted.zoom() > self.camera.zoom() + 1.0 {
+        if !self.camera.shows(&subject) || fitted.zoom() > self.camera.zoom() + 1.0 {
             self.camera = fitted;
         }
     }

@@ -14,7 +14,7 @@ use herschel::{Generation, Pattern, Rect};
 use serde::Serialize;
 use std::sync::Arc;
 
-/// Left, top, right and bottom, in dots of the surface.
+/// Left, top, right and bottom, in dots before the view's [transform](View::transform).
 pub type Outline = [f64; 4];
 
 #[derive(Serialize)]
@@ -32,6 +32,12 @@ pub struct View {
     pub size: f64,
     /// Where the first square starts, which is at or before the surface's corner.
     pub start: [f64; 2],
+    /// Takes the squares and outlines to the surface, as a canvas's matrix does. It changes nothing unless the surface
+    /// is smooth and the cells are hexagons or triangles.
+    pub transform: [f64; 6],
+    /// If each square is a hexagon or a triangle, the corners of the first, and of those beside it. They are counted in
+    /// squares from its own top left.
+    pub shapes: Option<[Vec<[f64; 2]>; 2]>,
     pub has_grid: bool,
     /// What lies beyond this is off the board.
     pub board: Outline,
@@ -83,6 +89,7 @@ impl SampleCache {
 impl Editor {
     /// The view, on a surface with 2^`doublings` times the dots each way.
     pub fn view(&mut self, doublings: u32) -> View {
+        self.camera.lattice = self.displayed().document.rule.lattice();
         let (camera, document) = (self.camera.refined(doublings), &self.displayed().document);
         let (generation, palette) = (document.generation.clone(), Palette::new(self.theme, &document.rule));
         let SampleGrid { viewport, size, start } = camera.sample_grid();
@@ -96,6 +103,8 @@ impl Editor {
             palette,
             size,
             start,
+            transform: camera.transform(),
+            shapes: camera.shapes(&viewport.cell_at(0, 0)),
             has_grid: self.has_grid,
             board: outline(&self.document().topology.extent_along(&viewport.rect().grown(1)))
                 .unwrap_or_default(),

@@ -7,6 +7,7 @@ use super::lifespan::cycle_entry;
 use super::parts::{Part, cells_at, cells_of, divide, pattern_of};
 use super::{Cutoff, Explanation, Fate, FateKind, FateSearch, TimedPattern, grid, portrait, settling_time};
 use crate::num::{Coord, Generation};
+use crate::rule::Transition;
 
 impl FateSearch<'_, '_> {
     /// It fails if the budget ends before the lifespan is known. If it ends later, the remaining facts are left out.
@@ -119,7 +120,7 @@ impl FateSearch<'_, '_> {
     }
 
     fn repeats(&mut self, fate: Fate, period: Generation, shift: (Coord, Coord), has_code: bool) -> Fate {
-        let kind = match (shift == Default::default(), period == 1u32.into()) {
+        let kind = match (shift == Default::default(), period == 1u32.into() || self.never_changes(&period)) {
             (false, _) => FateKind::Spaceship,
             (true, true) => FateKind::StillLife,
             (true, false) => FateKind::Oscillator,
@@ -129,6 +130,17 @@ impl FateSearch<'_, '_> {
             if self.monitor.is_brief { None } else { portrait::measure(self, &period, moves, has_code) };
         let (portrait, apgcode) = measured.map_or((None, None), |(portrait, code)| (Some(portrait), code));
         Fate { fate: kind, period: Some(period), shift: Some(shift), portrait, apgcode, ..fate }
+    }
+
+    /// Where rules or blocks alternate, even a still life takes two generations to repeat.
+    fn never_changes(&mut self, period: &Generation) -> bool {
+        let (timeline, first) = (self.timeline, &self.snapshots[0]);
+        *period == 2u32.into()
+            && timeline.rule.strobes()
+            && !Transition::new(&timeline.rule, false).has_live_background()
+            && timeline
+                .later(first, first.time + 1, self.monitor)
+                .is_ok_and(|next| next.pattern == first.pattern)
     }
 
     fn grows(&mut self, growth: &Growth, frame: &DocumentFrame) -> Fate {

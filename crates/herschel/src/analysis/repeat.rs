@@ -4,7 +4,7 @@ use super::arithmetic::prime_factors;
 use super::fingerprint::fingerprint;
 use super::search::MOST_RUNS;
 use super::{Cutoff, Explanation, FateSearch, Monitor, TimedPattern, Timeline};
-use crate::geometry::Rect;
+use crate::geometry::{Point, Rect};
 use crate::num::Generation;
 use std::hash::BuildHasher;
 
@@ -43,11 +43,11 @@ impl Timeline {
     fn setting<'a>(&self, time: i64, bounds: &'a Rect) -> impl Eq + std::hash::Hash + use<'a> {
         let Timeline { rule, topology, .. } = self;
         let place = |at, side: Option<u32>| (side.is_some() && !topology.is_plain_torus()).then_some(at);
-        let is_other_triangle = !rule.ignores_shift([1, 0]) && bounds.left.0.bit(0) != bounds.top.0.bit(0);
         (
             [&bounds.width, &bounds.height],
             [place(&bounds.left, topology.width()), place(&bounds.top, topology.height())],
-            [rule.strobes() && time % 2 != 0, is_other_triangle],
+            rule.strobes() && time % 2 != 0,
+            rule.parity_of(&Point::new(&bounds.left, &bounds.top)),
         )
     }
 

@@ -36,6 +36,23 @@ fn after(document: &Document, generations: u64) -> Pattern {
 }
 
 #[test]
+fn a_repeat_keeps_the_parities_that_the_rule_depends_on() {
+    let facts = |pattern: &str, rule: &str| {
+        let found = fate(pattern, rule);
+        let (dx, dy) = found.shift.unwrap();
+        format!("{} {} {dx},{dy}", found.fate.name(), small(&found.period))
+    };
+    let (billiards, rotation) =
+        ("M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15", "M0,2,8,3,1,5,6,7,4,9,10,11,12,13,14,15");
+    assert_eq!(facts("o!", billiards), "spaceship 2 2,2");
+    assert_eq!(facts("o!", rotation), "oscillator 4 0,0");
+    assert_eq!(facts("o!", &format!("{billiards}:T8,6")), "oscillator 24 0,0");
+    assert_eq!(facts("2o$2o!", "B3/S23|B36/S23"), "still-life 2 0,0");
+    assert_eq!(facts("3o!", "B3/S23|B/S012"), "oscillator 4 0,0");
+    assert_eq!(facts("bo$2bo$3o!", "B3/S23|B/S012345678"), "spaceship 8 1,1");
+}
+
+#[test]
 fn gives_the_fates_that_other_programs_computed() {
     for line in include_str!("../../tests/fixtures/fate.tsv").lines().skip(1) {
         let wanted: Vec<&str> = line.split('\t').collect();

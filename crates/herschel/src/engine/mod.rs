@@ -46,6 +46,11 @@ pub(crate) trait Engine: Send {
         self.pattern().bounds()
     }
 
+    /// Whether cells that are moved this far on a uniform grid have the same future.
+    fn ignores_shift(&self, _shift: &Point) -> bool {
+        true
+    }
+
     /// Whether nearly all of its work goes on cells that no longer change.
     fn is_idling(&self) -> bool {
         false

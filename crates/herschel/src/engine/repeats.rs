@@ -9,7 +9,7 @@
 //! checkpoints in the next cycle must then match one of those.
 
 use super::{Engine, EngineError, Resources};
-use crate::geometry::{Rect, Topology};
+use crate::geometry::{Point, Rect, Topology};
 use crate::num::{Coord, Population};
 use crate::os::Instant;
 use crate::pattern::Pattern;
@@ -188,9 +188,9 @@ impl Repeats {
         let (before, now) = (earlier.bounds.as_ref()?, bounds.as_ref()?);
         let same_size = (&before.width, &before.height) == (&now.width, &now.height);
         let [dx, dy] = [&now.left - &before.left, &now.top - &before.top];
-        // A triangular grid is invariant only under even shifts. Twice an odd shift will be found later.
+        // Triangles and blocks are invariant only under even shifts. Twice an odd shift will be found later.
         let is_uniform = self.topology.is_plain_torus() || self.topology.is_plane();
-        let may_match = is_uniform && dx.0.bit(0) == dy.0.bit(0) && same_size;
+        let may_match = is_uniform && same_size && self.engine.ignores_shift(&Point::new(&dx, &dy));
         (may_match && earlier.pattern.shifted(&dx, &dy) == *pattern).then_some([dx, dy])
     }
 

@@ -41,6 +41,8 @@ fn rules() -> impl Strategy<Value = Rule> {
         "345/2/4",
         "B/S",
         "B0/S8",
+        "B2o/S2m34H",
+        "B1/S12HT",
     ];
     let one_of = |names: &[&'static str]| prop::sample::select(names.to_vec()).prop_map(rule);
     let built_in = [
@@ -57,8 +59,11 @@ fn rules() -> impl Strategy<Value = Rule> {
         "Hutton32",
         "2,1,1,0,2,1,0,3,0,0,0,0,0,3,2,1,1,0,2,0,0,0,0,1,3,2,0,2,0,0,0,0,0,0,1,3,2",
     ];
-    prop_oneof![3 => Just(Rule::LIFE), 3 => any_table, 3 => one_of(&named), 2 => one_of(&built_in), 1 => rule_files()]
+    prop_oneof![3 => Just(Rule::LIFE), 3 => any_table, 3 => one_of(&named), 2 => one_of(&built_in), 1 => rule_files(), 1 => one_of(&ALTERNATING)]
 }
+
+const ALTERNATING: [&str; 5] =
+    ["B3/S23|B/S1c2345678", "B13/S3|B/S345678", "B/S012345678|B3/S23", "345/2/4|23/3/4", "2m3/2o/9H|34/2/9H"];
 
 /// A rule that mixes each neighbour's state into a small hash, and is quiet where that is 0.
 fn rule_files() -> impl Strategy<Value = Rule> {
@@ -102,7 +107,23 @@ fn long_range_rules() -> impl Strategy<Value = Rule> {
         // Its sums need more than 16 bits.
         "R2,C2,S9000-40000,B5000-9000,NW7f7f7f7f7f7f7f7f7f7f7f7f7f7f7f7f7f7f7f7f7f7f7f7f7f,0f",
     ];
-    prop_oneof![2 => shaped.prop_map(|text| rule(&text)), 1 => prop::sample::select(others).prop_map(rule)]
+    let suffixes = prop::sample::select(vec!["L", "LE", "LV", "LI", "LO", "LB", "LR"]);
+    let counts = prop::sample::select(vec!["B2/S12", "B13/S03", "B02/S1", "12/2/5"]);
+    let triangles = (counts, suffixes).prop_map(|(counts, suffix)| format!("{counts}{suffix}"));
+    let blocks = |flashes: bool| {
+        prop::array::uniform16(0..16u8).prop_map(move |mut table| {
+            (table[0], table[15]) = if flashes { (15, 0) } else { (0, table[15]) };
+            format!("M{}", table.map(|block| block.to_string()).join(","))
+        })
+    };
+    let alternating = prop_oneof![
+        (blocks(false), blocks(false)).prop_map(|(even, odd)| format!("{even}|{odd}")),
+        Just("R1,C3,S2-3,B3|R4,C3,S3-9,B4-5,NC".into()),
+        Just("B45/S34L|B1/S12LE".into()),
+    ];
+    let others = prop::sample::select(others).prop_map(String::from);
+    prop_oneof![4 => shaped, 2 => others, 2 => triangles, 1 => blocks(false), 1 => blocks(true), 1 => alternating]
+        .prop_map(|text| rule(&text))
 }
 
 fn grids() -> impl Strategy<Value = Topology> {
@@ -255,7 +276,7 @@ proptest! {
         let start = soup(seed, side, &rule, &grid);
         let expected = (first..first + 4).fold(start.clone(), |cells, at| oracle::step(&cells, &rule, &grid, at));
         for (level, threads) in Kernel::levels().into_iter().zip(1..) {
-            let (mut engine, pool) = (Patches::new(rule.long_range().unwrap(), grid, level), Pool::eager(threads));
+            let (mut engine, pool) = (Patches::new(&rule, grid, level), Pool::eager(threads));
             engine.fill(&pattern_of(&start), first == 1, usize::MAX).unwrap();
             run(&mut engine, 4, usize::MAX, &pool);
             prop_assert_eq!(engine.pattern(), pattern_of(&expected));
@@ -268,7 +289,7 @@ proptest! {
         let grid = rule.fit(if on_torus { Topology::with_sides(150, 90, true) } else { Topology::PLANE }).unwrap();
         let start: Cells = seeds.iter().flat_map(|&seed| soup(seed, side, &rule, &grid)).collect();
         let expected = (0..5).fold(start.clone(), |cells, at| oracle::step(&cells, &rule, &grid, at));
-        let mut engine = Patches::new(rule.long_range().unwrap(), grid, fearless_simd::Level::new());
+        let mut engine = Patches::new(&rule, grid, fearless_simd::Level::new());
         engine.fill(&pattern_of(&start), false, usize::MAX).unwrap();
         run(&mut engine, 5, usize::MAX, &Pool::new(1));
         prop_assert_eq!(engine.pattern(), pattern_of(&expected));
@@ -477,6 +498,32 @@ fn each_built_in_rule_of_many_states_matches_the_oracle() {
 }
 
 #[test]
+fn alternating_rules_match_the_oracle() {
+    for (rule, first) in ALTERNATING.map(rule).into_iter().zip(0..) {
+        for grid in [Topology::PLANE, "K21*,17".parse().unwrap()] {
+            check_against_oracle(&rule, grid, soup(7, 20, &rule, &grid), first, &[1, 9, 2]);
+        }
+    }
+}
+
+/// The cell is soon back but for a shift, after which it goes another way unless the shift is even.
+#[test]
+fn a_skipped_cycle_keeps_to_the_blocks() {
+    let rule = rule("M0,8,1,3,2,5,6,7,4,9,10,11,12,13,14,15|M0,2,4,3,8,5,6,7,1,9,10,11,12,13,14,15");
+    let grid = Topology::with_sides(12, 8, true);
+    for start in [(0, 0), (1, 0), (0, 1), (1, 1)].map(|at| Cells::from([(at, 1)])) {
+        let later = |generations| {
+            (0..generations).fold(start.clone(), |cells, at| oracle::step(&cells, &rule, &grid, at))
+        };
+        let period = (1..100).map(|half| 2 * half).find(|&period| later(period) == start).unwrap();
+        let document = crate::Document { rule: rule.clone(), topology: grid, ..pattern_of(&start).into() };
+        let mut simulation = crate::Simulation::new(&document).unwrap();
+        simulation.advance(period * 1_000_000_007 + 5).unwrap();
+        assert_eq!(simulation.pattern(), pattern_of(&later(5)));
+    }
+}
+
+#[test]
 fn long_range_with_many_uneven_weights_matches_the_oracle() {
     let weights: String = (0..49u32 * 49).map(|at| format!("{:02x}", at.wrapping_pow(3) % 251)).collect();
     for (ending, grid) in
@@ -485,7 +532,7 @@ fn long_range_with_many_uneven_weights_matches_the_oracle() {
         let rule = rule(&format!("R24,C3,S100-900,B700-2000,NW{weights}{ending}"));
         let start = soup(5, 40, &rule, &grid);
         let expected = (0..2).fold(start.clone(), |cells, at| oracle::step(&cells, &rule, &grid, at));
-        let mut engine = Patches::new(rule.long_range().unwrap(), grid, fearless_simd::Level::new());
+        let mut engine = Patches::new(&rule, grid, fearless_simd::Level::new());
         engine.fill(&pattern_of(&start), false, usize::MAX).unwrap();
         run(&mut engine, 2, usize::MAX, &Pool::eager(2));
         assert!(expected.values().filter(|&&state| state == 1).count() > 100);

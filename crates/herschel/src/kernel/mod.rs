@@ -19,7 +19,7 @@ mod totalistic;
 mod wireworld;
 
 use crate::pattern::planes_for;
-use crate::rule::{Diagram, LifeLike, Rule, RuleOrigin, Table, Tabular};
+use crate::rule::{Diagram, Rule, RuleOrigin, Table, Tabular};
 use circuit::{Circuit, Slots};
 use fearless_simd::{Level, Simd, SimdBase};
 use generations::Generations;
@@ -149,9 +149,8 @@ impl AnyLogic {
         }
     }
 
-    fn of_life_like(rule: LifeLike) -> AnyLogic {
-        let tables = [false, true].map(|odd| rule.table_at(odd));
-        match (Totalistic::new(&tables), rule.states) {
+    fn of_life_like(tables: [Table; 2], states: u16) -> AnyLogic {
+        match (Totalistic::new(&tables), states) {
             (_, 2) if tables == [Table::LIFE; 2] => AnyLogic::Life(Life),
             (Some(counts), 2) => AnyLogic::Totalistic(counts),
             (Some(counts), states @ ..=4) => AnyLogic::FewStateGenerations(Generations::new(counts, states)),
@@ -172,14 +171,14 @@ pub(crate) struct Kernel {
 }
 
 impl Kernel {
-    /// The rule must have range 1.
+    /// The rule must [have one](Rule::has_kernel).
     pub fn new(rule: &Rule) -> Kernel {
         Self::at_level(rule, Level::new())
     }
 
     pub fn at_level(rule: &Rule, level: Level) -> Kernel {
-        let (family, alternates) = match rule.life_like() {
-            Some(rule) => (AnyLogic::of_life_like(rule), rule.table_at(false) != rule.table_at(true)),
+        let (family, alternates) = match rule.tables() {
+            Some(tables) => (AnyLogic::of_life_like(tables, rule.states()), tables[0] != tables[1]),
             None => (AnyLogic::of_tabular(rule.tabular().expect("the range is 1")), rule.strobes()),
         };
         Kernel { family: Arc::new(family), level, planes: planes_for(rule.states()), alternates }

@@ -1,9 +1,9 @@
 //! How large a picture is, and where its panels go.
 
 use super::PictureError::{self, TooLarge, TooSmall};
-use super::panel::{GridLines, PicturePanel};
+use super::panel::{GridLines, PicturePanel, extent};
 use super::surface::{GLYPH_HEIGHT, GLYPH_WIDTH};
-use crate::geometry::Rect;
+use crate::geometry::{Lattice, Rect};
 use crate::view::Viewport;
 
 const LONGEST_SIDE: i64 = 32_768;
@@ -24,7 +24,7 @@ pub enum PictureSize {
     /// A size that suits a page.
     #[default]
     Auto,
-    /// Each cell takes this many pixels a side.
+    /// Each cell takes this many pixels a side. It is the distance between rows of hexagons, and half a triangle's side.
     Cell(u32),
     /// The picture's longer side has this many pixels.
     Longest(u32),
@@ -38,6 +38,7 @@ pub(crate) struct LayoutRequest {
     pub size: PictureSize,
     pub grid_lines: Option<bool>,
     pub has_stones: bool,
+    pub lattice: Lattice,
     pub is_animated: bool,
     pub strip: Option<StripSpec>,
     pub most_pixels: u64,
@@ -118,7 +119,17 @@ impl LayoutRequest {
             PictureSize::Longest(side) => (needed.0 + i64::from(side) - needed.1, side.into()),
             PictureSize::Pixels(width, height) => (width.into(), height.into()),
         };
-        if width.max(height) > LONGEST_SIDE || (width * height) as u64 > self.most_pixels {
+        // A tall picture of slanted rows samples far more dots than it shows.
+        let dots = || {
+            let [across, down] = if self.strip.is_some() {
+                panel.clone()
+            } else {
+                PicturePanel { width, height, ..panel.clone() }
+            }
+            .upright_size();
+            across / panel.pitch * (down / panel.pitch)
+        };
+        if width.max(height) > LONGEST_SIDE || (width * height).max(dots() / 2) as u64 > self.most_pixels {
             return Err(TooLarge { width: width.into(), height: height.into(), fits: None });
         }
         let (left, top) = ((width - needed.0) / 2 + GUTTER, (height - needed.1) / 2 + GUTTER);
@@ -143,7 +154,19 @@ impl LayoutRequest {
             true if self.has_stones => GridLines::ThroughCells,
             true => GridLines::BetweenCells,
         };
-        PicturePanel::tight(subject, pitch, lines)
+        PicturePanel::tight(subject, pitch, lines, self.lattice)
+    }
+
+    /// The finest dots in which the subject fits so many pixels, or the coarsest if there is hardly any room.
+    fn dots_around(&self, subject: &Rect, across: u16, down: u16) -> Viewport {
+        let coarser = |dots: &Viewport| {
+            let [width, height] = extent(dots, self.lattice);
+            let is_over = width > across.into() || height > down.into();
+            Viewport::covering(subject, dots.scale_log2() + 1)
+                .filter(|_| is_over && dots.columns().max(dots.rows()) > 2)
+        };
+        let finest = Viewport::around(subject, across, down);
+        std::iter::successors(Some(finest.clone()), coarser).last().unwrap_or(finest)
     }
 
     /// The default panel. Its longer side is one to two times a target length, unless that would make the cells too
@@ -155,9 +178,9 @@ impl LayoutRequest {
             (None, true) => (500, 40),
             (None, false) => (700, 48),
         };
-        let dots = Viewport::around(subject, 2 * length, 2 * length);
-        let pitch = length.div_ceil(dots.columns().max(dots.rows())).min(widest_pitch);
-        self.panel(dots, pitch.into())
+        let dots = self.dots_around(subject, 2 * length, 2 * length);
+        let [width, height] = extent(&dots, self.lattice);
+        self.panel(dots, ((f64::from(length) / width.max(height)).ceil() as i64).min(widest_pitch))
     }
 
     /// The panel, and the columns that fill a strip's rows evenly.
@@ -180,12 +203,13 @@ impl LayoutRequest {
         let panel_for = |columns: i64| {
             let room = self.strip.map_or((width, height), |strip| strip.room((width, height), columns));
             let [across, down] = [room.0, room.1].map(|side| side.min(u16::MAX.into()));
-            let dots = Viewport::around(subject, across as u16, down as u16);
-            let pitch = (across / i64::from(dots.columns())).min(down / i64::from(dots.rows()));
+            let dots = self.dots_around(subject, across as u16, down as u16);
+            let [width, height] = extent(&dots, self.lattice);
+            let pitch = ((across as f64 / width).min(down as f64 / height) as i64).max(1);
             // The grid's closing line may not fit. A strip shrinks the cells to make room for it, and a still goes
             // without.
             let panel = self.panel(dots.clone(), pitch);
-            let is_over = self.strip.is_some() && (panel.width > across || panel.height > down);
+            let is_over = self.strip.is_some() && pitch > 1 && (panel.width > across || panel.height > down);
             (if is_over { self.panel(dots, pitch - 1) } else { panel }, columns)
         };
         let best = fitting.map(panel_for).min_by_key(|(panel, columns)| {

@@ -67,7 +67,7 @@ pub struct Picture {
     pub population: Population,
     /// The most cells that a frame lacks because only the bulk is framed, and not [the whole](PictureOptions::whole).
     pub left_out: Population,
-    /// The cells that the first frame shows.
+    /// The cells that the first frame shows, or for hexagons and triangles a box around those.
     pub region: Rect,
     /// A dot is 2 to this power cells a side.
     pub scale_log2: u32,

@@ -4,7 +4,7 @@ use super::PictureOptions;
 use super::layout::{GUTTER, PictureLayout};
 use super::panel::{CameraOffset, GridLines, PanelView};
 use super::surface::{DrawTarget, GLYPH_HEIGHT, GLYPH_WIDTH, Marker, PixelRect};
-use crate::geometry::Rect;
+use crate::geometry::{Lattice, Rect};
 use crate::num::{Generation, Population};
 use crate::pattern::Pattern;
 use crate::text::abridged;
@@ -12,6 +12,8 @@ use crate::view::{Colour, Dots, Palette};
 
 /// Below this cell size, stones and marks are plain squares.
 const SHAPES_FROM: i64 = 6;
+/// Polygons are this many pixels too small, to leave lines between them, or else too large, to leave no seams.
+const INSET: f64 = 0.5;
 
 /// One generation to be shown.
 #[derive(Clone)]
@@ -45,6 +47,22 @@ enum Change {
 pub(crate) fn caption(generation: &Generation, population: &Population) -> [String; 2] {
     let plural = if *population == 1u32.into() { "" } else { "s" };
     [format!("Generation {}", abridged(generation)), format!("{} cell{plural}", abridged(population))]
+}
+
+/// Fills runs of dots, each with its first column, its row and its length. The `inset` is for polygons.
+fn fill_runs(
+    surface: &mut dyn DrawTarget,
+    view: &PanelView,
+    runs: impl Iterator<Item = (usize, usize, usize, Colour)>,
+    inset: f64,
+) {
+    if view.has_polygons() {
+        let cells = runs.flat_map(|(x, y, length, colour)| (x..x + length).map(move |x| (x, y, colour)));
+        surface
+            .fill_polygons(view.whole, &mut cells.map(|(x, y, colour)| (view.polygon(x, y, inset), colour)));
+    } else {
+        surface.fill_all(&mut runs.map(|(x, y, length, colour)| (view.run(x, y, length), colour)));
+    }
 }
 
 impl<'a> Painter<'a> {
@@ -85,7 +103,8 @@ impl<'a> Painter<'a> {
         surface.fill(PixelRect::new(0, 0, width.into(), height.into()), self.palette.background);
         let Some((mut x, y)) = legend else { return };
         for (change, word) in [(Change::Born, "born"), (Change::Died, "died")] {
-            self.mark(surface, change, PixelRect::new(x, y, GLYPH_HEIGHT, GLYPH_HEIGHT));
+            let square = PixelRect::new(x, y, GLYPH_HEIGHT, GLYPH_HEIGHT);
+            self.mark(surface, change, square, |surface, colour| surface.fill(square, colour));
             x += GLYPH_HEIGHT + GLYPH_WIDTH;
             surface.label(x, y, word, self.palette.text);
             x += word.len() as i64 * GLYPH_WIDTH + GUTTER;
@@ -95,25 +114,29 @@ impl<'a> Painter<'a> {
     fn panel(&mut self, surface: &mut dyn DrawTarget, (x, y): (i64, i64), frame: &PictureFrame) {
         let panel = &self.layout.panel;
         let view = panel.view(x, y, &frame.camera);
-        let whole = PixelRect::new(x, y, panel.width, panel.height);
-        let dots = self.dots(frame, &view);
+        let (whole, dots) = (view.whole, self.dots(frame, &view));
         if self.options.is_strip() && panel.lines != GridLines::BetweenCells {
             surface.fill(whole.grown(1), self.palette.grid);
             surface.fill(whole, self.palette.background);
         }
-        let board = self.inside.as_ref().map(|inside| view.area_of(inside));
-        if let Some(board) = board {
+        if self.inside.is_some() {
             surface.fill(whole, self.palette.outside);
-            surface.fill(board.within(whole), self.palette.background);
+        }
+        let board = self.inside.as_ref().map(|inside| view.area_of(inside));
+        match (view.lattice, board) {
+            (Lattice::Square, None) => {}
+            (Lattice::Square, Some(board)) => surface.fill(board.within(whole), self.palette.background),
+            _ => self.empty_cells(surface, &view),
         }
         // Lines go over squares and under stones. Go's lines stop in the middle of the outermost cells.
+        let lines = if view.lattice == Lattice::Square { panel.lines } else { GridLines::None };
         let board = board.or(self.options.is_strip().then(|| view.area_of(&view.viewport.rect())));
-        if panel.lines == GridLines::ThroughCells {
+        if lines == GridLines::ThroughCells {
             self.grid(surface, &view, whole, board);
         }
         self.cells(surface, &view, &dots);
         self.marks(surface, &view, frame);
-        if panel.lines == GridLines::BetweenCells {
+        if lines == GridLines::BetweenCells {
             self.grid(surface, &view, whole, board);
         }
         if self.options.is_strip() {
@@ -128,6 +151,33 @@ impl<'a> Painter<'a> {
     fn dots(&self, frame: &PictureFrame, view: &PanelView) -> Dots {
         let dots = self.palette.sample(&view.viewport, &frame.pattern);
         if self.palette.shows_age { dots.aged(self.earlier.as_ref().map(|(_, dots)| dots)) } else { dots }
+    }
+
+    /// Draws the board as dead hexagons or triangles. Their lines are what shows of a layer under them.
+    fn empty_cells(&self, surface: &mut dyn DrawTarget, view: &PanelView) {
+        let [columns, rows] = view.dots_of(self.inside.as_ref().unwrap_or(&view.viewport.rect()));
+        let runs = (rows.start.max(0)..rows.end.min(view.viewport.rows().into())).map(|row| {
+            let shown = view.columns_in(row as usize, 2.0);
+            let [first, end] =
+                [columns.start, columns.end].map(|x| x.clamp(shown.start as i64, shown.end as i64) as usize);
+            (first, row as usize, end - first)
+        });
+        let layer = |surface: &mut dyn DrawTarget, colour, inset| {
+            fill_runs(surface, view, runs.clone().map(|(x, y, length)| (x, y, length, colour)), inset);
+        };
+        let (&Palette { grid, background, .. }, has_lines) = (self.palette, self.inset() > 0.0);
+        let lowest = if has_lines { grid } else { background };
+        match self.inside {
+            Some(_) => layer(surface, lowest, -INSET),
+            None => surface.fill(view.whole, lowest),
+        }
+        if has_lines {
+            layer(surface, background, INSET);
+        }
+    }
+
+    fn inset(&self) -> f64 {
+        if self.layout.panel.lines == GridLines::None { -INSET } else { INSET }
     }
 
     /// Draws a line for each column and row of cells.
@@ -169,7 +219,7 @@ impl<'a> Painter<'a> {
                     .for_each(|column| surface.shape(Marker::Stone, self.square(view, column, row), colour));
             }
         } else {
-            surface.fill_all(&mut runs.map(|(x, y, length, colour)| (view.run(x, y, length), colour)));
+            fill_runs(surface, view, runs, self.inset());
         }
     }
 
@@ -184,7 +234,12 @@ impl<'a> Painter<'a> {
                 (1.., 0) => Change::Died,
                 _ => continue,
             };
-            self.mark(surface, change, self.square(view, at % columns, at / columns));
+            let (column, row) = (at % columns, at / columns);
+            let square = self.square(view, column, row);
+            self.mark(surface, change, square, |surface, colour| match view.lattice {
+                Lattice::Square => surface.fill(square, colour),
+                _ => fill_runs(surface, view, [(column, row, 1, colour)].into_iter(), self.inset()),
+            });
         }
     }
 
@@ -194,8 +249,13 @@ impl<'a> Painter<'a> {
             && self.layout.panel.scale_log2() == 0
     }
 
-    /// A cell's pixels, so that the grid's lines are evenly around them or through their middle.
+    /// A cell's pixels, so that the grid's lines are evenly around them or through their middle. For a hexagon or a
+    /// triangle they are a square round its middle.
     fn square(&self, view: &PanelView, column: usize, row: usize) -> PixelRect {
+        if view.lattice != Lattice::Square {
+            let [x, y] = view.middle_of(column, row).map(|at| (at - view.pitch as f64 / 2.0).round() as i64);
+            return PixelRect::new(x, y, view.pitch, view.pitch);
+        }
         let cell = view.run(column, row, 1);
         let lost = match self.layout.panel.lines {
             GridLines::None => 0,
@@ -205,15 +265,21 @@ impl<'a> Painter<'a> {
         PixelRect::new(cell.x + lost, cell.y + lost, cell.width - lost, cell.height - lost)
     }
 
-    /// Births and deaths differ in shape as well as colour, so they survive a photocopier.
-    fn mark(&self, surface: &mut dyn DrawTarget, change: Change, square: PixelRect) {
+    /// Births and deaths differ in shape as well as colour, so they survive a photocopier. `fill` colours the whole cell.
+    fn mark(
+        &self,
+        surface: &mut dyn DrawTarget,
+        change: Change,
+        square: PixelRect,
+        fill: impl Fn(&mut dyn DrawTarget, Colour),
+    ) {
         let Palette { born, died, background, .. } = *self.palette;
         let has_shapes = self.layout.panel.pitch >= SHAPES_FROM;
         match change {
             Change::Born if self.has_stones() => surface.shape(Marker::Stone, square, born),
-            Change::Born => surface.fill(square, born),
+            Change::Born => fill(surface, born),
             Change::Died if has_shapes => surface.shape(Marker::Cross, square, died),
-            Change::Died => surface.fill(square, died.mixed(background, 0.5)),
+            Change::Died => fill(surface, died.mixed(background, 0.5)),
         }
         if change == Change::Born && has_shapes {
             surface.shape(Marker::Spot, square, background);

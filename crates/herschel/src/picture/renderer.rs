@@ -11,7 +11,6 @@ use super::{Picture, PictureError, PictureFormat, PictureOptions};
 use crate::format::Document;
 use crate::geometry::Rect;
 use crate::num::{Coord, Generation, Population};
-use crate::pattern::Pattern;
 use crate::simulation::{Options, RunError};
 use crate::text::printable;
 use crate::view::{AGE_FRAMES, Palette};
@@ -155,7 +154,7 @@ impl<'a> Renderer<'a> {
         let boxes = earlier.first().into_iter().chain([last]).filter_map(|frame| bulk(&frame.pattern));
         let subject = self.subject(Some(boxes.reduce(|all, next| all.union(&next))?));
         let layout = request.layout(&subject).ok().filter(|layout| zoom(layout) >= zoom(whole) + 1.0)?;
-        let shown = Pattern::filled(&layout.panel.rect(), 1);
+        let shown = layout.panel.shown();
         let left_out = frames.iter().map(|frame| frame.pattern.difference(&shown).population()).max()?;
         Some((layout, left_out))
     }
@@ -211,7 +210,8 @@ impl<'a> Renderer<'a> {
         let by_time = MOST_ANIMATED_PIXELS / if strip.is_some() { 1 } else { frames as u64 };
         let (has_stones, is_animated) = (self.palette.has_stones, self.options.is_animated());
         let most_pixels = MOST_PIXELS.min(by_memory).min(by_time);
-        LayoutRequest { size, grid_lines, has_stones, is_animated, strip, most_pixels }
+        let lattice = self.document.rule.lattice();
+        LayoutRequest { size, grid_lines, has_stones, lattice, is_animated, strip, most_pixels }
     }
 
     fn still(&self, mut painter: Painter, frames: &[PictureFrame]) -> io::Result<Vec<u8>> {

@@ -118,6 +118,31 @@ proptest! {
     #![proptest_config(oracle::config(60))]
 
     #[test]
+    fn hexagons_and_triangles_are_drawn_where_their_lattice_puts_them(
+        cells in prop::collection::btree_map((-6..6i64, -5..5i64), Just(1u8), 0..70),
+        rule in prop::sample::select(&["B2/S34H", "B4/S3L"][..]),
+        (left, top, width, height) in (-7..0i64, -7..0i64, 1..12i64, 1..12i64),
+        pitch in prop::sample::select(&[2, 5, 12][..]),
+    ) {
+        let document = Document { rule: rule.parse().unwrap(), ..oracle::pattern_of(&cells).into() };
+        let picture = draw(&document, Png, |options| {
+            (options.size, options.region) = (PictureSize::Cell(pitch), Some(Rect::new(left, top, width, height)));
+        });
+        let (image, lattice) = (Image::of_png(&picture.bytes), document.rule.lattice());
+        let middle = [left as f64 + width as f64 / 2.0, top as f64 + height as f64 / 2.0];
+        for cell in (left..left + width).flat_map(|x| (top..top + height).map(move |y| [x, y])) {
+            // Large cells are tried half way to each corner.
+            let (own, share) = (lattice.middle(cell), if pitch > 6 { 0.5 } else { 0.0 });
+            for corner in lattice.corners(cell) {
+                let [dx, dy] = lattice.project([0, 1].map(|axis| own[axis] + share * (corner[axis] - own[axis]) - middle[axis]));
+                let pixel = |side: u32, dots: f64| (f64::from(side) / 2.0 + dots * f64::from(pitch)) as i64;
+                let wanted = states(Theme::Dark, &document)[usize::from(cells.contains_key(&cell.into()))];
+                prop_assert_eq!(image.at(pixel(picture.width, dx), pixel(picture.height, dy)), wanted);
+            }
+        }
+    }
+
+    #[test]
     fn every_format_shows_the_cells(
         cells in prop::collection::btree_map((-12..12i64, -9..9i64), 1..=255u8, 0..150),
         rule in prop::sample::select(&["B3/S23", "B2/S345/C4", "B3/S23/C200"][..]),

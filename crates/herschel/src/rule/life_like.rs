@@ -1,5 +1,6 @@
 //! Life and the rules like it, in which only the live cells next to a cell decide whether it lives.
 
+use super::neighbourhood::Neighbourhood;
 use super::{Table, hensel};
 
 /// With more than two states it is a Generations rule: only state 1 counts as alive, a live cell that the table
@@ -24,6 +25,17 @@ impl LifeLike {
 
     pub(super) fn is_isotropic(&self) -> bool {
         self.table.ignores(hensel::class)
+    }
+
+    pub(super) fn is_wolfram(&self) -> bool {
+        self.spelt_by_counts().is_none() && self.wolfram_number().is_some()
+    }
+
+    pub(super) fn is_hexagonal(&self) -> bool {
+        // The first test is quick, and settles most rules.
+        self.table.ignores(|cells| Neighbourhood::Hexagonal.within(cells))
+            && self.neighbourhood() == Neighbourhood::Hexagonal
+            && !self.is_wolfram()
     }
 
     /// Whether a cell with no live neighbour is born.

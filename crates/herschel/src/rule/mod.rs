@@ -1,9 +1,13 @@
-//! What a rule is. There are three families: [`LifeLike`], [`Tabular`] and [`LongRange`].
+//! What a rule is. The families are [`LifeLike`], [`Tabular`], [`LongRange`] and [`Margolus`], and two rules may
+//! [alternate](alternating).
 
+mod alternating;
 mod hensel;
+mod hexagonal;
 mod life_like;
 mod long_range;
 mod map;
+mod margolus;
 mod mcell;
 mod names;
 mod neighbourhood;
@@ -20,6 +24,7 @@ mod unsupported;
 
 pub(crate) use life_like::LifeLike;
 pub(crate) use long_range::{LiveSums, LongRange, weighted_shape};
+pub(crate) use margolus::Margolus;
 pub use parse::RuleError;
 pub use rulestring::Rulestring;
 pub(crate) use table::Table;
@@ -28,7 +33,7 @@ pub(crate) use tabular::{
 };
 pub(crate) use transition::Transition;
 
-use crate::geometry::Topology;
+use crate::geometry::{Lattice, Point, Topology};
 use crate::pattern::{Pattern, State};
 use std::fmt;
 use std::sync::Arc;
@@ -53,6 +58,9 @@ pub(crate) enum Family {
     LifeLike(LifeLike),
     Tabular(Arc<Tabular>),
     LongRange(Arc<LongRange>),
+    Margolus(Margolus),
+    /// For even and for odd generations.
+    Alternating(Arc<[Rule; 2]>),
 }
 
 impl Default for Rule {
@@ -75,6 +83,8 @@ impl Rule {
             Family::LifeLike(rule) => rule.states,
             Family::Tabular(rule) => rule.diagram(false).states() as u16,
             Family::LongRange(rule) => rule.states,
+            Family::Margolus(_) => 2,
+            Family::Alternating(halves) => halves[0].states(),
         }
     }
 
@@ -96,6 +106,8 @@ impl Rule {
             Family::LifeLike(rule) => rule.describe(),
             Family::Tabular(rule) => rule.describe(),
             Family::LongRange(rule) => rule.describe(),
+            Family::Margolus(rule) => rule.describe(),
+            Family::Alternating(halves) => alternating::describe(halves),
         }
     }
 
@@ -124,16 +136,79 @@ impl Rule {
         self.life_like().is_some() || self.tabular().is_none_or(has_plain)
     }
 
-    /// The grid that it runs on when it is given this one. That is the same, but for a rule of long range: there
-    /// a short side is raised to twice the range, and edges with a twist or a shift are refused.
+    /// The grid that it runs on when it is given this one. That is the same, but for a long-range, triangular or Margolus
+    /// rule. There edges with a twist or a shift are refused, a short side is raised to twice the range, and an odd side
+    /// is raised by one if triangles or blocks must fit round a torus.
     pub fn fit(&self, topology: Topology) -> Result<Topology, RuleError> {
-        let fitted = self.long_range().map_or(Some(topology), |rule| rule.fitted(topology));
-        fitted.ok_or(RuleError::UnsuitableGrid(topology))
+        if self.has_kernel() || topology.is_plane() {
+            return Ok(topology);
+        }
+        let (wraps, range) = (topology.is_plain_torus(), self.spelt_range());
+        // As in Golly, an infinite side counts as 0.
+        if !wraps && !topology.has_dead_border() || range.is_none() && topology.board().is_none() {
+            return Err(RuleError::UnsuitableGrid(topology));
+        }
+        let unit = if wraps && !self.ignores_shift([1, 0]) { 2 } else { 1 };
+        let side = |side: Option<u32>| side.unwrap_or(0).max(2 * range.unwrap_or(1)).next_multiple_of(unit);
+        Ok(Topology::with_sides(side(topology.width()), side(topology.height()), wraps))
+    }
+
+    /// The range in its spelling, if that is one of Golly's for a rule of long range.
+    pub(crate) fn spelt_range(&self) -> Option<u32> {
+        [false, true].into_iter().filter_map(|odd| self.at(odd).long_range()?.spelt_range()).max()
+    }
+
+    /// The shape of its cells.
+    ///
+    /// ```
+    /// use herschel::{Lattice, Rule};
+    ///
+    /// assert_eq!("B2o/S2m34H".parse::<Rule>()?.lattice(), Lattice::Hexagonal);
+    /// # Ok::<(), herschel::RuleError>(())
+    /// ```
+    pub fn lattice(&self) -> Lattice {
+        match &self.0 {
+            Family::LifeLike(rule) if rule.is_hexagonal() => Lattice::Hexagonal,
+            Family::Tabular(rule) if rule.diagram(false).order().len() == 7 => Lattice::Hexagonal,
+            Family::LongRange(rule) => rule.lattice(),
+            Family::Alternating(halves) => {
+                // A half such as B/S suits any lattice.
+                let mut lattices = halves.iter().filter(|half| half.has_neighbours()).map(Rule::lattice);
+                let first = lattices.next().unwrap_or_default();
+                if lattices.all(|other| other == first) { first } else { Lattice::Square }
+            }
+            _ => Lattice::Square,
+        }
+    }
+
+    fn has_neighbours(&self) -> bool {
+        !self.life_like().is_some_and(|rule| rule.table.ignores(|cells| cells & Table::CENTRE))
+    }
+
+    /// The rule that takes an even or an `odd` generation to the next: itself, unless it alternates.
+    pub(crate) fn at(&self, odd: bool) -> &Rule {
+        if let Family::Alternating(halves) = &self.0 { &halves[usize::from(odd)] } else { self }
+    }
+
+    /// Whether every cell follows from the 3×3 cells around it in the same way, as a kernel needs.
+    pub(crate) fn has_kernel(&self) -> bool {
+        !matches!(self.at(false).0, Family::LongRange(_) | Family::Margolus(_))
+    }
+
+    /// If it is life-like in each generation, the tables for the stored cells of an even and of an odd one.
+    pub(crate) fn tables(&self) -> Option<[Table; 2]> {
+        let table = |odd| Some(self.at(odd).life_like()?.table_at(odd));
+        Some([table(false)?, table(true)?])
+    }
+
+    pub(crate) fn margolus(&self) -> Option<Margolus> {
+        if let Family::Margolus(rule) = self.0 { Some(rule) } else { None }
     }
 
     /// How many columns and rows away a cell's neighbours can be.
     pub(crate) fn range(&self) -> i64 {
-        self.long_range().map_or(1, |rule| rule.reach().into())
+        let reach = |odd| self.at(odd).long_range().map_or(1, |rule| rule.reach().into());
+        reach(false).max(reach(true))
     }
 
     /// The life-like rule that it acts as, which a rule file of two states has too.
@@ -141,7 +216,7 @@ impl Rule {
         match &self.0 {
             Family::LifeLike(rule) => Some(*rule),
             Family::Tabular(rule) => rule.life_like,
-            Family::LongRange(_) => None,
+            _ => None,
         }
     }
 
@@ -221,15 +296,39 @@ impl Rule {
             Family::LifeLike(rule) => rule.is_isotropic(),
             Family::Tabular(rule) => rule.is_isotropic,
             Family::LongRange(rule) => rule.is_isotropic(),
+            Family::Margolus(_) => false,
+            Family::Alternating(halves) => halves.iter().all(Rule::is_isotropic),
         }
     }
 
-    /// Whether a pattern that is moved this far has the same future. On a triangular grid only half do.
-    pub(crate) fn ignores_shift(&self, [dx, dy]: [i64; 2]) -> bool {
-        (dx ^ dy) & 1 == 0 || !self.long_range().is_some_and(|rule| rule.is_triangular())
+    /// Whether a pattern that is moved this far has the same future.
+    pub(crate) fn ignores_shift(&self, shift: [i64; 2]) -> bool {
+        self.parity(shift) == [0, 0]
     }
 
-    /// Whether the background is alive in odd generations only, so that the same cells have another future then.
+    /// [`Self::parity_of`], in machine integers.
+    pub(crate) fn parity(&self, [x, y]: [i64; 2]) -> [i64; 2] {
+        match &self.at(false).0 {
+            Family::LongRange(rule) if rule.is_triangular() => [(x ^ y) & 1, 0],
+            Family::Margolus(_) => [x & 1, y & 1],
+            _ => [0, 0],
+        }
+    }
+
+    /// The cell nearest to (0, 0) that this one is like, as 0 or 1 to the right and below. A pattern that is moved
+    /// keeps its future if its cells keep their parity. That is (0, 0) everywhere, except for triangles that point
+    /// up and within the blocks of a Margolus rule.
+    ///
+    /// ```
+    /// assert_eq!("B456/S34L".parse::<herschel::Rule>()?.parity_of(&(4, 7).into()), [1, 0]);
+    /// # Ok::<(), herschel::RuleError>(())
+    /// ```
+    pub fn parity_of(&self, cell: &Point) -> [i64; 2] {
+        self.parity([&cell.x, &cell.y].map(|at| at.0.bit(0).into()))
+    }
+
+    /// Whether the same cells have another future in odd generations: the background is alive only then, or two rules
+    /// alternate, or the blocks of a Margolus rule have moved.
     ///
     /// ```
     /// assert!("B03/S23".parse::<herschel::Rule>()?.strobes());
@@ -240,6 +339,7 @@ impl Rule {
             Family::LifeLike(rule) => rule.strobes(),
             Family::Tabular(rule) => rule.strobes(),
             Family::LongRange(rule) => rule.strobes(),
+            Family::Margolus(_) | Family::Alternating(_) => true,
         }
     }
 }
@@ -268,6 +368,8 @@ impl fmt::Display for Rule {
             Family::LifeLike(rule) => write!(f, "{rule}"),
             Family::Tabular(rule) => f.write_str(&rule.name),
             Family::LongRange(rule) => write!(f, "{rule}"),
+            Family::Margolus(rule) => write!(f, "{rule}"),
+            Family::Alternating(halves) => write!(f, "{}|{}", halves[0], halves[1]),
         }
     }
 }

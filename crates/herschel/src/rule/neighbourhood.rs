@@ -1,6 +1,6 @@
 //! Which of the eight cells around count as neighbours.
 
-use super::Table;
+use super::{Table, hensel, hexagonal};
 
 // Each neighbour's bit in the index of a `Table`.
 pub(super) const NW: usize = 1 << 8;
@@ -17,10 +17,12 @@ pub(super) enum Neighbourhood {
     Moore,
     Hexagonal,
     VonNeumann,
+    /// Every second neighbour of a hexagon.
+    Tripod,
 }
 
 impl Neighbourhood {
-    /// From the largest down.
+    /// Those that a MAP rule can have, from the largest down.
     pub const ALL: [Self; 3] = [Self::Moore, Self::Hexagonal, Self::VonNeumann];
 
     pub fn mask(self) -> usize {
@@ -28,6 +30,7 @@ impl Neighbourhood {
             Self::Moore => Table::FULL ^ Table::CENTRE,
             Self::Hexagonal => NW | N | W | E | S | SE,
             Self::VonNeumann => N | W | E | S,
+            Self::Tripod => N | W | SE,
         }
     }
 
@@ -51,7 +54,22 @@ impl Neighbourhood {
             Self::Moore => "",
             Self::Hexagonal => "H",
             Self::VonNeumann => "V",
+            Self::Tripod => "HT",
         }
+    }
+
+    /// The letters that tell the arrangements of this many neighbours apart, each with one of its own.
+    pub fn letters(self, count: usize) -> Vec<(char, usize)> {
+        match self {
+            Self::Moore => hensel::letters(count).collect(),
+            Self::Hexagonal => hexagonal::letters(count).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The same index for all the cells that a letter stands for.
+    pub fn class(self, cells: usize) -> usize {
+        if self == Self::Hexagonal { hexagonal::class(cells) } else { hensel::class(cells) }
     }
 
     /// Every configuration of it and the centre, in ascending order.
@@ -74,6 +92,7 @@ impl Neighbourhood {
     pub fn counted_by(table: &Table) -> Option<Self> {
         Self::ALL
             .into_iter()
+            .chain([Self::Tripod])
             .find(|around| table.ignores(|cells| cells & Table::CENTRE | around.example(around.count(cells))))
     }
 

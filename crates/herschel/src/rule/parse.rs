@@ -1,7 +1,10 @@
 //! Every spelling of a rule.
 
 use super::neighbourhood::Neighbourhood;
-use super::{LifeLike, LongRange, Marks, Rule, Table, Tabular, hensel, map, mcell, names, unsupported};
+use super::{
+    Family, LifeLike, LongRange, Margolus, Marks, Rule, Table, Tabular, alternating, map, mcell, names,
+    unsupported,
+};
 use crate::geometry::{Topology, TopologyError};
 use crate::text::quoted;
 use std::str::FromStr;
@@ -32,8 +35,8 @@ pub enum RuleError {
         /// The family, in words.
         family: &'static str,
     },
-    /// It is a rule of long range, and the grid has a twist or a shift.
-    #[error("a rule of long range runs on the plane, on :P or on a :T with no shift, and not on {0}")]
+    /// It is a long-range, triangular or Margolus rule, and cannot run on the grid.
+    #[error("this rule runs on the plane, or on a finite :P or :T with no shift, and not on {0}")]
     UnsuitableGrid(Topology),
     /// The grid after its colon is at fault.
     #[error(transparent)]
@@ -71,6 +74,9 @@ impl Rule {
             return Err(malformed("a grid cannot be given here".into()));
         }
         let spelling = names::spelling_of(text).unwrap_or(text);
+        if let Some((even, odd)) = spelling.split_once('|') {
+            return alternating::read(even, odd).map_err(malformed);
+        }
         // Only a neighbourhood that is given cell by cell makes a spelling long.
         if let Some(rule) = LongRange::read(spelling) {
             return Ok(rule.map_err(malformed)?.into());
@@ -105,6 +111,10 @@ impl Rule {
             let number = number.parse().ok().filter(|number: &u8| number.is_multiple_of(2));
             let cause = || malformed("Wolfram's number must be even, from 0 to 254".into());
             Ok(LifeLike::wolfram(number.ok_or_else(cause)?).into())
+        } else if let Some(rule) = Margolus::read(&lower) {
+            Ok(Rule(Family::Margolus(rule.map_err(malformed)?)))
+        } else if let Some(rule) = triangular(&lower) {
+            rule.map_err(malformed)
         } else if looks_like_counts(&lower) {
             from_counts(&lower).map_err(malformed)
         } else {
@@ -122,7 +132,9 @@ fn plain_under(text: &str, plain: &str, suffix: &str) -> Result<LifeLike, RuleEr
         _ => RuleError::Unknown(text.into()),
     })?;
     let plain = plain.life_like().filter(|plain| plain.states == 2);
-    plain.ok_or_else(|| malformed(format!("{suffix} follows a rule of two states and range 1")))
+    plain.ok_or_else(|| {
+        malformed(format!("{suffix} follows a rule of two states that is life-like, with range 1"))
+    })
 }
 
 /// Several times the longest spelling.
@@ -141,6 +153,27 @@ fn looks_like_counts(text: &str) -> bool {
 /// Reads `b3/s23`, `23/3`, `g4b2s345` and their kin, in lower case.
 fn from_counts(text: &str) -> Result<Rule, String> {
     let (text, around) = without_neighbourhood(text);
+    let [survival, birth, states] = fields(&text)?;
+    let (birth, survival) = (arrangements(birth, around)?, arrangements(survival, around)?);
+    let table = Table::from_fn(|cells| {
+        if cells & Table::CENTRE == 0 { &birth } else { &survival }.get(cells & around.mask())
+    });
+    with_states(table, states)
+}
+
+/// Reads the same with a suffix for triangles, or returns `None` if it has none.
+fn triangular(text: &str) -> Option<Result<Rule, String>> {
+    let (text, suffix) = LongRange::split_triangles(text)?;
+    let starts_past_nine = text.contains('/') && looks_like_counts(&text.replace(['x', 'y', 'z'], "0"));
+    (looks_like_counts(&text) || starts_past_nine).then(|| {
+        let [survival, birth, states] = fields(&text)?;
+        let counts = [survival, birth].map(Option::unwrap_or_default);
+        Ok(LongRange::triangular(suffix, counts, number_of_states(states)?)?.into())
+    })
+}
+
+/// The texts for survival, for birth and for the number of states.
+fn fields(text: &str) -> Result<[Option<&str>; 3], String> {
     let [mut survival, mut birth, mut states] = [None; 3];
     let mut bare = Vec::new();
     for mut field in text.split('/') {
@@ -171,18 +204,13 @@ fn from_counts(text: &str) -> Result<Rule, String> {
     if bare.next().is_some() || !labelled && birth.is_none() {
         return Err("write it as B3/S23, or with states as 345/2/4".into());
     }
-
-    let (birth, survival) = (arrangements(birth, around)?, arrangements(survival, around)?);
-    let table = Table::from_fn(|cells| {
-        if cells & Table::CENTRE == 0 { &birth } else { &survival }.get(cells & around.mask())
-    });
-    with_states(table, states)
+    Ok([survival, birth, states])
 }
 
-/// Takes off the `h` or `v`, which ends the text or stands before its number of states.
+/// Takes off the `h`, `ht` or `v`, which ends the text or stands before its number of states.
 fn without_neighbourhood(text: &str) -> (String, Neighbourhood) {
-    for (letter, around) in [('h', Neighbourhood::Hexagonal), ('v', Neighbourhood::VonNeumann)] {
-        if let Some((before, after)) = text.split_once(letter)
+    for around in [Neighbourhood::Hexagonal, Neighbourhood::Tripod, Neighbourhood::VonNeumann] {
+        if let Some((before, after)) = text.split_once(&around.suffix().to_ascii_lowercase())
             && (after.is_empty() || after.starts_with('/'))
         {
             return (format!("{before}{after}"), around);
@@ -202,32 +230,34 @@ fn arrangements(list: Option<&str>, around: Neighbourhood) -> Result<Table, Stri
         }
         let (letters, rest) = rest.split_at(rest.find(|c: char| c.is_ascii_digit()).unwrap_or(rest.len()));
         let (all_but, letters) = letters.strip_prefix('-').map_or((false, letters), |rest| (true, rest));
-        let known = hensel::letters(count);
+        let known = around.letters(count).into_iter();
         let next = rest.chars().next().and_then(|digit| digit.to_digit(10));
         if let Some(next) = next.filter(|&next| all_but && letters.is_empty() && next as usize > count + 1) {
             return Err(format!("{count}-{next} may be meant as a range; list each count"));
         } else if letters.is_empty() {
             counts[count] = true;
-        } else if around != Neighbourhood::Moore {
-            return Err("a hexagonal or von Neumann rule takes no letters".into());
         } else if let Some(stray) = letters.chars().find(|&c| known.clone().all(|(letter, _)| letter != c)) {
             let known: String = known.map(|(letter, _)| letter).collect();
             let known = if known.is_empty() { "no letters".into() } else { format!("the letters {known}") };
             return Err(format!("{stray:?} cannot follow {count}, which takes {known}"));
         } else {
             let chosen = known.filter(|&(letter, _)| letters.contains(letter) != all_but);
-            classes.extend(chosen.map(|(_, cells)| hensel::class(cells)));
+            classes.extend(chosen.map(|(_, cells)| around.class(cells)));
         }
         list = rest;
     }
-    let lettered = |cells| !classes.is_empty() && classes.contains(&hensel::class(cells));
+    let lettered = |cells| !classes.is_empty() && classes.contains(&around.class(cells));
     Ok(Table::from_fn(|cells| counts[around.count(cells)] || lettered(cells)))
 }
 
 fn with_states(table: Table, states: Option<&str>) -> Result<Rule, String> {
-    match states.map_or(Ok(2), str::parse) {
-        Ok(3..=256) if table.get(0) => Err("a Generations rule cannot have B0".into()),
-        Ok(states @ 2..=256) => Ok(Rule::from_table(table, states)),
-        _ => Err("the number of states must be from 2 to 256".into()),
+    match number_of_states(states)? {
+        3.. if table.get(0) => Err("a Generations rule cannot have B0".into()),
+        states => Ok(Rule::from_table(table, states)),
     }
+}
+
+fn number_of_states(text: Option<&str>) -> Result<u16, String> {
+    let states = text.map_or(Ok(2), str::parse).ok().filter(|states| (2..=256).contains(states));
+    states.ok_or_else(|| "the number of states must be from 2 to 256".into())
 }

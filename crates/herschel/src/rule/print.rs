@@ -1,7 +1,7 @@
 //! A life-like rule's one printed spelling, and the rule in words. Both follow from its table alone.
 
 use super::neighbourhood::Neighbourhood;
-use super::{LifeLike, Table, hensel, map};
+use super::{LifeLike, Table, map};
 use std::fmt;
 
 impl fmt::Display for LifeLike {
@@ -29,7 +29,10 @@ impl LifeLike {
             let [birth, survival] = [0, Table::CENTRE].map(|centre| self.counts(centre, around));
             lines.extend(births_and_deaths(one_of(&birth), one_of(&survival)));
             if birth.iter().chain(&survival).any(|count| count.len() > 1) {
-                lines.push("The letters are Hensel's names for the arrangements of the neighbours.".into());
+                let author = if around == Neighbourhood::Moore { "Hensel" } else { "Callahan" };
+                lines.push(format!(
+                    "The letters are {author}'s names for the arrangements of the neighbours."
+                ));
             }
         } else if let Some(number) = self.wolfram_number() {
             return format!(
@@ -39,26 +42,39 @@ impl LifeLike {
         } else {
             lines.push("A table gives a cell's next state for each arrangement of its neighbours.".into());
         }
-        match self.neighbourhood() {
+        match self.neighbours() {
             Neighbourhood::Moore => {}
             Neighbourhood::Hexagonal => {
                 lines.push("A cell has six neighbours, as a hexagon does: all but NE and SW.".into());
             }
             Neighbourhood::VonNeumann => lines.push("A cell has four neighbours: N, E, S and W.".into()),
+            Neighbourhood::Tripod => {
+                lines.push("A cell has three of a hexagon's neighbours: N, W and SE.".into())
+            }
         }
         lines.extend(fading(self.states));
         lines.extend(self.has_b0().then(|| live_background(self.strobes())));
         lines.join("\n")
     }
 
-    /// The one that its spelling names.
+    /// The cells that a cell touches.
     pub(super) fn neighbourhood(&self) -> Neighbourhood {
+        match self.neighbours() {
+            Neighbourhood::Tripod => Neighbourhood::Hexagonal,
+            around => around,
+        }
+    }
+
+    /// The cells that its spelling names.
+    pub(super) fn neighbours(&self) -> Neighbourhood {
         self.spelt_by_counts().unwrap_or_else(|| Neighbourhood::of(&self.table))
     }
 
     /// The neighbourhood in which digits and letters can spell it.
     pub(super) fn spelt_by_counts(&self) -> Option<Neighbourhood> {
-        Neighbourhood::counted_by(&self.table).or_else(|| self.is_isotropic().then_some(Neighbourhood::Moore))
+        let is_isotropic = |around: &Neighbourhood| self.table.ignores(|cells| around.class(cells));
+        let lettered = || [Neighbourhood::Moore, Neighbourhood::Hexagonal].into_iter().find(is_isotropic);
+        Neighbourhood::counted_by(&self.table).or_else(lettered)
     }
 
     /// Each number of neighbours that leaves this centre alive, with its letters if only some arrangements do.
@@ -66,7 +82,7 @@ impl LifeLike {
         let alive = |cells| self.table.get(cells | centre);
         let spell = |count| {
             let letters = |wanted| -> String {
-                let letters = hensel::letters(count).filter(|_| around == Neighbourhood::Moore);
+                let letters = around.letters(count).into_iter();
                 letters.filter(|&(_, cells)| alive(cells) == wanted).map(|(letter, _)| letter).collect()
             };
             let (with, without) = (letters(true), letters(false));

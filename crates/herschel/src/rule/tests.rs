@@ -26,6 +26,17 @@ fn every_spelling_prints_as_one() {
         ("B23/S", &["B2aceikn3/S", "B2-3/S"]),
         ("B3/S", &["B2-aceikn3/S"]),
         ("B2/S34H", &["b2s34h", "34/2H"]),
+        ("B2o/S2m34H", &["b2os2m34h", "B2-mp/S2m3omp4H", "2m34/2oH"]),
+        ("B2om/S3pH", &["B2-p/S3-moH"]),
+        ("2m/3o/5H", &["B3o/S2m/5H"]),
+        ("B1/S23HT", &["23/1ht"]),
+        ("B456/S34L", &["b654s34l", "34/456L"]),
+        ("BXZ/S0YL", &["bzx/sy0l"]),
+        ("X/Y/10L", &["BY/SX/10L", "BY/SXL/10", "g10bysxl"]),
+        ("B2/S1LB", &["b2s1lb"]),
+        ("B3/S23|B/S15", &["Life | 15/"]),
+        ("B36/S23", &["HighLife|23/36"]),
+        ("M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15", &["MS,D0;8;4;3;2;5;9;7;1;6;10;11;12;13;14;15"]),
         ("B13/S012V", &["b31/s210v"]),
         ("B1/SV", &["MAPYICAAA", "MAPYICAAA=="]),
         ("345/2/4", &["B2/S345/4", "B2/S345/C4", "g4b2s345", "G4/B2/S345", "345_2_4", "Star Wars"]),
@@ -79,7 +90,19 @@ fn names_the_cause_of_a_refusal() {
         ("B1a/S", "'a' cannot follow 1, which takes the letters ce"),
         ("B8c/S", "no letters"),
         ("B2é/S", "'é' cannot follow 2"),
-        ("B2o/S2m34H", "takes no letters"),
+        ("B2a/S2m34H", "takes the letters omp"),
+        ("B2e/S2V", "takes no letters"),
+        ("B4/S1LE", "3 at most, not 4"),
+        ("B2a/S1L", "'a' is not a number"),
+        ("B4/S1L:T0,8", "and not on :T0,8"),
+        ("M0,1,2", "16 numbers"),
+        ("M1,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15", "must start with 0"),
+        ("B3/S23|B03/S", "cannot have B0"),
+        ("B3/S23|23/3/3", "same number of states"),
+        ("B3/S23|B3/S23L", "both halves"),
+        ("W30|W110", "both halves"),
+        ("B3/S|B2/S|B1/S", "only two"),
+        ("B3/S|Nothing", "unknown rule \"Nothing\""),
         ("B3/B3", "B twice"),
         ("23", "write it as"),
         ("1/2/3/4", "write it as"),
@@ -145,6 +168,26 @@ fn the_letters_cover_each_arrangement_once() {
     let classes =
         (0..=Table::FULL).filter(|&cells| cells & Table::CENTRE == 0 && hensel::class(cells) == cells);
     assert_eq!(lettered, classes.collect::<Vec<_>>());
+}
+
+#[test]
+fn hexagonal_letters_have_their_published_sizes() {
+    let births = |text: &str| rule(text).life_like().unwrap().table.count() / 4;
+    let sizes = ["2o", "2m", "2p", "3o", "3m", "3p", "4o", "4m", "4p"].map(|it| births(&format!("B{it}/SH")));
+    assert_eq!(sizes, [6, 6, 3, 6, 12, 2, 6, 6, 3]);
+}
+
+#[test]
+fn knows_the_shape_of_its_cells() {
+    use crate::Lattice::{Hexagonal, Square, Triangular};
+    let shapes = [
+        (Square, &["Life", "B1/SV", "W60", "Bosco", "LifeHistory", "B2/S34H|B3/S23"][..]),
+        (Hexagonal, &["B2/S34H", "2m/3o/5H", "B1/SHT", "B2/S34HHistory", "R2,C2,S1,B1,NA", "B/S|B2/S34H"]),
+        (Triangular, &["B4/S3L", "R2,C2,S1,B1,NL", "B4/S3L|B1/SLE"]),
+    ];
+    for (lattice, rules) in shapes {
+        rules.iter().for_each(|text| assert_eq!(rule(text).lattice(), lattice, "{text}"));
+    }
 }
 
 #[test]

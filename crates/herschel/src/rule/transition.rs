@@ -3,17 +3,19 @@
 use super::life_like::background;
 use super::neighbourhood::Neighbourhood;
 use super::print::{births_and_deaths, fading, one_of};
-use super::{Diagram, LifeLike, LiveSums, LongRange, Marks, Rule, RuleOrigin, Table, hensel};
+use super::{Diagram, LifeLike, LiveSums, LongRange, Margolus, Marks, Rule, RuleOrigin, Table};
 use crate::pattern::State;
 use crate::text::{grouped, printable};
 
 /// The state of the cell that is so far to the right and below.
 pub(crate) type Around<'a> = &'a dyn Fn(i32, i32) -> State;
 
-/// A rule, made ready for an even or an odd generation.
+/// A rule, made ready for an even or an odd generation and for the cells of one [parity](Rule::parity_of).
 pub(crate) struct Transition<'a> {
     rule: &'a Rule,
     is_odd: bool,
+    /// Whether `rule` is one of two that alternate.
+    alternates: bool,
     lookup: Lookup<'a>,
     /// The places that it reads, each with its weight. The cell's own may be among them.
     pub places: Vec<(i32, i32, i32)>,
@@ -24,8 +26,16 @@ pub(crate) struct Transition<'a> {
 enum Lookup<'a> {
     Table(Table),
     Diagram(&'a Diagram),
-    Sums { rule: &'a LongRange, values: Vec<i32>, outcomes: [LiveSums; 2] },
-    Cyclic { threshold: i32 },
+    Sums {
+        rule: &'a LongRange,
+        values: Vec<i32>,
+        outcomes: [LiveSums; 2],
+    },
+    /// With the cell's own column and row in its block.
+    Block(Margolus, (i32, i32)),
+    Cyclic {
+        threshold: i32,
+    },
 }
 
 /// A cell's future in a few words, its count if the rule has one, and the sentences that lead from one to the other.
@@ -41,17 +51,39 @@ fn index(at: Around, is_alive: impl Fn(State) -> bool) -> usize {
     (0..9).map(offset).fold(0, |index, (x, y)| index << 1 | usize::from(is_alive(at(x, y))))
 }
 
+/// The offsets of the cells of a block, by rows, from the one in this column and row of it.
+fn block((column, row): (i32, i32)) -> impl Iterator<Item = (i32, i32)> {
+    (0..4).map(move |at| (at % 2 - column, at / 2 - row))
+}
+
+fn block_number(at: Around, own: (i32, i32), is_alive: impl Fn(State) -> bool) -> usize {
+    block(own).enumerate().map(|(bit, (x, y))| usize::from(is_alive(at(x, y))) << bit).sum()
+}
+
 impl<'a> Transition<'a> {
     pub fn new(rule: &'a Rule, is_odd: bool) -> Self {
+        Self::with_parity(rule, is_odd, [0, 0])
+    }
+
+    pub fn with_parity(whole: &'a Rule, is_odd: bool, parity: [i64; 2]) -> Self {
+        let (rule, alternates) = (whole.at(is_odd), whole.at(false) != whole.at(true));
+        let with =
+            |lookup, places, background| Transition { rule, is_odd, alternates, lookup, places, background };
+        if let Some(blocks) = rule.margolus() {
+            let own = parity.map(|at| at as i32 ^ i32::from(is_odd)).into();
+            let places = block(own).map(|(x, y)| (x, y, 1)).collect();
+            return with(Lookup::Block(blocks, own), places, blocks.background(is_odd));
+        }
         if let Some(far) = rule.long_range() {
             let span = || -far.reach()..=far.reach();
-            let places = span().flat_map(|y| span().map(move |x| (x, y, far.weight(x, y))));
+            let way_up = if parity == [0, 0] { 1 } else { -1 };
+            let places = span().flat_map(|y| span().map(move |x| (x, y, far.weight(x, way_up * y))));
             let values = far.values().unwrap_or_else(|| (0..far.states).map(|it| (it == 1).into()).collect());
             let outcomes = [0, 1].map(|state| far.outcome(state, is_odd));
             let sums = Lookup::Sums { rule: far, values, outcomes };
             let lookup = far.cyclic_threshold().map_or(sums, |threshold| Lookup::Cyclic { threshold });
             let places = places.filter(|&(.., weight)| weight != 0).collect();
-            return Transition { rule, is_odd, lookup, places, background: far.background(is_odd) };
+            return with(lookup, places, far.background(is_odd));
         }
         let (lookup, read) = match (rule.life_like(), rule.tabular()) {
             (None, Some(tabular)) => {
@@ -60,13 +92,13 @@ impl<'a> Transition<'a> {
             }
             (plain, _) => {
                 let plain = plain.expect("no other family is left");
-                (Lookup::Table(plain.table_at(is_odd)), plain.neighbourhood().mask())
+                (Lookup::Table(plain.table_at(is_odd)), plain.neighbours().mask())
             }
         };
         let places = (0..9).filter(|place| read >> (8 - place) & 1 == 1).map(offset);
         let flashes = |LifeLike { table, .. }| background(table.get(0), table.get(Table::FULL), is_odd);
         let background = rule.plain().life_like().map(flashes).unwrap_or_default();
-        Transition { rule, is_odd, lookup, places: places.map(|(x, y)| (x, y, 1)).collect(), background }
+        with(lookup, places.map(|(x, y)| (x, y, 1)).collect(), background)
     }
 
     pub fn next(&self, at: Around) -> State {
@@ -82,6 +114,10 @@ impl<'a> Transition<'a> {
             }
             _ if state > 1 => false,
             Lookup::Table(table) => table.get(index(at, |state| state == 1)),
+            &Lookup::Block(rule, own) => {
+                let next = rule.table_at(self.is_odd)[block_number(at, own, |state| state == 1)];
+                next >> (own.0 + 2 * own.1) & 1 == 1
+            }
             Lookup::Sums { values, outcomes, .. } => {
                 let (LiveSums { sums, inverted }, sum) =
                     (&outcomes[usize::from(state)], self.sum(values, at));
@@ -146,12 +182,21 @@ impl<'a> Transition<'a> {
                 let has = format!("a count of {sign}{}", grouped(count.abs()));
                 (count, has, deciding_sentence(is_alive, lives, wanted))
             }
+            &Lookup::Block(rule, own) => {
+                let number = block_number(at, own, |state| self.counts(state));
+                let count = number.count_ones() as i32 - i32::from(is_alive);
+                (count, format!("{} in its block", live_neighbours(count as usize)), rule.sentence(number))
+            }
             _ => self.count_next_to(at, lives),
         };
         let now = if is_alive { "alive" } else { "dead" };
         let mut sentences = vec![format!("This cell is {now}, and has {has}."), decides];
         if self.rule.marks().is_some() && state != next && state.max(next) > 1 {
             sentences.push(format!("Its state goes from “{}” to “{}”.", self.name(state), self.name(next)));
+        }
+        if self.alternates {
+            let parity = if self.is_odd { "odd" } else { "even" };
+            sentences.push(format!("This generation is {parity}, so it follows {}.", self.rule));
         }
         if self.has_live_background() {
             let when = match self.background {
@@ -173,13 +218,9 @@ impl<'a> Transition<'a> {
     /// The live neighbours in a rule of range 1, as a number and in words, and the sentence that decides.
     fn count_next_to(&self, at: Around, lives: bool) -> (i32, String, String) {
         let plain = self.rule.plain().life_like().expect("the other rules have reasons of their own");
-        let (cells, around) = (index(at, |state| self.counts(state)), plain.neighbourhood());
+        let (cells, around) = (index(at, |state| self.counts(state)), plain.neighbours());
         let (count, centre) = (around.count(cells), cells & Table::CENTRE);
-        let mut has = match count {
-            0 => "no live neighbours".into(),
-            1 => "1 live neighbour".into(),
-            _ => format!("{count} live neighbours"),
-        };
+        let mut has = live_neighbours(count);
         let is_walled =
             self.rule.marks().is_some() && at(0, 0) == Marks::WALL || plain.table.get(cells) != lives;
         let decides = match plain.spelt_by_counts() {
@@ -188,13 +229,9 @@ impl<'a> Transition<'a> {
             None => plain.describe().lines().take(1).collect(),
         };
         if plain.spelt_by_counts().is_some() && Neighbourhood::counted_by(&plain.table).is_none() {
-            let is_alike =
-                |&(_, other): &(char, usize)| hensel::class(other | centre) == hensel::class(cells);
-            has.extend(
-                hensel::letters(count)
-                    .find(is_alike)
-                    .map(|(letter, _)| format!(", arranged as {count}{letter}")),
-            );
+            let is_alike = |&(_, other): &(char, usize)| around.class(other | centre) == around.class(cells);
+            let letter = around.letters(count).into_iter().find(is_alike);
+            has.extend(letter.map(|(letter, _)| format!(", arranged as {count}{letter}")));
         }
         (count as i32, has, decides)
     }
@@ -227,6 +264,14 @@ impl<'a> Transition<'a> {
     fn name(&self, state: State) -> String {
         let name = self.rule.tabular().and_then(|rule| rule.styles[usize::from(state)].name.clone());
         name.unwrap_or_else(|| format!("state {state}"))
+    }
+}
+
+fn live_neighbours(count: usize) -> String {
+    match count {
+        0 => "no live neighbours".into(),
+        1 => "1 live neighbour".into(),
+        _ => format!("{count} live neighbours"),
     }
 }
 

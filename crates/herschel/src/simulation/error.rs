@@ -8,9 +8,10 @@ pub enum RunError {
     /// The pattern has live cells outside its grid.
     #[error("the pattern has cells outside its grid")]
     OutsideGrid,
-    /// The rule has a long range, and the grid is not one that [`Rule::fit`](crate::Rule::fit) gives.
+    /// The grid is not one that [`Rule::fit`](crate::Rule::fit) gives.
     #[error(
-        "a rule of long range runs on the plane, or on a plain :P or :T whose sides are at least twice the range"
+        "this rule runs on the plane, or on a plain :P or :T whose sides are at least twice the range; triangles and \
+         blocks need a :T with even sides"
     )]
     UnsuitableGrid,
     /// The pattern has a state that the rule lacks.
@@ -25,8 +26,8 @@ pub enum RunError {
     /// The tile engine was forced on a pattern that only HashLife can hold.
     #[error("the tile engine cannot hold cells that are more than 2^59 apart; HashLife can")]
     TooWideForTiles,
-    /// The rule has a long range, and the cells are too far apart for its engine.
-    #[error("a rule of long range cannot run cells that are more than 2^59 apart")]
+    /// It is a long-range, triangular or Margolus rule, and the cells are too far apart for its engine.
+    #[error("this rule cannot run cells that are more than 2^59 apart")]
     TooWideForLongRange,
     /// The caller's progress function asked to stop.
     #[error("stopped at generation {0}")]

@@ -101,9 +101,7 @@ impl Simulation {
         let generation = self.generation().clone();
         match (error, self.options.engine) {
             (EngineError::OutOfMemory, _) => RunError::OutOfMemory(generation),
-            (EngineError::TooWide, _) if self.metadata.rule.long_range().is_some() => {
-                RunError::TooWideForLongRange
-            }
+            (EngineError::TooWide, _) if !self.metadata.rule.has_kernel() => RunError::TooWideForLongRange,
             (EngineError::TooWide, EngineChoice::Tiles) => RunError::TooWideForTiles,
             (EngineError::TooWide, _) => RunError::TooWide(generation),
         }

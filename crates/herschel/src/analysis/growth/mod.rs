@@ -149,7 +149,7 @@ fn attempt(search: &mut FateSearch, now: &TimedPattern, period: i64, span: i64) 
 /// A run of cells that grow regularly. They suit HashLife, which a run with many stops would be slow to choose.
 fn enter(timeline: &Timeline, snapshot: &TimedPattern) -> Result<TimelineRun, Cutoff> {
     let mut timeline = timeline.clone();
-    if timeline.options.engine == EngineChoice::Auto && timeline.rule.long_range().is_none() {
+    if timeline.options.engine == EngineChoice::Auto && timeline.rule.has_kernel() {
         timeline.options.engine = EngineChoice::HashLife;
     }
     timeline.enter(snapshot)

@@ -56,7 +56,7 @@ impl Recogniser {
         longest: i64,
         should_continue: ShouldContinue,
     ) -> Option<Part> {
-        // Shapes are run at the origin, which on a triangular grid may have the wrong orientation.
+        // Shapes are run at the origin, which among triangles or blocks may have the wrong parity.
         if !self.rule.ignores_shift([1, 0]) {
             return None;
         }

@@ -16,9 +16,9 @@ pub(super) enum ScratchUniverse {
 
 impl ScratchUniverse {
     pub fn new(rule: &Rule) -> ScratchUniverse {
-        match rule.long_range() {
-            Some(rule) => ScratchUniverse::Patches(Patches::new(rule, Topology::PLANE, Level::new()).into()),
-            None => ScratchUniverse::Tiles(Tiles::new(Kernel::new(rule)).into()),
+        match rule.has_kernel() {
+            false => ScratchUniverse::Patches(Patches::new(rule, Topology::PLANE, Level::new()).into()),
+            true => ScratchUniverse::Tiles(Tiles::new(Kernel::new(rule)).into()),
         }
     }
 

@@ -26,12 +26,11 @@ struct Gap {
 /// A piece may split further.
 pub(super) fn separate(cycle: &Cycle, rule: &Rule, start: i64) -> Vec<Vec<Cell>> {
     // In other rules, more than births can pass between islands.
-    let Some(rule) = rule.life_like() else { return Vec::new() };
+    let Some(tables) = rule.tables() else { return Vec::new() };
     let islands = islands(cycle);
     if islands[0].iter().all(|&island| island == 0) {
         return Vec::new();
     }
-    let tables = [false, true].map(|odd| rule.table_at(odd));
     let mut gaps = gaps(cycle, &islands, start);
     gaps.retain(|gap| {
         (1..1 << gap.borders.len()).any(|subset| gap.is_born(&tables, |at, _| subset >> at & 1 == 1))

@@ -83,8 +83,8 @@ impl Auto {
         allowed: &[EngineKind],
     ) -> Result<(), EngineError> {
         let (pattern, topology) = (self.leader().pattern(), self.topology);
-        // A long-range rule has only one engine, so there are no rivals.
-        if let Some(rule) = rule.long_range() {
+        // A rule with no kernel has only one engine, so there are no rivals.
+        if !rule.has_kernel() {
             let engine = Repeats::around(Patches::new(rule, topology, Level::new()), topology);
             self.leader = self.load(EngineKind::Tiles, engine, &pattern, self.memory)?;
             return Ok(());

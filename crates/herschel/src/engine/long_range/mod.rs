@@ -1,4 +1,4 @@
-//! The engine for rules of long range, on bytes and running sums.
+//! The engine for rules with no kernel, on bytes: running sums for long ranges and triangles, and Margolus's blocks.
 //!
 //! ```text
 //! ┌─────────┬─────────┐     The grid is cut into squares several times as wide as the range. Each group of
@@ -10,6 +10,7 @@
 //! ```
 
 mod area;
+mod blocks;
 mod cyclic;
 mod fft;
 mod patch;
@@ -23,13 +24,15 @@ use crate::geometry::{Point, Topology};
 use crate::num::Population;
 use crate::pattern::bitmap::{self, BLANK};
 use crate::pattern::{Canvas, Pattern, planes_for};
-use crate::rule::LongRange;
+use crate::rule::Rule;
 use area::{Area, ByteGrid};
+use blocks::Blocks;
 use fearless_simd::Level;
 use foldhash::HashMap;
 use num_bigint::BigUint;
 use patch::Patch;
 use rayon::prelude::*;
+use std::sync::Arc;
 use visit::{LongRangePlan, Visit};
 
 const LEAF: i64 = bitmap::SIDE as i64;
@@ -39,8 +42,36 @@ const CELLS_PER_THREAD: usize = 50_000;
 /// A square's column and row.
 type SquarePosition = (i64, i64);
 
+/// A compiled rule.
+trait Plan: Send + Sync {
+    /// How many columns and rows away a cell's neighbours can be.
+    fn reach(&self) -> i64;
+
+    /// The rough cost of one cell, relative to a square neighbourhood.
+    fn cost(&self) -> usize;
+
+    /// The most memory that a visit to this area needs besides its cells.
+    fn working_bytes(&self, area: Area) -> usize;
+
+    /// The patches of a visit's area after an even or `odd` generation.
+    fn run(&self, visit: &Visit, odd: bool) -> Vec<Patch>;
+}
+
+/// The plans for even and for odd generations.
+fn plans(rule: &Rule, level: Level) -> [Arc<dyn Plan>; 2] {
+    let plan = |odd| -> Arc<dyn Plan> {
+        match rule.at(odd).margolus() {
+            Some(blocks) => Arc::new(Blocks(blocks.table_at(odd))),
+            None => Arc::new(LongRangePlan::new(rule.at(odd).long_range().expect("it has no kernel"), level)),
+        }
+    };
+    let even = plan(false);
+    [even.clone(), if rule.long_range().is_some() { even } else { plan(true) }]
+}
+
 pub(crate) struct Patches {
-    plan: LongRangePlan,
+    rule: Rule,
+    plans: [Arc<dyn Plan>; 2],
     planes: usize,
     strobes: bool,
     side: i64,
@@ -54,8 +85,8 @@ pub(crate) struct Patches {
 }
 
 impl Patches {
-    /// The grid must be one that the rule has [fitted](LongRange::fitted).
-    pub fn new(rule: &LongRange, topology: Topology, level: Level) -> Self {
+    /// The grid must be one that the rule has [fitted](Rule::fit).
+    pub fn new(rule: &Rule, topology: Topology, level: Level) -> Self {
         let board = topology.board().and_then(|board| board.small());
         let area = |[left, top, width, height]: [i64; 4]| Area {
             left,
@@ -71,10 +102,11 @@ impl Patches {
             None => vec![(0, 0)],
         };
         Self {
-            plan: LongRangePlan::new(rule, level),
-            planes: planes_for(rule.states),
+            rule: rule.clone(),
+            plans: plans(rule, level),
+            planes: planes_for(rule.states()),
             strobes: rule.strobes(),
-            side: (8 * rule.reach() as u32).next_power_of_two().clamp(128, 2048).into(),
+            side: (8 * rule.range() as u32).next_power_of_two().clamp(128, 2048).into(),
             grid,
             images,
             patches: Vec::new(),
@@ -119,6 +151,10 @@ impl Patches {
         Ok(())
     }
 
+    fn plan(&self) -> &dyn Plan {
+        &*self.plans[usize::from(self.odd)]
+    }
+
     /// Whether no cell will ever change.
     pub fn is_asleep(&self) -> bool {
         !self.patches.iter().any(|patch| patch.changed || self.strobes)
@@ -129,12 +165,12 @@ impl Patches {
         let (visits, is_visited) = self.visits();
         let cells = total(visits.iter().map(|visit| visit.area.cells()));
         let workers =
-            pool.workers_for(cells.saturating_mul(self.plan.cost()), CELLS_PER_THREAD).min(visits.len());
-        let working = visits.iter().map(|visit| self.plan.working_bytes(visit.area)).max().unwrap_or(0);
+            pool.workers_for(cells.saturating_mul(self.plan().cost()), CELLS_PER_THREAD).min(visits.len());
+        let working = visits.iter().map(|visit| self.plan().working_bytes(visit.area)).max().unwrap_or(0);
         if total([self.bytes(), cells, workers * working]) > memory {
             return Err(EngineError::OutOfMemory);
         }
-        let run = |visit| self.plan.run(visit, self.odd);
+        let run = |visit| self.plan().run(visit, self.odd);
         let fresh: Vec<Vec<Patch>> = if workers > 1 {
             pool.install(|| visits.par_iter().map(run).collect())
         } else {
@@ -150,11 +186,11 @@ impl Patches {
     /// The next generation's visits, and for each patch whether it is in one.
     fn visits(&self) -> (Vec<Visit<'_>>, Vec<bool>) {
         let mut squares: HashMap<SquarePosition, Vec<Visit>> = HashMap::default();
+        let reach = self.plan().reach();
         for (patch, &shift) in
             self.patches.iter().flat_map(|patch| self.images.iter().map(move |at| (patch, at)))
         {
-            let reached =
-                patch.extent.moved(shift).grown(self.plan.reach, self.plan.reach).intersection(self.grid);
+            let reached = patch.extent.moved(shift).grown(reach, reach).intersection(self.grid);
             for (place, square) in reached.squares(self.side) {
                 let visit = Visit { area: reached.intersection(square), seen: vec![(patch, shift)] };
                 visit.merge_into(squares.entry(place).or_default());
@@ -230,6 +266,10 @@ impl Engine for Patches {
 
     fn population(&self) -> Population {
         self.count().into()
+    }
+
+    fn ignores_shift(&self, shift: &Point) -> bool {
+        self.rule.parity_of(shift) == [0, 0]
     }
 
     /// The patches, and the three copies of their bit planes that extracting a pattern needs.

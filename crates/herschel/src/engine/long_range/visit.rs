@@ -1,5 +1,6 @@
 //! One generation in one box.
 
+use super::Plan;
 use super::area::{Area, ByteGrid};
 use super::cyclic::Cyclic;
 use super::patch::{Patch, Splitter};
@@ -13,7 +14,7 @@ use fearless_simd::{Level, Simd};
 
 /// A compiled long-range rule.
 pub(super) struct LongRangePlan {
-    pub reach: i64,
+    reach: i64,
     level: Level,
     /// On a triangular grid there is a second, for the cells whose x + y is odd.
     stencils: Vec<Stencil>,
@@ -68,23 +69,23 @@ impl LongRangePlan {
             cyclic: Cyclic::new(rule),
         }
     }
+}
 
-    /// The rough cost of one cell, relative to a square neighbourhood.
-    pub fn cost(&self) -> usize {
+impl Plan for LongRangePlan {
+    fn reach(&self) -> i64 {
+        self.reach
+    }
+
+    fn cost(&self) -> usize {
         self.stencils.iter().map(Stencil::cost).sum()
     }
 
-    /// The most memory that a visit to this area needs besides its cells.
-    pub fn working_bytes(&self, area: Area) -> usize {
+    fn working_bytes(&self, area: Area) -> usize {
         let sums = self.stencils.iter().map(|stencil| stencil.working_bytes(in_chunks(area)));
         area.grown(self.reach + self.margin(), self.reach).cells() + sums.sum::<usize>()
     }
 
-    fn margin(&self) -> i64 {
-        self.stencils.iter().map(Stencil::margin).max().unwrap_or(0)
-    }
-
-    pub fn run(&self, visit: &Visit, odd: bool) -> Vec<Patch> {
+    fn run(&self, visit: &Visit, odd: bool) -> Vec<Patch> {
         if let Some(cyclic) = &self.cyclic {
             return cyclic.run(visit);
         }
@@ -93,6 +94,12 @@ impl LongRangePlan {
         } else {
             self.next::<_, i32>(simd, visit, odd)
         })
+    }
+}
+
+impl LongRangePlan {
+    fn margin(&self) -> i64 {
+        self.stencils.iter().map(Stencil::margin).max().unwrap_or(0)
     }
 
     #[inline(always)]

@@ -35,6 +35,7 @@ impl DraftDocument<'_> {
             self.budget.check(self.document.pattern.bytes().saturating_mul(4)).map_err(&locate)?;
             self.document.pattern = self.document.pattern.shifted(&x - &frame.left, &y - &frame.top);
         }
+        let Point { x, y } = self.keep_parity(Point { x, y });
         if format == Some(Format::Macrocell) {
             self.script.position = Some(Point::new(&frame.left, &frame.top));
         }
@@ -56,6 +57,26 @@ impl DraftDocument<'_> {
             script,
             entry: None,
         })
+    }
+
+    /// Centring a pattern on a board may have turned its triangles over, or moved it within its blocks. This moves it
+    /// on by a cell, as LifeViewer does, and gives the frame's new corner. A file that Golly reads stays where that puts it.
+    fn keep_parity(&mut self, corner: Point) -> Point {
+        let Document { rule, topology, pattern, .. } = &self.document;
+        let follows_golly = rule.spelt_range().is_some() && self.options.topology.is_none();
+        let is_free = self.options.at.is_none() && matches!(self.position, Placement::Free { .. });
+        let [dx, dy] = rule.parity_of(&corner);
+        if [dx, dy] == [0, 0] || !is_free || follows_golly || self.document.cells_outside().is_some() {
+            return corner;
+        }
+        let moves = [(dx, dy), (-dx, dy), (dx, -dy), (-dx, -dy)];
+        let moved = |(dx, dy): (i64, i64)| pattern.shifted_on(topology, dx.into(), dy.into());
+        let fits = |by: &(i64, i64)| self.document.with_cells(moved(*by)).is_ok();
+        // With no room to move, cells that were made for their rule are refused, and others such as a soup stay.
+        let (dx, dy) =
+            moves.into_iter().find(fits).unwrap_or(if self.gives_rule { (dx, dy) } else { (0, 0) });
+        self.document.pattern = moved((dx, dy));
+        Point::new(corner.x + dx, corner.y + dy)
     }
 
     fn check_doubts(&self) -> Result<(), Diagnostic> {
@@ -93,9 +114,8 @@ impl DraftDocument<'_> {
         let fitted =
             self.document.rule.fit(given).map_err(|error| Diagnostic::new(Cause::Rule, error.to_string()))?;
         if fitted != given {
-            let message = format!(
-                "the grid {given} is too small for the rule's neighbourhood, and is raised to {fitted}"
-            );
+            let message =
+                format!("the grid {given} does not fit the rule's neighbourhood, and is raised to {fitted}");
             self.warn(Diagnostic::new(Cause::Loss, message));
         }
         self.document.topology = fitted;

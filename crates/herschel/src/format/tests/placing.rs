@@ -43,6 +43,27 @@ fn each_file_and_option_puts_the_glider_in_its_place() {
 }
 
 #[test]
+fn triangles_and_blocks_keep_their_parity() {
+    let blocks = "M0,2,8,3,1,5,6,7,4,9,10,11,12,13,14,15";
+    for (rule, grid, corner) in [(blocks, "P10", (0, 0)), ("B4/S3L", "T10", (-1, -1))] {
+        let text = format!("x = 3, y = 3, rule = {rule}:{grid}\nbo$2bo$3o!");
+        assert_eq!(document(&text).pattern, glider().shifted(corner.0, corner.1));
+    }
+    let soup = options(Some("P6,4"), None);
+    assert!(ReadOptions { rule: "B4/S3L".parse().ok(), ..soup }.resolve("random:6x4:0.9:1").is_ok());
+    // On a torus that it fills, its last column goes round to be the first.
+    let row = document("x = 6, y = 1, rule = B4/S3L:T6,4\no4bo!");
+    assert_eq!(row.pattern, [(-2, 0), (-3, 0)].into_iter().collect());
+
+    let odd = document(&format!("#CXRLE Pos=3,-5\nx = 1, y = 1, rule = {blocks}\no!"));
+    let mut text = Vec::new();
+    odd.write(&mut text, crate::Format::Rle).unwrap();
+    let text = String::from_utf8(text).unwrap();
+    assert!(text.starts_with("#CXRLE Pos=2,-6\nx = 2, y = 2") && text.ends_with("$bo!\n"), "{text}");
+    assert_eq!(document(&text), odd);
+}
+
+#[test]
 fn a_pattern_from_no_file_is_placed_by_its_frame() {
     let place = |frame| options(Some("P10"), None).place("", glider().shifted(20, 20).into(), frame);
     assert_eq!(place(None).unwrap().document.pattern, glider().shifted(-1, -1));

@@ -3,7 +3,7 @@
 use super::rows::for_each_run;
 use super::{FileWriter, write_notes};
 use crate::format::{Document, LETTERS};
-use crate::geometry::Rect;
+use crate::geometry::{Point, Rect};
 use crate::pattern::State;
 use std::io::{self, Write};
 
@@ -12,6 +12,10 @@ const LINE_LENGTH: usize = 70;
 pub(super) fn write(document: &Document, out: &mut FileWriter) -> io::Result<()> {
     let Document { pattern, rule, topology, .. } = document;
     let bounds = pattern.bounds().unwrap_or(Rect::new(0, 0, 0, 0));
+    // LifeViewer ignores the position, and starts the rows at a cell that is like (0, 0).
+    let [dx, dy] = rule.parity_of(&Point::new(&bounds.left, &bounds.top));
+    let padded = Rect::new(&bounds.left - dx, &bounds.top - dy, &bounds.width + dx, &bounds.height + dy);
+    let bounds = if topology.is_plane() { padded } else { bounds };
     write_extension('#', &bounds, document, out)?;
     write_notes(document, ["#N", "#O", "#C"], out)?;
     writeln!(out, "x = {}, y = {}, rule = {rule}{topology}", bounds.width, bounds.height)?;

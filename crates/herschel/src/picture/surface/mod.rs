@@ -44,6 +44,9 @@ impl PixelRect {
     }
 }
 
+/// The corners of a convex shape, clockwise.
+pub(crate) type Polygon = Vec<[f32; 2]>;
+
 /// What is drawn in the middle of a square. Sizes are shares of its side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Marker {
@@ -75,6 +78,9 @@ pub(crate) trait DrawTarget {
     fn fill(&mut self, area: PixelRect, colour: Colour) {
         self.fill_all(&mut std::iter::once((area, colour)));
     }
+
+    /// Fills the parts of polygons that are within `clip`, in any order.
+    fn fill_polygons(&mut self, clip: PixelRect, polygons: &mut dyn Iterator<Item = (Polygon, Colour)>);
 
     fn shape(&mut self, shape: Marker, square: PixelRect, colour: Colour);
 

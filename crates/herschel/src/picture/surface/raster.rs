@@ -1,6 +1,6 @@
 //! Pixels, and PNG.
 
-use super::{DrawTarget, GLYPH_WIDTH, Marker, PixelRect};
+use super::{DrawTarget, GLYPH_WIDTH, Marker, PixelRect, Polygon};
 use crate::view::Colour;
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster};
 use std::f32::consts::SQRT_2;
@@ -65,6 +65,29 @@ impl DrawTarget for Raster {
     fn fill_all(&mut self, areas: &mut dyn Iterator<Item = (PixelRect, Colour)>) {
         for (area, colour) in areas {
             self.rows(area).for_each(|(.., row)| row.fill(colour.0));
+        }
+    }
+
+    fn fill_polygons(&mut self, clip: PixelRect, polygons: &mut dyn Iterator<Item = (Polygon, Colour)>) {
+        for (corners, colour) in polygons {
+            let [(x, width), (y, height)] = [0, 1].map(|axis| {
+                let along = || corners.iter().map(|corner| corner[axis].floor() as i64);
+                let (first, last) = (along().min().unwrap_or(0), along().max().unwrap_or(0));
+                (first, last + 1 - first)
+            });
+            let area = PixelRect::new(x, y, width, height).within(clip);
+            // For each edge, the depth inside it of the area's first pixel, and how that grows across and down.
+            let edge = |(&[x, y], &[next_x, next_y]): (&[f32; 2], &[f32; 2])| {
+                let length = (next_x - x).hypot(next_y - y);
+                let (across, down) = ((y - next_y) / length, (next_x - x) / length);
+                (across * (area.x as f32 + 0.5 - x) + down * (area.y as f32 + 0.5 - y), across, down)
+            };
+            let edges: Vec<_> = corners.iter().zip(corners.iter().cycle().skip(1)).map(edge).collect();
+            self.blend(area, |x, y| {
+                let depths =
+                    edges.iter().map(|(first, across, down)| first + across * x as f32 + down * y as f32);
+                (colour, depths.fold(1.0, f32::min) + 0.5)
+            });
         }
     }
 

@@ -1,6 +1,6 @@
 //! Shapes as text.
 
-use super::{DrawTarget, GLYPH_HEIGHT, GLYPH_WIDTH, Marker, PixelRect};
+use super::{DrawTarget, GLYPH_HEIGHT, GLYPH_WIDTH, Marker, PixelRect, Polygon};
 use crate::text::printable;
 use crate::view::Colour;
 use std::collections::BTreeMap;
@@ -66,6 +66,23 @@ impl DrawTarget for Svg {
                 Colour(colour)
             ));
         }
+    }
+
+    fn fill_polygons(&mut self, clip: PixelRect, polygons: &mut dyn Iterator<Item = (Polygon, Colour)>) {
+        let mut paths = BTreeMap::<_, String>::new();
+        for (corners, Colour(colour)) in polygons {
+            let corners: Vec<String> = corners.iter().map(|[x, y]| format!("{x:.1} {y:.1}")).collect();
+            *paths.entry(colour).or_default() += &format!("M{}z", corners.join(" "));
+        }
+        // An inner picture clips what it holds.
+        let PixelRect { x, y, width, height } = clip;
+        self.add(&format!(
+            r#"<svg x="{x}" y="{y}" width="{width}" height="{height}" viewBox="{x} {y} {width} {height}">"#
+        ));
+        for (colour, path) in paths {
+            self.add(&format!(r#"<path fill="{}" d="{path}"/>"#, Colour(colour)));
+        }
+        self.add("</svg>");
     }
 
     fn shape(&mut self, shape: Marker, square: PixelRect, colour: Colour) {

@@ -1,13 +1,14 @@
-//! Larger than Life and HROT: rules that count the live cells in a large neighbourhood.
+//! Larger than Life, HROT and triangular rules, which count the live cells in a neighbourhood wider than 3×3.
 //!
 //! A cell's *sum* is the total, over its neighbourhood, of each position's weight times the value of the state there.
 //! The *count* in the rule's notation differs from the sum by a constant, and with B0 also in sign.
 
 mod notation;
 mod shape;
+mod triangular;
 
 use super::life_like::background;
-use crate::geometry::Topology;
+use crate::geometry::Lattice;
 use crate::pattern::State;
 use shape::Shape;
 pub(crate) use shape::weighted_shape;
@@ -67,6 +68,19 @@ impl LongRange {
     /// Whether the weights are upside down for a cell whose x + y is odd.
     pub fn is_triangular(&self) -> bool {
         self.shape.is_triangular
+    }
+
+    pub(super) fn lattice(&self) -> Lattice {
+        match (self.is_triangular(), self.shape.is_hexagonal()) {
+            (true, _) => Lattice::Triangular,
+            (_, true) => Lattice::Hexagonal,
+            _ => Lattice::Square,
+        }
+    }
+
+    /// The range that its spelling gives, unless it is one of LifeViewer's `B/S` spellings, which Golly lacks.
+    pub(super) fn spelt_range(&self) -> Option<u32> {
+        self.shape.triangles_in_words().is_none().then_some(self.shape.range as u32)
     }
 
     /// What a cell in each state adds to a sum, unless that is 1 for state 1 and 0 for the others.
@@ -138,19 +152,5 @@ impl LongRange {
         let weight = |x, y| self.shape.weight(x, y);
         let is_symmetric = |(x, y): (i32, i32)| [weight(y, x), weight(-x, y)] == [weight(x, y); 2];
         !self.is_triangular() && self.shape.places().all(is_symmetric)
-    }
-
-    /// The grid that it runs on in place of this one, if any. As in Golly a side is at least twice the range, and
-    /// so never infinite. Triangles fit round a torus only if its sides are even.
-    pub fn fitted(&self, topology: Topology) -> Option<Topology> {
-        if topology.is_plane() {
-            return Some(topology);
-        }
-        let wraps = topology.is_plain_torus();
-        let unit = if wraps && self.is_triangular() { 2 } else { 1 };
-        let side =
-            |side: Option<u32>| side.unwrap_or(0).max(2 * self.shape.range as u32).next_multiple_of(unit);
-        let fitted = Topology::with_sides(side(topology.width()), side(topology.height()), wraps);
-        (wraps || topology.has_dead_border()).then_some(fitted)
     }
 }

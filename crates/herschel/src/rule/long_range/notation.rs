@@ -47,15 +47,18 @@ impl LongRange {
             Some(digit @ ("0" | "1")) => Some(digit == "1"),
             Some(_) => return Err("M is followed by 0 or 1".into()),
         };
-        let rule = LongRange { states, middle, survival, birth, shape, is_cyclic: false };
-        let most = rule.greatest_count();
-        if let Some(&(_, high)) = rule.birth.iter().chain(&rule.survival).find(|&&(_, high)| high > most) {
+        LongRange { states, middle, survival, birth, shape, is_cyclic: false }.checked()
+    }
+
+    pub(super) fn checked(self) -> Result<LongRange, String> {
+        let most = self.greatest_count();
+        if let Some(&(_, high)) = self.birth.iter().chain(&self.survival).find(|&&(_, high)| high > most) {
             return Err(format!("a count can be {most} at most, not {high}"));
         }
-        if states > 2 && rule.has_b0() {
+        if self.states > 2 && self.has_b0() {
             return Err("a rule of more than two states cannot have B0".into());
         }
-        Ok(rule)
+        Ok(self)
     }
 
     pub(in crate::rule) fn describe(&self) -> String {
@@ -71,7 +74,10 @@ impl LongRange {
                 self.states
             );
         }
-        let mut lines = vec![format!("A cell counts the live cells in {shape} of range {range}{itself}.")];
+        let mut lines = vec![match self.shape.triangles_in_words() {
+            Some(those) => format!("A cell is a triangle, and counts the live cells among {those}."),
+            None => format!("A cell counts the live cells in {shape} of range {range}{itself}."),
+        }];
         lines.extend(births_and_deaths(in_words(&self.birth), in_words(&self.survival)));
         if self.shape.state_weights.is_empty() {
             lines.extend(fading(self.states));
@@ -126,13 +132,17 @@ fn counts(list: &str) -> Result<CountRanges, String> {
             _ => return Err(FORMS.into()),
         }
     }
+    Ok(merged(spans))
+}
+
+pub(super) fn merged(mut spans: CountRanges) -> CountRanges {
     spans.sort_unstable();
     spans.dedup_by(|&mut (low, high): &mut (i32, i32), earlier| {
         let joins = low - 1 <= earlier.1;
         earlier.1 = if joins { earlier.1.max(high) } else { earlier.1 };
         joins
     });
-    Ok(spans)
+    spans
 }
 
 fn spans(counts: &CountRanges, to: &str, and: &str) -> String {
@@ -143,6 +153,9 @@ fn spans(counts: &CountRanges, to: &str, and: &str) -> String {
 
 impl fmt::Display for LongRange {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if self.shape.triangles_in_words().is_some() {
+            return self.write_triangular(f);
+        }
         let Self { states, shape: Shape { text: shape, range, .. }, .. } = self;
         if let Some(threshold) = self.cyclic_threshold() {
             return write!(f, "R{range}/T{threshold}/C{states}/N{shape}");

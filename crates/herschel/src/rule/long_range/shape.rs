@@ -5,7 +5,7 @@ pub(super) struct Shape {
     /// What follows the N, in its printed form.
     pub text: String,
     pub range: i32,
-    /// For `@` and `W`, row by row.
+    /// For `@`, `W` and the [`TRIANGLES`], row by row.
     weights: Vec<i8>,
     /// What each state adds to a count, if not just state 1.
     pub state_weights: Vec<u8>,
@@ -36,7 +36,36 @@ const SHAPES: [(char, &str); 17] = [
     ('@', "a shape that is given cell by cell,"),
 ];
 
+/// LifeViewer's neighbourhoods of a triangle that points down: the suffix, three rows of five places, and the words.
+pub(super) const TRIANGLES: [(&str, [u8; 3], &str); 7] = [
+    ("L", [0b11111, 0b11011, 0b01110], "the twelve that touch it"),
+    ("LE", [0b00100, 0b01010, 0b00000], "the three that share an edge with it"),
+    ("LV", [0b11011, 0b10001, 0b01110], "the nine that share only a corner with it"),
+    ("LI", [0b10101, 0b01010, 0b00100], "the six that touch it and point the other way"),
+    ("LO", [0b01010, 0b10001, 0b01010], "the six that touch it and point the same way"),
+    ("LB", [0b01110, 0b11011, 0b01010], "the nine that touch it, and do not lie straight across a corner"),
+    ("LR", [0b10001, 0b00000, 0b00100], "the three that lie straight across its corners"),
+];
+
 impl Shape {
+    /// One of the [`TRIANGLES`].
+    pub fn triangles(suffix: &str) -> Shape {
+        let rows = TRIANGLES.iter().filter(|(known, ..)| *known == suffix).flat_map(|&(_, rows, _)| rows);
+        let rows = [0].into_iter().chain(rows).chain([0]);
+        let weights = rows.flat_map(|row| (0..5).map(move |x| (row >> x & 1) as i8)).collect();
+        Shape { text: suffix.into(), range: 1, weights, is_triangular: true, ..Shape::default() }.totalled()
+    }
+
+    /// If it is one of the [`TRIANGLES`], its neighbours in words.
+    pub fn triangles_in_words(&self) -> Option<&'static str> {
+        let known = TRIANGLES.iter().find(|(suffix, ..)| *suffix == self.text && !self.weights.is_empty());
+        known.map(|&(.., words)| words)
+    }
+
+    pub fn is_hexagonal(&self) -> bool {
+        matches!(self.letter(), 'A' | '3') || self.text.ends_with('H')
+    }
+
     /// Reads what follows the N, in capitals.
     pub fn read(text: &str, range: u32, states: u16) -> Result<Shape, String> {
         let Some((letter, rest)) =
@@ -61,12 +90,12 @@ impl Shape {
             _ if rest.is_empty() => {}
             _ => return Err(format!("nothing can follow N{letter}")),
         }
-        let weights = || shape.places().map(|(x, y)| shape.weight(x, y));
-        Ok(Shape {
-            total: weights().sum(),
-            positive_total: weights().map(|weight| weight.max(0)).sum(),
-            ..shape
-        })
+        Ok(shape.totalled())
+    }
+
+    fn totalled(self) -> Shape {
+        let weights = || self.places().map(|(x, y)| self.weight(x, y));
+        Shape { total: weights().sum(), positive_total: weights().map(|weight| weight.max(0)).sum(), ..self }
     }
 
     /// The offsets of the cells that are within reach.
@@ -123,7 +152,7 @@ impl Shape {
 
     /// The weight of the cell that is `x` to the right and `y` below. Both are within the reach.
     pub fn weight(&self, x: i32, y: i32) -> i32 {
-        let (range, across, down) = (self.range, x.abs(), y.abs());
+        let (range, reach, across, down) = (self.range, self.reach(), x.abs(), y.abs());
         i32::from(match self.letter() {
             'M' => true,
             'N' => across + down <= range,
@@ -138,9 +167,9 @@ impl Shape {
             'H' => (x - y).abs() <= range,
             'A' => x == 0 || y == 0 || x == y,
             '3' => x == 0 && y < 0 || y == 0 && x < 0 || x == y && x > 0,
-            'L' => down <= range && across + down <= 2 * range + i32::from(y < 0),
+            'L' if self.weights.is_empty() => down <= range && across + down <= 2 * range + i32::from(y < 0),
             'G' => return (range + 1 - across) * (range + 1 - down),
-            _ => return self.weights[((y + range) * (2 * range + 1) + x + range) as usize].into(),
+            _ => return self.weights[((y + reach) * (2 * reach + 1) + x + reach) as usize].into(),
         })
     }
 
@@ -152,6 +181,7 @@ impl Shape {
             'B' | 'D' => &[(2, 0), (0, 2)],
             '*' => &[(1, 0), (0, 1), (1, 1), (-1, 1)],
             'H' | 'A' | '3' => &[(1, 0), (0, 1), (1, 1)],
+            'L' if !self.weights.is_empty() => &[],
             'L' => &[(1, 0), (1, 1), (-1, 1)],
             'G' => &[(1, 0), (1, 0), (0, 1), (0, 1)],
             _ => &[(0, 1)],
