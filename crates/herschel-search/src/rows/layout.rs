@@ -110,13 +110,14 @@ impl Layout {
     }
 
     /// What the middle row becomes in some columns of the span, or `None` if a cell is born there outside the row.
-    pub fn evolve(&self, rows: [Row; 3], columns: RangeInclusive<i32>) -> Option<Row> {
+    pub fn evolve(&self, [above, middle, below]: [Row; 3], columns: RangeInclusive<i32>) -> Option<Row> {
         let offset = (self.width - self.columns) as i32;
-        let [above, middle, below] = rows.map(|row| self.unfold(row) << 2);
         let mut next = 0;
+        let [above, middle, below] = [self.unfold(above), self.unfold(middle), self.unfold(below)];
         for x in columns {
-            let [above, middle, below] = [above, middle, below].map(|row| row >> (offset + x + 1) & 7);
-            next |= Row::from(self.table.next((above | middle << 3 | below << 6) as usize)) << (x + 1);
+            let three = |row: u64| (row << 2 >> (offset + x + 1) & 7) as usize;
+            next |=
+                Row::from(self.table.next(three(above) | three(middle) << 3 | three(below) << 6)) << (x + 1);
         }
         let is_born_left = next & 1 == 1 && self.symmetry != Symmetry::D2Plus;
         (!is_born_left && next >> 1 >> self.columns == 0).then_some(next >> 1)

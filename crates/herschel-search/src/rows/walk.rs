@@ -74,32 +74,32 @@ impl Walker {
     }
 
     pub(super) fn take(&mut self, turn: &Turn) -> TurnReport {
-        let Branch { path: Path(path), mut next, fixed } = turn.branch.clone();
+        let Branch { path: Path(path), next, fixed } = &turn.branch;
         let mut report = TurnReport { unchanged: path.len(), ..TurnReport::default() };
-        self.go_to(&path);
+        self.go_to(path);
+        self.lookahead.seek(*next);
         let work_at_end = self.lookahead.work + WORK_OF_TURN;
-        while self.depth() < turn.horizon && self.lookahead.work < work_at_end {
-            let Some(row) = self.lookahead.next_value(next) else {
-                if self.depth() <= fixed {
-                    return report;
-                }
-                next = self.pop() + 1;
-                report.unchanged = report.unchanged.min(self.depth());
-                continue;
-            };
-            next = row + 1;
-            report.nodes += 1;
-            if self.push(row) {
-                if self.goes_on(turn.max_population, &mut report.ships) {
-                    next = 0;
-                } else {
+        loop {
+            match self.lookahead.peek() {
+                None if self.depth() <= *fixed => return report,
+                None => {
                     self.pop();
+                    report.unchanged = report.unchanged.min(self.depth());
+                }
+                Some(next) if self.depth() >= turn.horizon || self.lookahead.work >= work_at_end => {
+                    let path = Path(self.lookahead.rows().to_vec());
+                    let fork = (*fixed..self.depth()).find(|&at| self.lookahead.has_untried(at));
+                    let rest = Branch { path, next, fixed: fork.unwrap_or(self.depth()) };
+                    return TurnReport { rest: Some(rest), ..report };
+                }
+                Some(row) => {
+                    report.nodes += 1;
+                    if self.push(row) && !self.goes_on(turn.max_population, &mut report.ships) {
+                        self.pop();
+                    }
                 }
             }
         }
-        report.rest =
-            Some(Branch { path: Path(self.lookahead.rows().to_vec()), next, fixed: self.fork(fixed) });
-        report
     }
 
     fn depth(&self) -> usize {
@@ -112,26 +112,31 @@ impl Walker {
             self.pop();
         }
         for &row in &path[shared..] {
-            assert!(self.push(row), "a branch's path was once accepted");
+            self.lookahead.seek(row);
+            assert!(
+                self.lookahead.peek() == Some(row) && self.push(row),
+                "a branch's path was once accepted"
+            );
         }
     }
 
-    /// The first row from `fixed` on that has other values left.
-    fn fork(&self, fixed: usize) -> usize {
-        (fixed..self.depth()).find(|&at| self.lookahead.has_values_left(at)).unwrap_or(self.depth())
-    }
-
+    /// Tries the next untried value, which is `row`.
     fn push(&mut self, row: Row) -> bool {
         let (last, above) = (self.levels[self.levels.len() - 1], self.levels[self.depth()]);
-        let spare = self.layout.admit(self.lookahead.rows(), row, last.spare);
-        let Some(spare) = spare.filter(|_| self.lookahead.push(row)) else { return false };
-        self.levels.push(Level { spare, population: above.population + self.layout.population(row) });
-        true
+        let Some(spare) = self.layout.admit(self.lookahead.rows(), row, last.spare) else {
+            self.lookahead.skip();
+            return false;
+        };
+        let is_possible = self.lookahead.push();
+        if is_possible {
+            self.levels.push(Level { spare, population: above.population + self.layout.population(row) });
+        }
+        is_possible
     }
 
-    fn pop(&mut self) -> Row {
+    fn pop(&mut self) {
         self.levels.pop();
-        self.lookahead.pop().expect("a row was chosen")
+        self.lookahead.pop();
     }
 
     /// Whether the path is worth extending. If it is a whole ship, that is kept.

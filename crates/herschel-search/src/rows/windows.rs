@@ -18,13 +18,16 @@ const LAST_EMPTY: u64 = 0xffff;
 pub(super) const MOST_WINDOWS: usize = 5;
 pub(super) const MOST_COLUMNS: u32 = SIZE + STRIDE * (MOST_WINDOWS as u32 - 1);
 
-/// Two tables, both indexed by a row, the row under it, and what that one becomes.
+/// A table indexed by a row, the row under it, and what that one becomes.
 pub(super) struct Window {
-    /// The third rows that bring this about.
-    below: Box<[u64; ENTRIES]>,
-    /// What those third rows can become in turn, over any fourth row.
-    below_next: Box<[u64; ENTRIES]>,
+    entries: Box<[Entry; ENTRIES]>,
+    /// The columns of the third index that matter. The ends of a window are decided by its neighbours.
+    decided: Row,
 }
+
+/// The third rows that bring this about, and what those can become in turn, over any fourth row. The second is
+/// wanted soon after the first, so they share a cache line.
+type Entry = [u64; 2];
 
 impl Window {
     pub fn count(columns: u32) -> usize {
@@ -34,7 +37,7 @@ impl Window {
     /// The memory that the tables touch.
     pub fn bytes(columns: u32) -> usize {
         let sizes = (0..Window::count(columns) as u32).map(|at| SIZE.min(columns - STRIDE * at));
-        sizes.map(|size| (2 * size_of::<u64>()) << (2 * SIZE + size)).sum()
+        sizes.map(|size| size_of::<Entry>() << (2 * SIZE + size)).sum()
     }
 
     pub fn all(layout: &Layout) -> Vec<Window> {
@@ -44,33 +47,37 @@ impl Window {
     fn new(layout: &Layout, start: u32) -> Window {
         let size = SIZE.min(layout.columns - start);
         let (is_first, is_last) = (start == 0, start + size == layout.columns);
-        // A column that is shared, and at this window's end, is decided by the neighbouring window.
-        let decided = if is_first { -1 } else { start as i32 + 1 }
-            ..=(start + size) as i32 - if is_last { 0 } else { 2 };
-        let (first, last) = (usize::from(!is_first), usize::from(!is_last) << (SIZE - 1));
-        let table = || vec![0; ENTRIES].try_into().expect("the length is right");
-        let mut window = Window { below: table(), below_next: table() };
+        let first = if is_first { -1 } else { start as i32 + 1 };
+        let last = (start + size) as i32 - if is_last { 0 } else { 2 };
+        let decided = (1 << size) - 1 - Row::from(!is_first) - (Row::from(!is_last) << (SIZE - 1));
+        let entries = vec![[0; 2]; ENTRIES].try_into().expect("the length is right");
+        let mut window = Window { entries, decided };
         let pairs = || (0..1 << size).flat_map(|above| (0..1 << size).map(move |middle| (above, middle)));
-        let mut can_become = vec![0u64; 1 << (2 * SIZE)];
+        let pair = |above: Row, middle: Row| (above << SIZE | middle) as usize;
+        let alike = (0..1 << size).filter(|next| next & decided == 0).map(|next| 1 << next).sum::<u64>();
+        let mut can_become = vec![0; 1 << (2 * SIZE)];
         for (above, middle) in pairs() {
-            let pair = above << SIZE | middle;
             for below in 0..1 << size {
-                let rows = [above, middle, below].map(|row| (row as Row) << start);
-                let Some(next) = layout.evolve(rows, decided.clone()) else { continue };
-                for next in [0, first, last, first | last].map(|free| (next >> start) as usize | free) {
-                    window.below[pair << SIZE | next] |= 1 << below;
-                    can_become[pair] |= 1 << next;
-                }
+                let rows = [above << start, middle << start, below << start];
+                let Some(next) = layout.evolve(rows, first..=last) else { continue };
+                window.entries[window.index([above, middle, next >> start])][0] |= 1 << below;
+                can_become[pair(above, middle)] |= alike << (next >> start);
             }
         }
         for (above, middle) in pairs() {
-            for entry in (0..1 << size).map(|next| (above << SIZE | middle) << SIZE | next) {
-                let each =
-                    members(window.below[entry]).map(|below| can_become[middle << SIZE | below as usize]);
-                window.below_next[entry] = each.fold(0, |all, next| all | next);
+            for next in (0..1 << size).filter(|next| next & !decided == 0) {
+                let [below, below_next] = &mut window.entries[window.index([above, middle, next])];
+                *below_next = members(*below).fold(0, |all, below| all | can_become[pair(middle, below)]);
             }
         }
         window
+    }
+
+    /// For rows that begin with this window.
+    #[inline]
+    fn index(&self, [above, middle, next]: [Row; 3]) -> usize {
+        let part = |row: Row| row as usize % (1 << SIZE);
+        (part(above) << SIZE | part(middle)) << SIZE | part(next & self.decided)
     }
 }
 
@@ -84,7 +91,7 @@ fn members(mut set: u64) -> impl Iterator<Item = Row> {
 
 /// A set of rows, as the values that each window may have.
 #[derive(Clone, Copy)]
-pub(super) struct RowSet<const N: usize>([u64; N]);
+pub(super) struct RowSet<const N: usize>(pub [u64; N]);
 
 impl<const N: usize> RowSet<N> {
     pub const EMPTY: Self = RowSet([0; N]);
@@ -93,13 +100,13 @@ impl<const N: usize> RowSet<N> {
     /// The rows under `rows[0]` and `rows[1]` that turn `rows[1]` into `rows[2]`.
     #[inline]
     pub fn below(windows: &[Window; N], rows: [Row; 3]) -> Self {
-        RowSet(std::array::from_fn(|at| windows[at].below[entry(rows, at)]))
+        RowSet(std::array::from_fn(|at| entry(windows, at, rows)[0]))
     }
 
     /// At least all that those rows can become.
     #[inline]
     pub fn below_next(windows: &[Window; N], rows: [Row; 3]) -> Self {
-        RowSet(std::array::from_fn(|at| windows[at].below_next[entry(rows, at)]))
+        RowSet(std::array::from_fn(|at| entry(windows, at, rows)[1]))
     }
 
     #[inline]
@@ -148,7 +155,7 @@ impl<const N: usize> RowSet<N> {
 }
 
 #[inline]
-fn entry(rows: [Row; 3], window: usize) -> usize {
-    let part = |row: Row| (row >> (STRIDE * window as u32)) as usize % (1 << SIZE);
-    (part(rows[0]) << SIZE | part(rows[1])) << SIZE | part(rows[2])
+fn entry(windows: &[Window], at: usize, [above, middle, next]: [Row; 3]) -> &Entry {
+    let (window, start) = (&windows[at], STRIDE * at as u32);
+    &window.entries[window.index([above >> start, middle >> start, next >> start])]
 }
