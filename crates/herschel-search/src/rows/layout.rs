@@ -152,6 +152,12 @@ impl Layout {
         (!is_other_phase && !is_mirror_image && !breaks_glide).then_some(spare)
     }
 
+    /// Whether the last two periods of rows are empty. Half a block does not count: at the speed of light, it may
+    /// force a birth in the other half.
+    pub fn ends_in_gap(&self, rows: &[Row]) -> bool {
+        rows.iter().rev().take(2 * self.period).all(|&row| row == 0) && rows.len().is_multiple_of(self.block)
+    }
+
     pub fn gap(&self, spare: Spare) -> Gap {
         match (spare & !MIRROR).count_ones() as usize {
             0 => Gap::Ship,

@@ -7,6 +7,8 @@
 //! A merge cannot hide that there is a ship, but it can hide a second one. So when several are wanted, a state that is
 //! known to lead to a ship is never merged, and the search is repeated until it learns of no more such states. Then
 //! none is missing: on a missing ship the last unknown state was reached, and nothing after it was merged.
+//! Such states may form a cycle, and then the ships are endless. Each search goes round it only so many times, and the
+//! next twice as many, so that every ship has its turn.
 
 use super::Row;
 use super::layout::{Layout, Spare};
@@ -25,6 +27,8 @@ pub(super) struct Merges {
     /// The states that are known to lead to a ship.
     useful: HashSet<Path>,
     count: usize,
+    restarts: u32,
+    /// Whether this search has found new useful states, or has cut a cycle of them.
     has_learnt: bool,
 }
 
@@ -44,13 +48,15 @@ impl Merges {
         let repeat = states.ends().filter(|&end| end > known).find(|&end| {
             let state = states.at(end);
             if self.useful.contains(&state) {
-                return false;
+                let has_lapped = states.visits_before(end) > 2usize.saturating_pow(self.restarts);
+                self.has_learnt |= has_lapped;
+                return has_lapped;
             }
             let mut populations = if is_bounded { layout.populations(&rows[..end]) } else { Vec::new() };
             populations.rotate_left(if is_bounded { end % layout.period } else { 0 });
             let is_no_worse = |old: &Vec<u32>| old.iter().zip(&populations).all(|(old, new)| old <= new);
             // The table may have forgotten the path's own states.
-            if self.seen.get(&state).is_some_and(is_no_worse) || states.closes_cycle(end) {
+            if self.seen.get(&state).is_some_and(is_no_worse) || states.visits_before(end) > 0 {
                 return true;
             }
             if self.seen.len() >= room {
@@ -64,7 +70,7 @@ impl Merges {
     }
 
     /// From now on, no state of this ship is merged.
-    pub fn spare(&mut self, layout: &Layout, ship: &[Row]) {
+    pub fn learn(&mut self, layout: &Layout, ship: &[Row]) {
         let states = States::of(layout, ship);
         for end in states.ends() {
             self.has_learnt |= self.useful.insert(states.at(end));
@@ -77,7 +83,11 @@ impl Merges {
     }
 
     pub fn restart(&mut self) {
-        *self = Merges { useful: std::mem::take(&mut self.useful), ..Merges::default() };
+        *self = Merges {
+            useful: std::mem::take(&mut self.useful),
+            restarts: self.restarts + 1,
+            ..Merges::default()
+        };
     }
 }
 
@@ -114,9 +124,10 @@ impl<'a> States<'a> {
         Path([self.last_rows(end), &[self.spare[end]]].concat())
     }
 
-    fn closes_cycle(&self, end: usize) -> bool {
-        let is_same =
-            |old| self.spare[old] == self.spare[end] && self.last_rows(old).iter().eq(self.last_rows(end));
-        self.ends().take_while(|&old| old < end).any(is_same)
+    fn visits_before(&self, end: usize) -> usize {
+        let is_same = |&old: &usize| {
+            self.spare[old] == self.spare[end] && self.last_rows(old).iter().eq(self.last_rows(end))
+        };
+        self.ends().take_while(|&old| old < end).filter(is_same).count()
     }
 }

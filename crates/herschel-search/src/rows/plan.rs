@@ -118,7 +118,7 @@ impl Plan {
             _ if self.max_population.is_some_and(|most| population > most) => return,
             Wanted::Smallest => self.max_population = Some(population - 1),
             Wanted::Count(1) => {}
-            _ => self.merges.spare(&settings.layout, &ship.0),
+            _ => self.merges.learn(&settings.layout, &ship.0),
         }
         self.ships.push_back(ship);
     }

@@ -1,7 +1,9 @@
 use super::layout::{Gap, Spare};
 use super::windows::RowSet;
 use super::*;
-use crate::oracle::{Random, brute_force, candidates, identity, random_rule, step};
+use crate::backtrack::Backtrack;
+use crate::check::at_origin;
+use crate::oracle::{Random, candidates, identity, step};
 use crate::problem::BoxProblem;
 use crate::symmetry::Map;
 use crate::table::Table;
@@ -9,8 +11,32 @@ use crate::{Drawing, Symmetry, Wanted};
 use herschel::Rule;
 use std::collections::{BTreeSet, HashMap};
 
-fn problem(rule: &Rule, (shift, period): (i32, i32), width: i32, symmetry: Symmetry) -> RowProblem {
-    RowProblem { table: Table::of(rule).unwrap(), width, period, shift, symmetry, wanted: Wanted::All }
+fn problem(table: Table, (shift, period): (i32, i32), width: i32, symmetry: Symmetry) -> RowProblem {
+    RowProblem { table, width, period, shift, symmetry, wanted: Wanted::All }
+}
+
+fn life() -> Table {
+    Table::of(&Rule::LIFE).unwrap()
+}
+
+/// An isotropic rule of a kind that often has tiny ships. No engine is built for it, so hundreds are cheap.
+fn random_table(random: &mut Random, is_fast: bool) -> Table {
+    // The chance in a hundred of a birth, and of survival, with each number of neighbours.
+    let chances = match is_fast {
+        true => [[0, 0, 50, 60, 25, 25, 25, 25, 25], [15, 25, 40, 40, 25, 25, 25, 25, 25]],
+        false => [[0, 0, 15, 90, 15, 15, 30, 30, 30], [15, 25, 75, 70, 20, 20, 30, 30, 30]],
+    };
+    let (maps, mut table) = (Symmetry::D8.maps(3, 3), [false; 512]);
+    for cells in 0..512 {
+        let image = |map: &Map| {
+            let alive = (0..9).filter(|at| cells >> at & 1 == 1).map(|at| map.apply((at % 3, at / 3)));
+            alive.map(|(x, y)| 1usize << (3 * y + x)).sum()
+        };
+        let chance = chances[cells >> 4 & 1][(cells & !Table::CENTRE).count_ones() as usize];
+        let twin = maps.iter().map(image).find(|&twin: &usize| twin < cells);
+        table[cells] = twin.map_or_else(|| random.below(100) < chance, |twin| table[twin]);
+    }
+    Table(table)
 }
 
 /// A narrow one, in a random rule.
@@ -24,7 +50,7 @@ fn random_problem(seed: u64, speeds: &[(i32, i32)], columns: i32) -> RowProblem 
         3 => (2 * columns - 1, Symmetry::D2Plus),
         _ => (2 * columns + 1, Symmetry::Gutter),
     };
-    problem(&random_rule(seed), speed, width, symmetry)
+    problem(random_table(&mut random, 2 * speed.0 > speed.1), speed, width, symmetry)
 }
 
 /// The distinct candidates in order, up to `most` or a few more. It is `None` if they take too many nodes.
@@ -82,8 +108,7 @@ fn ships_of_graph(problem: &RowProblem, most_states: usize) -> Option<(BTreeSet<
                 let next = layout.evolve(rows, layout.span());
                 path.get(layout.later(middle)).map_or(next.is_some(), |&row| next == Some(row))
             };
-            let last = &path[path.len() - 2 * period..];
-            match (last.iter().all(|&row| row == 0), layout.gap(spare)) {
+            match (layout.ends_in_gap(&path), layout.gap(spare)) {
                 _ if !holds(at - period) || !holds(at - period - 1) => {}
                 (true, Gap::Ship) => out.push((row, None)),
                 (true, Gap::Useless) => {}
@@ -154,12 +179,27 @@ fn windows_list_the_rows_that_the_rule_allows() {
 }
 
 #[test]
-fn finds_the_ships_that_brute_force_does() {
+fn finds_the_ships_that_the_box_method_does() {
     let mut found = 0;
-    for seed in 0..90 {
-        let (columns, height) = [(3, 4), (4, 3), (3, 3)][seed as usize / 2 % 3];
-        let problem =
-            random_problem(seed, &[(1, 1), (2, 2), (1, 2), (1, 2), (2, 3), (1, 3), (2, 4)], columns);
+    let speeds = [
+        (1, 1),
+        (2, 2),
+        (1, 2),
+        (2, 3),
+        (1, 3),
+        (1, 3),
+        (1, 4),
+        (1, 4),
+        (2, 4),
+        (2, 4),
+        (1, 5),
+        (2, 5),
+        (2, 6),
+        (3, 6),
+    ];
+    let (bounds, height) = (Bounds { effort: 1 << 20, max_population: Some(10) }, 5);
+    for seed in 0..650 {
+        let problem = random_problem(seed, &speeds, 4 + seed as i32 % 2);
         let RowProblem { width, period, shift, symmetry, .. } = problem;
         let glide = (symmetry == Symmetry::Glide).then(|| Map::glides(width, (0, -shift))[0]);
         let boxed = BoxProblem {
@@ -174,10 +214,22 @@ fn finds_the_ships_that_brute_force_does() {
             gutter: symmetry == Symmetry::Gutter,
             wanted: Wanted::All,
         };
-        let Some(ships) = ships(&problem, Some(8), QUICK) else { continue };
+        let Some(ships) = ships(&problem, bounds.max_population, Limits { nodes: 10_000, ..QUICK }) else {
+            continue;
+        };
+        // Most rules have no ship at all, and a sample of those will do.
+        if ships.is_empty() && seed % 8 != 0 {
+            continue;
+        }
         let name = |cells: &Vec<Cell>| identity(&problem.table, cells, period);
-        let is_small = |cells: &&Vec<Cell>| least_population(&problem, cells) <= 8;
-        let expected: BTreeSet<_> = brute_force(&boxed).iter().filter(is_small).map(name).collect();
+        let is_find = |cells: &&Vec<Cell>| {
+            let is_new = |phase: &Vec<Cell>| at_origin(phase) != at_origin(cells);
+            Some(least_population(&problem, cells)) <= bounds.max_population
+                && phases(&problem, cells)[1..].iter().all(is_new)
+        };
+        let expected = candidates::<Backtrack>(boxed, bounds, usize::MAX).0;
+        let expected: BTreeSet<_> = expected.iter().filter(is_find).map(name).collect();
+        assert_eq!(ships.iter().filter(is_find).count(), ships.len(), "seed {seed}");
         let fits = |cells: &&Vec<Cell>| {
             let fits_from = |first: &Vec<Cell>| {
                 let rows: BTreeSet<_> = phases(&problem, first).concat().iter().map(|cell| cell.1).collect();
@@ -186,6 +238,15 @@ fn finds_the_ships_that_brute_force_does() {
             phases(&problem, cells).iter().any(fits_from)
         };
         let actual: BTreeSet<_> = ships.iter().filter(fits).map(name).collect();
+        for ship in &ships {
+            let mut moved: Vec<_> = ship.iter().map(|&(x, y)| (x, y - shift)).collect();
+            moved.sort_unstable();
+            assert_eq!(
+                step(&problem.table, &phases(&problem, ship)[period as usize - 1]),
+                moved,
+                "seed {seed}"
+            );
+        }
         assert_eq!(actual, expected, "seed {seed}");
         found += actual.len();
     }
@@ -194,10 +255,23 @@ fn finds_the_ships_that_brute_force_does() {
 
 #[test]
 fn merging_loses_no_ship_with_any_memory() {
-    let speeds =
-        [(1, 1), (2, 2), (3, 3), (1, 2), (1, 2), (1, 3), (2, 3), (1, 4), (2, 4), (2, 5), (3, 6), (4, 6)];
+    let speeds = [
+        (1, 1),
+        (2, 2),
+        (3, 3),
+        (6, 6),
+        (1, 2),
+        (1, 2),
+        (1, 3),
+        (2, 3),
+        (1, 4),
+        (2, 4),
+        (2, 5),
+        (3, 6),
+        (4, 6),
+    ];
     let mut kinds = [0; 3];
-    for seed in 0..300 {
+    for seed in 0..1400 {
         let problem = random_problem(seed, &speeds, 3 + seed as i32 / 2 % 2);
         let Some((expected, has_more)) = ships_of_graph(&problem, 400) else { continue };
         for memory in [1 << 24, 1 << 13] {
@@ -213,7 +287,7 @@ fn merging_loses_no_ship_with_any_memory() {
 #[test]
 fn the_smallest_is_the_least_of_all() {
     let mut found = 0;
-    for seed in 0..150 {
+    for seed in 0..400 {
         let problem = random_problem(seed, &[(1, 1), (1, 2), (1, 3), (2, 4)], 4);
         let smallest = RowProblem { wanted: Wanted::Smallest, ..problem.clone() };
         let Some(smallest) = ships(&smallest, None, QUICK) else { continue };
@@ -227,7 +301,7 @@ fn the_smallest_is_the_least_of_all() {
 
 #[test]
 fn the_order_of_finds_does_not_depend_on_the_effort() {
-    let problem = problem(&Rule::LIFE, (2, 4), 7, Symmetry::C1);
+    let problem = problem(life(), (2, 4), 7, Symmetry::C1);
     let with = |effort| candidates::<Rows>(problem.clone(), Bounds { effort, max_population: None }, 12).0;
     let first = with(1);
     assert_eq!((first.len(), first), (12, with(1_000_000)));
@@ -236,7 +310,7 @@ fn the_order_of_finds_does_not_depend_on_the_effort() {
 #[test]
 fn knows_the_light_spaceship_and_the_cycles_of_life() {
     let least = |speed, width, symmetry| {
-        let problem = RowProblem { wanted: Wanted::Smallest, ..problem(&Rule::LIFE, speed, width, symmetry) };
+        let problem = RowProblem { wanted: Wanted::Smallest, ..problem(life(), speed, width, symmetry) };
         ships(&problem, None, PATIENT).unwrap().last().map(|cells| least_population(&problem, cells))
     };
     assert_eq!(least((2, 4), 5, Symmetry::Glide), Some(9));
@@ -249,7 +323,7 @@ fn knows_the_light_spaceship_and_the_cycles_of_life() {
 #[test]
 fn refuses_too_wide_a_row_and_too_little_memory() {
     let new = |width, symmetry, memory| {
-        Rows::new(problem(&Rule::LIFE, (1, 3), width, symmetry), Resources { memory, threads: 1 }).err()
+        Rows::new(problem(life(), (1, 3), width, symmetry), Resources { memory, threads: 1 }).err()
     };
     assert!(matches!(new(23, Symmetry::C1, 1 << 30), Some(SearchError::Refused(_))));
     assert!(matches!(new(45, Symmetry::D2Plus, 1 << 30), Some(SearchError::Refused(_))));

@@ -145,8 +145,7 @@ impl Walker {
         if max_population.is_some_and(|most| phases.iter().all(|phase| phase.population > most)) {
             return false;
         }
-        // The first row is never empty.
-        if rows.iter().rev().take(2 * self.layout.period).any(|&row| row != 0) {
+        if !self.layout.ends_in_gap(rows) {
             return true;
         }
         match self.layout.gap(phases[phases.len() - 1].spare) {
