@@ -14,7 +14,6 @@ pub(crate) fn planner(problem: Problem, resources: Resources) -> Result<Box<dyn 
 
         Problem::Rows(problem) => crate::planner::start::<crate::rows::Rows>(problem, resources),
 
-        // crate::planner::start::<crate::parent::Parent>(problem, resources),
-        Problem::Parent(problem) => unimplemented!(),
+        Problem::Parent(problem) => crate::planner::start::<crate::parent::Parent>(problem, resources),
     }
 }

@@ -52,7 +52,7 @@ pub(crate) struct RowProblem {
 #[derive(Clone, Debug)]
 pub(crate) struct ParentProblem {
     pub table: Table,
-    /// At least one cell. Their box is `width` by `height`, from (0, 0).
+    /// At least one cell, sorted. Their box is `width` by `height`, from (0, 0).
     pub target: Vec<Cell>,
     pub width: i32,
     pub height: i32,
@@ -64,6 +64,7 @@ pub(crate) struct ParentProblem {
     pub margin: Option<i32>,
     /// Whether the last generation may have any cells outside the box.
     pub junk: bool,
+    pub max_population: Option<u32>,
     /// Each leaves the box and the parent unchanged. With the identity they form a group.
     pub symmetries: Vec<Map>,
     pub wanted: Wanted,

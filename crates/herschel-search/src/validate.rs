@@ -55,6 +55,7 @@ impl Question {
                     generations,
                     margin,
                     junk: *junk,
+                    max_population: self.max_population,
                     symmetries,
                     wanted: self.wanted,
                 })

@@ -155,8 +155,13 @@ impl Topology {
     /// The cell that is seen at (`x`, `y`), which is on the board or at most one step outside it, or `None`
     /// where the outside is dead. Both are counted from the board's top-left cell; along an infinite side any
     /// origin will do.
+    ///
+    /// ```
+    /// assert_eq!(herschel::Topology::torus(40, 30)?.seen_at(-1, 30), Some((39, 0)));
+    /// # Ok::<(), herschel::TopologyError>(())
+    /// ```
     #[inline]
-    pub(crate) fn seen_at(&self, mut x: i64, mut y: i64) -> Option<(i64, i64)> {
+    pub fn seen_at(&self, mut x: i64, mut y: i64) -> Option<(i64, i64)> {
         let (width, height) = (i64::from(self.width), i64::from(self.height));
         let outside = |at: i64, side: i64| side != 0 && !(0..side).contains(&at);
         match self.joins {
