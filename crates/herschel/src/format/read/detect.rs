@@ -42,6 +42,7 @@ pub(super) fn detect(text: &str) -> Result<Detected<'_>, Diagnostic> {
     if let Some(format) = headerless_format(text, first) {
         return Ok(Detected::new(format, "", None, text));
     }
+    unknown::refuse_script(text)?;
     let Some(body) = grid::find(text) else {
         // Plaintext's reader finds the slip in its first row.
         let plaintext = opening.starts_with('!').then(|| Detected::new(Format::Plaintext, "", None, text));

@@ -21,13 +21,14 @@ pub(super) fn announces_places(line: &str) -> bool {
 
 pub(super) fn read_105<'a>(text: &'a str, draft: &mut DraftDocument<'a>) -> Result<(), Diagnostic> {
     let mut rasteriser = Rasteriser::new(&draft.budget);
-    draw_rows(text, &mut rasteriser, draft)?;
+    draw_rows(text, false, &mut rasteriser, draft)?;
     finish(rasteriser, draft)
 }
 
-/// Draws blocks of rows, each where its `#P` says.
+/// Draws blocks of rows, each where its `#P` says. Xlife counts every line as a row, and that of the `#P` too.
 pub(super) fn draw_rows<'a>(
     text: &'a str,
+    is_xlife: bool,
     rasteriser: &mut Rasteriser,
     draft: &mut DraftDocument<'a>,
 ) -> Result<(), Diagnostic> {
@@ -60,6 +61,8 @@ pub(super) fn draw_rows<'a>(
                 rasteriser.run(1, u8::from(cell != '.'))?;
             }
             awaits_rows = false;
+        }
+        if rasteriser.column() > left || is_xlife && !(line.is_empty() && is_double_spaced) {
             rasteriser.move_to(left, rasteriser.row() + 1)?;
         }
     }

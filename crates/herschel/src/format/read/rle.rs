@@ -91,7 +91,7 @@ pub(super) fn read<'a>(text: &'a str, draft: &mut DraftDocument<'a>) -> Result<(
     draft.take_cells(runs.rasteriser)
 }
 
-/// Draws Xlife's `#M` section at the origin. The `tag` is its first line, which may hold a header.
+/// Draws Xlife's `#M` section, which starts one row below the origin. The `tag` is its first line, which may hold a header.
 pub(super) fn draw_section<'a>(
     tag: &'a str,
     body: &'a str,
@@ -102,7 +102,7 @@ pub(super) fn draw_section<'a>(
         header(tag, draft)?;
     }
     let mut runs = Runs::new(std::mem::replace(rasteriser, Rasteriser::new(&draft.budget)), Dialect::Rle, 2);
-    runs.rasteriser.move_to(0, 0)?;
+    runs.rasteriser.move_to(0, 1)?;
     let mut has_ended = false;
     for line in filled_lines(body) {
         if has_ended || line.starts_with('#') {

@@ -35,6 +35,15 @@ pub(super) fn refuse_foreign(opening: &str) -> Result<(), Diagnostic> {
     kind.map_or(Ok(()), |(_, message, advice)| Err(refuse(message).at(opening).advise(advice)))
 }
 
+/// Refuses a script for Golly, whose lists are no grids.
+pub(super) fn refuse_script(text: &str) -> Result<(), Diagnostic> {
+    let starts = ["import golly", "from golly", "import glife", "from glife", "local g", "use strict"];
+    let line = filled_lines(text).find(|line| starts.iter().any(|start| line.starts_with(start)));
+    let error =
+        refuse("this is a script, and scripts are not run").advise("run it in Golly, and save what it makes");
+    line.map_or(Ok(()), |line| Err(error.at(line)))
+}
+
 pub(super) fn refuse(message: &str) -> Diagnostic {
     Diagnostic::new(Cause::NotAPattern, message)
 }
@@ -52,8 +61,6 @@ pub(super) fn cause(text: &str, first: Option<&str>) -> Diagnostic {
     let has_line = |starts: &[&str]| data().any(|line| starts.iter().any(|start| line.starts_with(start)));
     let (error, advice) = if text.contains('\0') {
         (refuse("this is binary data, not a pattern"), "save the pattern as RLE")
-    } else if has_line(&["import ", "from glife", "local ", "use strict"]) {
-        (refuse("this is a script, and scripts are not run"), "run it in Golly, and save what it makes")
     } else if has_line(&["n_states", "num_states"]) {
         (refuse("this is a rule, with no pattern before it"), "open a pattern that names the rule")
     } else if line.starts_with("[[ ") {

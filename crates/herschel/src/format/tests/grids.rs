@@ -171,6 +171,7 @@ fn what_may_be_cells_is_no_title_and_no_mark_is_guessed() {
         (".O. <- the top row\n..O\nOOO", "f:1:"),
         ("Flase,True,False\nFalse,False,True", "f:1:1: expected a cell"),
         (".AB.\n....", "f:1:2:"),
+        (",x,,Remarks\n,,x,fine", "f:1:5: expected a cell"),
         ("OXO\nOOX\nXXX", "is not a cell here"),
         ("-O.\n..O\nOOO", "f:1:1: '-' is not a cell here"),
         ("OO\nO0", "the digit 0"),
@@ -224,6 +225,7 @@ fn a_pattern_is_found_in_quotes_and_fences() {
             format!("1. First\n   ~~~\n{}\n   ~~~", quoted("   ")),
             format!("> ```\n{}\n> ```", quoted("> ")),
             format!("```{pattern}```"),
+            format!("```\n{pattern}\n```\n```\nOO\nOO\n```"),
         ]);
     }
     assert_gliders([
@@ -243,6 +245,7 @@ fn a_pattern_is_found_in_quotes_and_fences() {
 fn other_kinds_of_file_are_named() {
     assert_refused(&[
         ("-- Builds a gun.\nlocal g = golly()", "script"),
+        ("import golly as g\ncells = [[0, 1], [1, 1]]", "script"),
         ("3D version=1 size=50\nx=5 y=23 z=12 rule=3D4,7/5,8\no!", "three dimensions"),
         ("BZh91AY&SY", "compressed"),
         ("{\\rtf1\\ansi\n.O.\\\n}", "formatted document"),

@@ -41,7 +41,7 @@ const GLIDERS: &[(Format, &str)] = &[
     (Format::TypedGrid, "int g[3][3] = {{0,1,0}, // top\n{0,0,1}, {1,1,1}};"),
     (Format::TypedGrid, "{\"rule\": \"Life\", \"cells\": [\".O.\", \"..O\", \"OOO\"]}"),
     (Format::TypedGrid, "[(1, 0), (2, 1), (0, 2), (1, 2), {x: 2, y: 2}]"),
-    (Format::Xlife, "#I :a 0 2 0 -1\n#R 1 0\n0 0\n#B a\n#P\n***\n..*\n#E"),
+    (Format::Xlife, "#I :a 0 2 0 -1\n#R 1 0\n0 0\n#B a\n#P 0 -1\n***\n..*\n#E"),
     (Format::Rle, "Ann wrote:\n> x = 3, y = 3\n> bo$2bo$3o!"),
     (Format::TypedGrid, "```text\n.O.\n..O\nOOO\n```"),
     (Format::Apgcode, "xq4_456/b3s23"),

@@ -3,7 +3,8 @@
 use super::{assert_refused, document, glider, read};
 use crate::{Format, Pattern, Simulation};
 
-const BLOCK: &str = "#B g\n#P\n.*\n..*\n***\n#E\n";
+/// The `#P` and the comment each count as a row.
+const BLOCK: &str = "#B g\n#P 0 -2\n#C A glider\n.*\n..*\n***\n#E\n";
 
 fn cells(text: &str) -> Pattern {
     document(&format!("{text}\n{BLOCK}")).pattern
@@ -14,7 +15,7 @@ fn sections_are_united() {
     for text in [
         "#A\n1 0\n2 1\n#R 1 2\n-1 0\n0 0\n1 0",
         "#D\n1 0\n1 1\n-2 1\n1 0\n1 0",
-        "#P 1 0\n*\n#R\n2 1\n#M x = 3, y = 3\n2$3o!\n#I :none\n#B none\n#E",
+        "#P 1 -1\n*\n#R\n2 1\n#M x = 3, y = 2\n$3o!\n#I :none\n#B none\n#E",
     ] {
         let reading = read(text).unwrap();
         assert_eq!((reading.document.pattern, reading.format), (glider(), Some(Format::Xlife)), "{text}");

@@ -34,8 +34,8 @@ pub(super) fn read<'a>(text: &'a str, draft: &mut DraftDocument<'a>) -> Result<(
             ("rule" | "rules" | "rulestring", Some(rule)) => draft.set_rule(rule)?,
             ("generation", None) => draft.set_generation(value)?,
             ("name" | "title", Some(_)) => {
-                draft.document.name =
-                    Some(draft.kept(&serde_json::from_str::<String>(value).unwrap_or_default())?)
+                let name = serde_json::from_str::<String>(value).unwrap_or_default();
+                draft.document.name = Some(draft.kept(name.trim())?).filter(|name| !name.is_empty());
             }
             _ if SETTINGS.iter().any(|start| name.starts_with(start)) && value != "false" => {
                 let error = Diagnostic::malformed(

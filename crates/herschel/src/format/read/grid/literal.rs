@@ -1,7 +1,7 @@
 //! Rows or places in brackets, as Python, NumPy, MATLAB, JSON, C and their like have them.
 
 use super::draw::{self, Layout};
-use super::marks::mark;
+use super::marks::{is_mark, mark};
 use super::places::{self, Axes};
 use super::{BYTES_PER_FIELD, BYTES_PER_ROW, Parting, QUOTES, Row};
 use crate::format::Diagnostic;
@@ -160,7 +160,7 @@ impl<'a> List<'a> {
         } else if value.is_empty() && quote.is_none() {
             return Err(expected_a_cell(text));
         }
-        let is_word = quote.is_some() && mark(value).is_none();
+        let is_word = quote.is_some() && mark(value).is_none() && value.contains(is_mark);
         draft.budget.spend(if quote.is_some() { BYTES_PER_ROW } else { BYTES_PER_FIELD })?;
         if let Some(rest) = rest.trim_start().strip_prefix([':', '=']) {
             self.names.push(value);

@@ -120,7 +120,8 @@ pub(super) fn find(text: &str) -> Option<&str> {
 
     // Two lines of size, a header and a row with a slip may come before a plain row.
     let has_label = |line: &str| is_row(split_while(line, |c| !is_separator(c)).1);
-    let has_row = lines.clone().take(5).any(|line| is_row(line) || has_label(line));
+    let is_table = |line: &str| line.contains(DELIMITERS) && words(line).next().and_then(mark).is_some();
+    let has_row = lines.clone().take(5).any(|line| is_row(line) || has_label(line) || is_table(line));
     let has_places = lines.clone().take(3).filter(|line| places::is_place(line)).count() > 1;
     // Dashes alone are a rule under a title, and one word of `b` and `o` may be RLE or a name.
     let is_drawn = lines.clone().any(|line| line.contains(|c| !"-_ ".contains(c)))

@@ -72,7 +72,7 @@ pub(super) fn read<'a>(text: &'a str, draft: &mut DraftDocument<'a>) -> Result<(
         } else if let Some(origin) = origin {
             life::draw_places(body, origin, &mut part.rasteriser, draft)?;
         } else if after_word(tag, "#P").is_some() {
-            life::draw_rows(between(text, tag, text::end(body)), &mut part.rasteriser, draft)?;
+            life::draw_rows(between(text, tag, text::end(body)), true, &mut part.rasteriser, draft)?;
         } else if after_word(tag, "#M").is_some() {
             rle::draw_section(tag, body, &mut part.rasteriser, draft)?;
         } else if let Some(cells) = has_cells {
