@@ -17,7 +17,9 @@ use std::collections::{BTreeMap, VecDeque};
 const BREADTH: usize = 64;
 /// One that does not is split while fewer than this are at work, to keep many threads busy.
 const AT_WORK: usize = 192;
-/// Both grow by one for so many nodes. Each branch costs some nodes whenever the horizon moves.
+/// It loses at most so many forks in a turn.
+const MOST_SPLITS: usize = 8;
+/// `BREADTH` and `AT_WORK` grow by one for so many nodes. Each branch costs some nodes whenever the horizon moves.
 const NODES_FOR_BRANCH: u64 = 1 << 15;
 /// This keeps a state file to a few megabytes.
 const MOST_BRANCHES: usize = 1 << 14;
@@ -134,11 +136,12 @@ impl Plan {
         let room = MOST_BRANCHES.min(settings.memory / 2 / bytes_of_branch);
         let earned = (self.nodes / NODES_FOR_BRANCH).min(MOST_BRANCHES as u64) as usize;
         let (has_arrived, branches) = (depth >= self.horizon, self.at_work() + self.waiting.len());
-        let wants_more =
-            if has_arrived { branches < BREADTH + earned } else { self.at_work() < AT_WORK + earned };
-        if wants_more
-            && branches < room
-            && let Some(others) = branch.split_off()
+        let wanted = match has_arrived {
+            true => usize::from(branches < BREADTH + earned),
+            false => (AT_WORK + earned).saturating_sub(self.at_work()).min(MOST_SPLITS),
+        };
+        for others in
+            std::iter::from_fn(|| branch.split_off()).take(wanted.min(room.saturating_sub(branches)))
         {
             self.enqueue(others);
         }
