@@ -15,7 +15,9 @@ use std::ops::RangeInclusive;
 pub(super) struct Layout {
     table: Table,
     symmetry: Symmetry,
-    width: u32,
+    pub width: u32,
+    /// The unused columns on the left, if this is narrower than was asked for.
+    margin: u32,
     /// The bits in a row. With a mirror, they are the right half, from the middle outwards.
     pub columns: u32,
     pub period: usize,
@@ -61,7 +63,14 @@ impl Layout {
             _ => width,
         };
         let (table, symmetry) = (problem.table.clone(), problem.symmetry);
-        Layout { table, symmetry, width, columns, period, shift, block, earlier, later, strides }
+        Layout { table, symmetry, width, margin: 0, columns, period, shift, block, earlier, later, strides }
+    }
+
+    /// The same with fewer bits in a row, if that can keep to the same axis.
+    pub fn narrowed(&self, columns: u32) -> Option<Layout> {
+        let lost = (self.columns - columns) << u32::from(self.is_halved());
+        let narrowed = Layout { columns, width: self.width - lost, margin: lost / 2, ..self.clone() };
+        (self.symmetry != Symmetry::Glide || lost.is_multiple_of(2)).then_some(narrowed)
     }
 
     pub fn earlier(&self, index: usize) -> usize {
@@ -101,7 +110,7 @@ impl Layout {
     pub fn cells(&self, rows: &[Row]) -> Vec<Cell> {
         let rows = (0..).zip(rows.iter().step_by(self.period).map(|&row| self.unfold(row)));
         let columns = |row: u64| (0..self.width as i32).filter(move |x| row >> x & 1 == 1);
-        rows.flat_map(|(y, row)| columns(row).map(move |x| (x, y))).collect()
+        rows.flat_map(|(y, row)| columns(row).map(move |x| (self.margin as i32 + x, y))).collect()
     }
 
     /// A row's columns, and one beyond each end.

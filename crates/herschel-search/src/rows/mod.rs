@@ -5,6 +5,9 @@
 //! and nearly all its time goes to [`lookahead`], which reads the rule from [`windows`]. [`plan`] shares the tree out
 //! in branches, and [`merges`] cuts its cycles.
 //!
+//! The time grows so steeply with the width that narrower widths are searched first, at a cost of a few percent. A
+//! wide search would otherwise spend years on its first rows while a narrow ship is seconds away.
+//!
 //! A ship ends at the first two rows that are empty in every phase, so one ship far behind another is not a third.
 //! The exception is a period that only the two together have.
 
@@ -21,12 +24,12 @@ mod windows;
 use crate::error::refuse;
 use crate::method::{Bounds, Method, Resources, Status};
 use crate::problem::RowProblem;
-use crate::{Cell, SearchError};
+use crate::{Cell, SearchError, Wanted};
 use layout::Layout;
 use lookahead::Lookahead;
 use plan::{Plan, Settings};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 use walk::{Turn, TurnReport, WORK_OF_TURN, Walker};
 use windows::{MOST_COLUMNS, Window};
 
@@ -40,7 +43,18 @@ const LEAST_FOR_PLAN: usize = 1 << 16;
 
 pub(crate) struct Rows {
     settings: Settings,
-    windows: Arc<[Window]>,
+    /// The tables of the stage that was last asked for.
+    windows: Mutex<Option<(usize, Arc<[Window]>)>>,
+}
+
+impl Rows {
+    fn walker(&self, stage: usize) -> Walker {
+        let layout = &self.settings.layouts[stage];
+        let mut windows = self.windows.lock().unwrap_or_else(PoisonError::into_inner);
+        windows.take_if(|(own, _)| *own != stage);
+        let (_, windows) = windows.get_or_insert_with(|| (stage, Window::all(layout).into()));
+        Walker::new(layout.clone(), Lookahead::new(layout.clone(), windows.clone()))
+    }
 }
 
 impl Method for Rows {
@@ -49,7 +63,8 @@ impl Method for Rows {
     /// Turns in a row, and the number of the first.
     type Task = (u64, Vec<Turn>);
     type Report = Vec<TurnReport>;
-    type Worker = Walker;
+    /// For one stage.
+    type Worker = Option<(usize, Walker)>;
 
     fn new(problem: RowProblem, resources: Resources) -> Result<Rows, SearchError> {
         let layout = Layout::new(&problem);
@@ -57,23 +72,25 @@ impl Method for Rows {
             refuse!("the width can be at most {MOST_COLUMNS}, or {} with D2_+ or gutter", 2 * MOST_COLUMNS);
         }
         let workers = Lookahead::bytes(&layout).saturating_mul(resources.threads);
-        let fixed = Window::bytes(layout.columns).saturating_add(workers);
+        // A narrow family of ships may be endless, so a search for all has only the full width.
+        let narrower = (3..layout.columns.saturating_sub(1)).filter(|_| problem.wanted != Wanted::All);
+        let mut layouts: Vec<_> = narrower.filter_map(|columns| layout.narrowed(columns)).collect();
+        layouts.push(layout);
+        // An idle worker may still hold the tables of the stage before.
+        let tables = layouts.iter().rev().take(2).map(|layout| Window::bytes(layout.columns)).sum();
+        let fixed = workers.saturating_add(tables);
         let Some(memory) = resources.memory.checked_sub(fixed).filter(|&left| left >= LEAST_FOR_PLAN) else {
             return Err(SearchError::Memory(fixed.saturating_add(LEAST_FOR_PLAN)));
         };
-        Ok(Rows {
-            windows: Window::all(&layout).into(),
-            settings: Settings { layout, wanted: problem.wanted, memory },
-        })
+        Ok(Rows { settings: Settings { layouts, wanted: problem.wanted, memory }, windows: Mutex::default() })
     }
 
     fn plan(&self) -> Plan {
         Plan::default()
     }
 
-    fn worker(&self) -> Walker {
-        let layout = &self.settings.layout;
-        Walker::new(layout.clone(), Lookahead::new(layout.clone(), self.windows.clone()))
+    fn worker(&self) -> Self::Worker {
+        None
     }
 
     fn next_task(&self, plan: &mut Plan, bounds: Bounds) -> Option<Self::Task> {
@@ -84,12 +101,17 @@ impl Method for Rows {
 
     fn run(
         &self,
-        walker: &mut Walker,
+        worker: &mut Self::Worker,
         task: &Self::Task,
         _: Bounds,
         stop: &AtomicBool,
     ) -> Option<Self::Report> {
-        task.1.iter().map(|turn| (!stop.load(Ordering::Relaxed)).then(|| walker.take(turn))).collect()
+        let take = |turn: &Turn| {
+            worker.take_if(|(stage, _)| *stage != turn.stage);
+            let (_, walker) = worker.get_or_insert_with(|| (turn.stage, self.walker(turn.stage)));
+            (!stop.load(Ordering::Relaxed)).then(|| walker.take(turn))
+        };
+        task.1.iter().map(take).collect()
     }
 
     fn accept(&self, plan: &mut Plan, (first, _): Self::Task, reports: Self::Report) {
@@ -97,12 +119,12 @@ impl Method for Rows {
     }
 
     fn next_candidate(&self, plan: &mut Plan) -> Option<Vec<Cell>> {
-        plan.ships.pop_front().map(|ship| self.settings.layout.cells(&ship.0))
+        plan.ships.pop_front()
     }
 
     fn status(&self, plan: &Plan) -> Status {
-        let (layout, longest) = (&self.settings.layout, &plan.longest.0);
-        let stage = format!("row {}", longest.len().div_ceil(layout.period));
+        let (layout, longest) = (&self.settings.layouts[plan.stage], &plan.longest.0);
+        let stage = format!("width {}, row {}", layout.width, longest.len().div_ceil(layout.period));
         Status { nodes: plan.nodes, stage, partial: layout.cells(longest), ..Status::default() }
     }
 }

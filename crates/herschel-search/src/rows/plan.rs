@@ -9,7 +9,7 @@ use super::layout::Layout;
 use super::merges::Merges;
 use super::path::Path;
 use super::walk::{Branch, Turn, TurnReport};
-use crate::Wanted;
+use crate::{Cell, Wanted};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, VecDeque};
 
@@ -26,7 +26,8 @@ const MOST_BRANCHES: usize = 1 << 14;
 
 /// What the plan needs to know of the search.
 pub(super) struct Settings {
-    pub layout: Layout,
+    /// The widths to search, one after another.
+    pub layouts: Vec<Layout>,
     pub wanted: Wanted,
     /// Bytes for the plan.
     pub memory: usize,
@@ -35,6 +36,7 @@ pub(super) struct Settings {
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Plan {
     has_begun: bool,
+    pub(super) stage: usize,
     queue: VecDeque<Turn>,
     waiting: Vec<Branch>,
     /// Turns are numbered as they leave the queue. These are the first that has not left, and the first not taken back.
@@ -46,7 +48,7 @@ pub(crate) struct Plan {
     /// The plan lowers this itself, since the moment at which the driver does so depends on timing.
     max_population: Option<u32>,
     merges: Merges,
-    pub(super) ships: VecDeque<Path>,
+    pub(super) ships: VecDeque<Vec<Cell>>,
     pub(super) longest: Path,
     pub(super) nodes: u64,
 }
@@ -87,11 +89,16 @@ impl Plan {
     }
 
     fn enqueue(&mut self, branch: Branch) {
-        self.queue.push_back(Turn { branch, horizon: self.horizon, max_population: self.max_population });
+        self.queue.push_back(Turn {
+            stage: self.stage,
+            branch,
+            horizon: self.horizon,
+            max_population: self.max_population,
+        });
     }
 
     fn take_next(&mut self, settings: &Settings, report: TurnReport) {
-        let layout = &settings.layout;
+        let layout = &settings.layouts[self.stage];
         let was_bounded = self.max_population.is_some();
         self.nodes += report.nodes;
         report.ships.into_iter().for_each(|ship| self.keep(settings, ship));
@@ -111,18 +118,22 @@ impl Plan {
             std::mem::take(&mut self.waiting).into_iter().for_each(|branch| self.enqueue(branch));
         } else if self.at_work() == 0 && self.merges.may_hide_ships() {
             self.restart();
+        } else if self.at_work() == 0 && self.stage + 1 < settings.layouts.len() {
+            (self.stage, self.merges, self.longest) = (self.stage + 1, Merges::default(), Path::default());
+            self.restart();
         }
     }
 
     fn keep(&mut self, settings: &Settings, ship: Path) {
-        let population = settings.layout.populations(&ship.0).into_iter().min().unwrap_or(0);
+        let layout = &settings.layouts[self.stage];
+        let population = layout.populations(&ship.0).into_iter().min().unwrap_or(0);
         match settings.wanted {
             _ if self.max_population.is_some_and(|most| population > most) => return,
             Wanted::Smallest => self.max_population = Some(population - 1),
             Wanted::Count(1) => {}
-            _ => self.merges.learn(&settings.layout, &ship.0),
+            _ => self.merges.learn(layout, &ship.0),
         }
-        self.ships.push_back(ship);
+        self.ships.push_back(layout.cells(&ship.0));
     }
 
     /// Splits a branch if there is room, and has it wait or take another turn. With no room, the search only deepens.

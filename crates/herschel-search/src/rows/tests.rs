@@ -321,6 +321,15 @@ fn knows_the_light_spaceship_and_the_cycles_of_life() {
 }
 
 #[test]
+fn a_wide_search_finds_a_narrow_ship_on_its_own_axis() {
+    let problem = RowProblem { wanted: Wanted::Count(1), ..problem(life(), (2, 4), 21, Symmetry::Glide) };
+    let ship = &ships(&problem, None, Limits { ships: 1, ..QUICK }).unwrap()[0];
+    let mut mirrored: Vec<_> = ship.iter().map(|&(x, y)| (20 - x, y - 1)).collect();
+    mirrored.sort_unstable();
+    assert_eq!(phases(&problem, ship)[2], mirrored);
+}
+
+#[test]
 fn refuses_too_wide_a_row_and_too_little_memory() {
     let new = |width, symmetry, memory| {
         Rows::new(problem(life(), (1, 3), width, symmetry), Resources { memory, threads: 1 }).err()

@@ -36,6 +36,8 @@ impl Branch {
 /// A branch to search until its path has `horizon` rows, or the turn's work is done.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Turn {
+    /// Which of the widths.
+    pub(super) stage: usize,
     pub(super) branch: Branch,
     pub(super) horizon: usize,
     pub(super) max_population: Option<u32>,
