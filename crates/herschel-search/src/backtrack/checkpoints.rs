@@ -4,6 +4,7 @@ use super::comparisons::{Comparison, Kind};
 use super::dead_ends::{Key, MOST_FRONTIER};
 use super::grid::{Constraint, DEAD, Grid, Variable};
 use super::implications::State;
+use super::propagation::WINDOW;
 
 /// Dead ends are kept at one checkpoint in so many, since a look-up costs as much as a node.
 const FRONTIER_SPACING: usize = 4;
@@ -111,8 +112,11 @@ impl Checkpoints {
     }
 
     /// All that the search past a checkpoint depends on, if dead ends are kept there.
-    pub fn key(&self, point: &Checkpoint, states: &[State], tied: Mask) -> Option<Key> {
-        let mut key = Key { end: point.end, tied: tied & self.local, frontier: Default::default() };
+    pub fn key(&self, tree: u32, point: &Checkpoint, states: &[State], tied: Mask) -> Option<Key> {
+        let window = states[point.end as usize..].iter().take(WINDOW);
+        let window = window.fold(0, |word, &state| word << 2 | state as u64);
+        let mut key =
+            Key { tree, window, end: point.end, tied: tied & self.local, frontier: Default::default() };
         for (word, variables) in key.frontier.iter_mut().zip(point.frontier.as_ref()?.chunks(64)) {
             let bits = variables.iter().map(|&variable| u64::from(states[variable as usize] == State::Alive));
             *word = bits.fold(0, |word, bit| word << 1 | bit);

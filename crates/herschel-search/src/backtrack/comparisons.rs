@@ -34,14 +34,24 @@ const MOST_PAIRS: usize = 1024;
 /// At most 64, so that a word can tell which are tied. Those for the least period come first, and always fit.
 pub(super) fn comparisons(grid: &Grid) -> Vec<Comparison> {
     let mut all = least_period(grid);
-    if grid.problem.known.is_free() {
-        // A late comparison saves only the checking of duplicates, and could put off a first find for long.
-        let is_useful = |(_, is_early): &(Comparison, bool)| *is_early || grid.problem.wanted == Wanted::All;
-        let useful =
-            translations(grid).chain(images(grid)).filter(is_useful).map(|(comparison, _)| comparison);
-        all.extend(useful.take(64 - all.len()));
+    if !grid.problem.known.is_free() {
+        return all;
     }
-    all
+    // A late comparison saves only the checking of duplicates, and could put off a first find for long.
+    let useful = |(one, is_early)| (is_early || grid.problem.wanted == Wanted::All).then_some(one);
+    let mut edges: Vec<_> = translations(grid).filter_map(useful).collect();
+    if let Some(front) = diagonal_front(grid) {
+        edges.push(front);
+        all.extend(edges);
+        return all;
+    }
+    let images: Vec<_> = images(grid).filter_map(useful).take(64 - all.len() - edges.len()).collect();
+    // If an edge starts the order then it has the first live variable, which no image may take to an earlier one.
+    let is_first = |edge: &&mut Comparison| edge.pairs.iter().zip(1..).all(|(pair, first)| pair.0 == first);
+    let pairs = images.iter().flat_map(|image| &image.pairs);
+    let lowered: HashSet<_> = pairs.filter(|(from, to)| to < from).map(|(from, _)| from).collect();
+    edges.iter_mut().filter(is_first).for_each(|edge| edge.pairs.retain(|pair| !lowered.contains(&pair.0)));
+    all.into_iter().chain(edges).chain(images).collect()
 }
 
 /// A pattern differs from itself after each part of its period, and is not empty.
@@ -79,6 +89,16 @@ fn translations(grid: &Grid) -> impl Iterator<Item = (Comparison, bool)> {
         let is_early = is_early(grid, edge.pairs.last()?.0);
         Some((edge, is_early))
     })
+}
+
+/// By [`translations`], generation 0 of a diagonal ship reaches one of the two front edges. In a square box it may be
+/// mirrored to reach the top one. That prunes sooner than [`images`], which must not be used with it.
+fn diagonal_front(grid: &Grid) -> Option<Comparison> {
+    let BoxProblem { width, height, shift: (dx, dy), ref symmetries, glide, .. } = grid.problem;
+    let top =
+        grid.all_sites().filter(|&(_, y, t)| t == 0 && y < grid.margin - dy).map(|site| grid.variable(site));
+    let applies = width == height && dx == dy && dy < 0 && symmetries.is_empty() && glide.is_none();
+    applies.then(|| any_alive(top))
 }
 
 /// A pattern is no less than its other phases and orientations.

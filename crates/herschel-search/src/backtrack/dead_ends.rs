@@ -14,9 +14,12 @@ const SHARDS: usize = 256;
 /// All that the search past a checkpoint depends on. It is stored whole, since a clash of hashes would spoil a proof.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Key {
+    pub tree: u32,
     pub end: u32,
     pub tied: u64,
     pub frontier: [u64; MOST_FRONTIER / 64],
+    /// The states of the next variables, since decisions reach that far ahead.
+    pub window: u64,
 }
 
 /// The fewest cells that any solution adds to each phase past a frontier.

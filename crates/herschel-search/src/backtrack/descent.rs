@@ -1,8 +1,8 @@
 //! The depth-first search of one task.
 
-use super::Backtrack;
+use super::Tree;
 use super::checkpoints::{Mask, Rejection};
-use super::dead_ends::{IMPOSSIBLE, Key};
+use super::dead_ends::{DeadEnds, IMPOSSIBLE, Key};
 use super::grid::Variable;
 use super::implications::State;
 use super::plan::{Partial, Report, Task};
@@ -12,7 +12,7 @@ use crate::{Cell, Wanted};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 /// Nodes in a unit of effort.
-const NODES_IN_UNIT: u64 = 8;
+const NODES_IN_UNIT: u64 = 4;
 
 /// Checking a candidate takes about as long as this many nodes.
 const NODES_IN_CANDIDATE: u64 = 500;
@@ -32,6 +32,7 @@ struct Cursor {
 
 /// A variable that was chosen to be dead, or then alive.
 struct Decision {
+    variable: Variable,
     cursor: Cursor,
     /// How many variables were set before it.
     trail: usize,
@@ -48,7 +49,8 @@ struct Visit {
 }
 
 pub(super) struct Descent<'a> {
-    method: &'a Backtrack,
+    tree: &'a Tree,
+    dead_ends: &'a DeadEnds,
     assignment: Assignment,
     cursor: Cursor,
     decisions: Vec<Decision>,
@@ -63,27 +65,29 @@ pub(super) struct Descent<'a> {
     report: Report,
 }
 
-impl Descent<'_> {
-    pub fn new(method: &Backtrack, assignment: Assignment, max_population: Option<u32>) -> Descent<'_> {
+impl<'a> Descent<'a> {
+    pub fn new(tree: &'a Tree, dead_ends: &'a DeadEnds, assignment: Assignment, bounds: Bounds) -> Self {
         Descent {
-            method,
+            tree,
+            dead_ends,
             assignment,
-            cursor: Cursor { variable: 1, checkpoints: 0, tied: method.checkpoints.comparisons },
+            cursor: Cursor { variable: 1, checkpoints: 0, tied: tree.checkpoints.comparisons },
             decisions: Vec::new(),
             visits: Vec::new(),
             open: 0,
             bounded: 0,
-            max_population: max_population.unwrap_or(IMPOSSIBLE - 1),
+            max_population: bounds.max_population.unwrap_or(u32::MAX).min(IMPOSSIBLE - 2),
             furthest: (0, Vec::new()),
             report: Report::default(),
         }
     }
 
-    pub fn run(mut self, task: &Task, bounds: Bounds, stop: &AtomicBool) -> Option<Report> {
-        let mut holds = task.path.iter().all(|&is_alive| self.advance() && self.decide(is_alive));
+    pub fn run(mut self, task: &Task, effort: u64, stop: &AtomicBool) -> Option<Report> {
+        let mut holds =
+            task.path.iter().all(|&is_alive| self.advance() && self.decide(self.choose(), is_alive));
         // Other tasks have the rest of the subtrees on the path.
         (self.open, self.report.nodes) = (self.visits.len(), 0);
-        let budget = bounds.effort.max(1).saturating_mul(NODES_IN_UNIT);
+        let budget = effort.max(1).saturating_mul(NODES_IN_UNIT);
         loop {
             if holds && self.advance() {
                 if stop.load(Ordering::Relaxed) {
@@ -91,12 +95,12 @@ impl Descent<'_> {
                 }
                 if self.report.nodes + NODES_IN_CANDIDATE * self.report.candidates.len() as u64 >= budget {
                     let path = self.decisions.iter().map(|decision| decision.is_alive).collect();
-                    self.report.rest = Task { path, root: task.root }.split();
+                    self.report.rest = Task { path, ..*task }.split();
                     break;
                 }
-                holds = self.decide(false);
-            } else if self.back_up(task.root) {
-                holds = self.decide(true);
+                holds = self.decide(self.choose(), false);
+            } else if let Some(variable) = self.back_up(task.root) {
+                holds = self.decide(variable, true);
             } else {
                 break;
             }
@@ -107,11 +111,20 @@ impl Descent<'_> {
         Some(self.report)
     }
 
-    /// Sets the cursor's variable. It returns false on a conflict.
-    fn decide(&mut self, is_alive: bool) -> bool {
+    fn choose(&self) -> Variable {
+        self.assignment.tightest(&self.tree.network, self.cursor.variable)
+    }
+
+    /// It returns false on a conflict.
+    fn decide(&mut self, variable: Variable, is_alive: bool) -> bool {
         self.report.nodes += 1;
-        self.decisions.push(Decision { cursor: self.cursor, trail: self.assignment.len(), is_alive });
-        self.assignment.set(&self.method.network, self.cursor.variable, is_alive.into())
+        self.decisions.push(Decision {
+            variable,
+            cursor: self.cursor,
+            trail: self.assignment.len(),
+            is_alive,
+        });
+        self.assignment.set(&self.tree.network, variable, is_alive.into())
     }
 
     /// Moves the cursor to the next unknown variable. It returns false if there is nothing more to search there.
@@ -122,14 +135,15 @@ impl Descent<'_> {
             return false;
         }
         let (states, checkpoints, cursor) =
-            (&self.assignment.states, &self.method.checkpoints, &mut self.cursor);
+            (&self.assignment.states, &self.tree.checkpoints, &mut self.cursor);
         while states.get(cursor.variable as usize).is_some_and(|&state| state != State::Unknown) {
             cursor.variable += 1;
         }
         let mut last_frontier = None;
         while let Some(point) = checkpoints.all.get(cursor.checkpoints) {
             if point.end > cursor.variable {
-                let key = last_frontier.and_then(|(point, tied)| checkpoints.key(point, states, tied));
+                let key = last_frontier
+                    .and_then(|(point, tied)| checkpoints.key(self.tree.index, point, states, tied));
                 return key.is_none_or(|key| self.visit(key, sparsest));
             }
             match checkpoints.compare(point, states, cursor.tied) {
@@ -146,7 +160,7 @@ impl Descent<'_> {
         }
         self.open = self.visits.len();
         self.report.candidates.push_back(self.cells(&self.assignment.states));
-        if self.method.grid.problem.wanted == Wanted::Smallest {
+        if self.tree.grid.problem.wanted == Wanted::Smallest {
             self.max_population = sparsest - 1;
         }
         false
@@ -154,7 +168,7 @@ impl Descent<'_> {
 
     /// It returns false if the frontier is a known dead end.
     fn visit(&mut self, key: Key, sparsest: u32) -> bool {
-        match self.method.dead_ends.get(&key) {
+        match self.dead_ends.get(&key) {
             Some(IMPOSSIBLE) => false,
             Some(need) if need > self.max_population - sparsest => {
                 self.bounded = self.visits.len();
@@ -173,23 +187,24 @@ impl Descent<'_> {
         }
     }
 
-    /// Takes back the last decision for a dead cell, and all since. It returns false if the task has none.
-    fn back_up(&mut self, root: usize) -> bool {
+    /// Takes back the last decision for a dead cell, and all since, and gives its variable if the task has one.
+    fn back_up(&mut self, root: usize) -> Option<Variable> {
         let Cursor { checkpoints, tied, .. } = self.cursor;
-        if checkpoints > self.furthest.0 && tied & self.method.checkpoints.differ == 0 {
+        if checkpoints > self.furthest.0 && tied & self.tree.checkpoints.differ == 0 {
             self.furthest.0 = checkpoints;
             self.furthest.1.clone_from(&self.assignment.states);
         }
         let depth = self.decisions.iter().rposition(|decision| !decision.is_alive);
         let Some(depth) = depth.filter(|&depth| depth >= root) else {
             self.leave_visits(root);
-            return false;
+            return None;
         };
         self.leave_visits(depth + 1);
-        self.cursor = self.decisions[depth].cursor;
-        self.assignment.truncate(&self.method.network, self.decisions[depth].trail);
+        let Decision { variable, cursor, trail, .. } = self.decisions[depth];
+        self.cursor = cursor;
+        self.assignment.truncate(&self.tree.network, trail);
         self.decisions.truncate(depth);
-        true
+        Some(variable)
     }
 
     /// Ends the visits from this depth down, and keeps those that were dead ends.
@@ -198,8 +213,7 @@ impl Descent<'_> {
             let index = self.visits.len();
             if index >= self.open && self.report.nodes - visit.nodes >= LEAST_NODES_KEPT {
                 let over_the_bound = (self.max_population + 1).saturating_sub(visit.population);
-                self.method
-                    .dead_ends
+                self.dead_ends
                     .insert(visit.key, if index < self.bounded { over_the_bound } else { IMPOSSIBLE });
             }
             (self.open, self.bounded) = (self.open.min(index), self.bounded.min(index));
@@ -208,7 +222,7 @@ impl Descent<'_> {
 
     /// The live cells of generation 0.
     fn cells(&self, states: &[State]) -> Vec<Cell> {
-        let grid = &self.method.grid;
+        let grid = &self.tree.grid;
         let cells = (0..grid.problem.width).flat_map(|x| (0..grid.problem.height).map(move |y| (x, y)));
         cells.filter(|&(x, y)| states[grid.variable((x, y, 0)) as usize] == State::Alive).collect()
     }

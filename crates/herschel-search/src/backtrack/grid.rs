@@ -2,6 +2,7 @@
 
 use crate::problem::BoxProblem;
 use crate::symmetry::Map;
+use std::ops::Range;
 
 /// A column, a row and a generation.
 pub(super) type Site = (i32, i32, i32);
@@ -18,6 +19,8 @@ pub(super) type Constraint = [Variable; 10];
 /// The variable of each site.
 pub(super) struct Grid {
     pub problem: BoxProblem,
+    /// So many cells at each side of the box are kept dead.
+    pub margin: i32,
     /// By generation, row and column.
     variables: Vec<Variable>,
     /// The first site of each variable.
@@ -25,9 +28,9 @@ pub(super) struct Grid {
 }
 
 impl Grid {
-    pub fn new(problem: BoxProblem) -> Grid {
+    pub fn new(problem: BoxProblem, margin: i32) -> Grid {
         let variables = vec![DEAD; (problem.width * problem.height * problem.period) as usize];
-        let mut grid = Grid { problem, variables, sites: vec![(-1, -1, 0)] };
+        let mut grid = Grid { problem, margin, variables, sites: vec![(-1, -1, 0)] };
         let in_gutter = |(x, _, _): Site| grid.problem.gutter && x == grid.problem.width / 2;
         for site in grid.scan() {
             let orbit: Option<Vec<usize>> = grid.orbit(site).map(|site| grid.index(site)).collect();
@@ -48,7 +51,7 @@ impl Grid {
     pub fn constraints(&self) -> Vec<Constraint> {
         let BoxProblem { width, height, period, shift, .. } = self.problem;
         // Generation `period` may stick out of the box.
-        let range = |side: i32, shift: i32| shift.min(-1)..side + shift.max(1);
+        let range = |side: i32, shift: i32| self.margin + shift.min(-1)..side - self.margin + shift.max(1);
         let cells = range(height, shift.1).flat_map(|y| range(width, shift.0).map(move |x| (x, y)));
         let sites = cells.flat_map(|(x, y)| (0..period).map(move |t| (x, y, t)));
         let constraint = |(x, y, t): Site| -> Constraint {
@@ -61,10 +64,11 @@ impl Grid {
         firsts.map(constraint).filter(|constraint| *constraint != [DEAD; 10]).collect()
     }
 
-    /// Every site of the box, cell by cell.
+    /// Every site within the margin, cell by cell.
     pub fn all_sites(&self) -> impl Iterator<Item = Site> + use<> {
         let BoxProblem { width, height, period, .. } = self.problem;
-        (0..height).flat_map(move |y| (0..width).flat_map(move |x| (0..period).map(move |t| (x, y, t))))
+        let (columns, rows) = (self.inner(width), self.inner(height));
+        rows.flat_map(move |y| columns.clone().flat_map(move |x| (0..period).map(move |t| (x, y, t))))
     }
 
     /// A site, and then its images under the symmetry.
@@ -90,10 +94,15 @@ impl Grid {
         (x - periods * shift.0, y - periods * shift.1, t.rem_euclid(period))
     }
 
+    fn inner(&self, side: i32) -> Range<i32> {
+        self.margin..side - self.margin
+    }
+
     fn index(&self, site: Site) -> Option<usize> {
         let BoxProblem { width, height, .. } = self.problem;
         let (x, y, t) = self.in_first_period(site);
-        ((0..width).contains(&x) && (0..height).contains(&y)).then(|| ((t * height + y) * width + x) as usize)
+        (self.inner(width).contains(&x) && self.inner(height).contains(&y))
+            .then(|| ((t * height + y) * width + x) as usize)
     }
 
     /// The sites in the order of the search: line by line across the narrower side, with each cell's phases together.
@@ -105,14 +114,16 @@ impl Grid {
         let lean = offsets.fold((0, 0), |sum, offset| (sum.0 + offset.0, sum.1 + offset.1));
         let sign = |shift: i32, lean: i64| if (shift, lean) > (0, 0) { -1 } else { 1 };
         let signs = (sign(shift.0, lean.0), sign(shift.1, lean.1));
-        // A mirror halves the lines that cross it.
+        // Lengths in half cells. A mirror halves the lines that cross it.
         let mirrors = || symmetries.iter().chain(&glide).filter(|map| !map.swap && map.flip_x != map.flip_y);
-        let row = width * if mirrors().any(|map| map.flip_x) { 1 } else { 2 };
-        let column = height * if mirrors().any(|map| map.flip_y) { 1 } else { 2 };
+        let row = (width - 2 * self.margin) * if mirrors().any(|map| map.flip_x) { 1 } else { 2 };
+        let column = (height - 2 * self.margin) * if mirrors().any(|map| map.flip_y) { 1 } else { 2 };
+        // By rows, an orthogonal ship's phase is fixed at once, which is worth two cells of width.
+        let by_rows = row <= column + if shift.0 == 0 && shift.1 != 0 { 2 * 2 } else { 0 };
         let mut sites: Vec<Site> = self.all_sites().collect();
         sites.sort_by_key(|&(x, y, t)| {
             let (x, y) = (signs.0 * x, signs.1 * y);
-            if row <= column { (y, x, t) } else { (x, y, t) }
+            if by_rows { (y, x, t) } else { (x, y, t) }
         });
         sites
     }

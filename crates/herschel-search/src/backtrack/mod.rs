@@ -6,9 +6,9 @@
 //! glider needs 4×4. The rule holds on the whole plane, so nothing is born outside. A drawing gives generation 0.
 //!
 //! **Variables.** Each cell in each phase is a variable, and those that the symmetry makes equal are one. A constraint
-//! ties a neighbourhood to its centre a generation later. The search sets the first unknown variable, dead and then
-//! alive, and a table gives all that each constraint then implies, in any rule. Variables run line by line across the
-//! narrower side of the box, since the time grows exponentially with the length of a line.
+//! ties a neighbourhood to its centre a generation later. Variables run line by line across the narrower side of the
+//! box, since the time grows exponentially with the length of a line. The search takes the most constrained of the next
+//! few, sets it dead and then alive, and looks up in a table what each constraint then implies, in any rule.
 //!
 //! **Symmetry breaking.** One find is many solutions: it has places, phases and orientations. Only the greatest is
 //! searched for, which divides the work by up to 8P. The same comparisons rule out the smaller periods.
@@ -18,8 +18,11 @@
 //! search for an oscillator does not list every still life on the way. Under a population bound it keeps how many more
 //! cells a solution would need.
 //!
+//! **Inner boxes.** Backtracking gets lost in a wide box. So unless every find is wanted, small boxes come first.
+//!
 //! **Tasks.** A task is a path of decisions, from which a worker goes on. Dead ends cut only subtrees with no
-//! candidate, so they change how far a task gets with its effort, and never the candidates or their order.
+//! candidate, so they change how far a task gets with its effort, and never the candidates or their order. A path
+//! means nothing under another choice of variables, so a change to that needs a new version of the state file.
 
 mod checkpoints;
 mod comparisons;
@@ -29,33 +32,63 @@ mod grid;
 mod implications;
 mod plan;
 mod propagation;
+#[cfg(test)]
+mod tests;
 
 use crate::error::refuse;
 use crate::method::{Bounds, Method, Resources, Status};
 use crate::problem::BoxProblem;
-use crate::{Cell, SearchError};
+use crate::{Cell, SearchError, Wanted};
 use checkpoints::Checkpoints;
 use dead_ends::DeadEnds;
 use descent::Descent;
 use grid::Grid;
+use implications::{Implications, implications};
 use plan::{Plan, Report, Task};
 use propagation::{Assignment, Network};
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 /// The most that a box's cells times its period may be.
 const MOST_SITES: usize = 1 << 18;
 
-/// Upper bounds on the bytes for each site, in the tables and in each worker.
-const SHARED_BYTES: usize = 400;
-const WORKER_BYTES: usize = 120;
+/// Rough upper bounds on the bytes of the tables, of each site in a tree, and of each in a worker.
+const TABLE_BYTES: u64 = 1 << 20;
+const SITE_BYTES: u64 = 500;
+const WORKER_BYTES: u64 = 200;
+
+/// The most inner boxes that are searched before the whole.
+const MOST_INNER_BOXES: i32 = 8;
 
 pub(crate) struct Backtrack {
+    /// The whole box, and then ever smaller ones at its middle.
+    trees: Vec<Tree>,
+    dead_ends: DeadEnds,
+}
+
+/// The tables for the search of one box.
+struct Tree {
+    index: u32,
     grid: Grid,
     network: Network,
     checkpoints: Checkpoints,
     /// It is `None` if the drawing contradicts itself.
     initial: Option<Assignment>,
-    dead_ends: DeadEnds,
+}
+
+impl Tree {
+    fn new(index: u32, grid: Grid, implications: Arc<Implications>) -> Tree {
+        let network = Network::new(&grid, implications);
+        let checkpoints = Checkpoints::new(&grid, &network.constraints, &comparisons::comparisons(&grid));
+        Tree { index, initial: Assignment::initial(&grid, &network), grid, network, checkpoints }
+    }
+}
+
+/// The margins of the boxes to search. Inner ones are at least four cells narrower, so they cost little.
+fn margins(problem: &BoxProblem) -> Vec<i32> {
+    let seeks_any = problem.wanted != Wanted::All && problem.known.is_free();
+    let widest = if seeks_any { (problem.width.min(problem.height) - 4) / 2 } else { 0 };
+    [0].into_iter().chain((widest + 1 - MOST_INNER_BOXES).max(2)..=widest).collect()
 }
 
 impl Method for Backtrack {
@@ -70,19 +103,23 @@ impl Method for Backtrack {
         if i64::from(width) * i64::from(height) * i64::from(period) > MOST_SITES as i64 {
             refuse!("a box's width times its height times the period may be at most {MOST_SITES}");
         }
-        let sites = (width + 2 + shift.0.abs()) as usize * (height + 2 + shift.1.abs()) as usize;
-        let needed =
-            (sites * period as usize).saturating_mul(SHARED_BYTES + resources.threads * WORKER_BYTES);
+        let margins = margins(&problem);
+        let sites = |margin: i32| {
+            let side = |side: i32, shift: i32| (side - 2 * margin + 2 + shift.abs()) as u64;
+            side(width, shift.0) * side(height, shift.1) * period as u64
+        };
+        let shared: u64 = margins.iter().map(|&margin| sites(margin) * SITE_BYTES).sum();
+        let needed = TABLE_BYTES + shared + resources.threads as u64 * sites(0) * WORKER_BYTES;
+        let needed = usize::try_from(needed).unwrap_or(usize::MAX);
         let spare = resources.memory.checked_sub(needed).ok_or(SearchError::Memory(needed))?;
-        let grid = Grid::new(problem);
-        let network = Network::new(&grid);
-        let checkpoints = Checkpoints::new(&grid, &network.constraints, &comparisons::comparisons(&grid));
-        let initial = Assignment::initial(&grid, &network);
-        Ok(Backtrack { grid, network, checkpoints, initial, dead_ends: DeadEnds::new(spare) })
+        let implications = implications(&problem.table);
+        let tree =
+            |(index, margin)| Tree::new(index, Grid::new(problem.clone(), margin), implications.clone());
+        Ok(Backtrack { trees: (0..).zip(margins).map(tree).collect(), dead_ends: DeadEnds::new(spare) })
     }
 
     fn plan(&self) -> Plan {
-        Plan::new()
+        Plan::new(self.trees.len() as u32)
     }
 
     fn worker(&self) {}
@@ -92,8 +129,9 @@ impl Method for Backtrack {
     }
 
     fn run(&self, _: &mut (), task: &Task, bounds: Bounds, stop: &AtomicBool) -> Option<Report> {
-        let Some(initial) = self.initial.clone() else { return Some(Report::default()) };
-        Descent::new(self, initial, bounds.max_population).run(task, bounds, stop)
+        let tree = &self.trees[task.tree as usize];
+        let Some(initial) = tree.initial.clone() else { return Some(Report::default()) };
+        Descent::new(tree, &self.dead_ends, initial, bounds).run(task, bounds.effort, stop)
     }
 
     fn accept(&self, plan: &mut Plan, task: Task, report: Report) {

@@ -5,9 +5,10 @@ use crate::method::Status;
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 
-/// A part of the tree: what comes from `path` onwards, in the subtree under the first `root` steps of that path.
+/// A part of a tree: what comes from `path` onwards, in the subtree under the first `root` steps of that path.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Task {
+    pub(super) tree: u32,
     /// Whether each decision takes its second branch.
     pub(super) path: Vec<bool>,
     pub(super) root: usize,
@@ -19,7 +20,7 @@ impl Task {
         let Some(fork) = (self.root..self.path.len()).find(|&depth| !self.path[depth]) else {
             return vec![self];
         };
-        let last = Task { path: [&self.path[..fork], &[true]].concat(), root: fork + 1 };
+        let last = Task { path: [&self.path[..fork], &[true]].concat(), root: fork + 1, ..self };
         vec![Task { root: fork + 1, ..self }, last]
     }
 
@@ -56,15 +57,17 @@ enum Part {
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Plan {
-    /// In the order of the tree.
+    /// In the order of the search.
     parts: VecDeque<Part>,
     nodes: u64,
     partial: Partial,
 }
 
 impl Plan {
-    pub(super) fn new() -> Plan {
-        Plan { parts: [Part::Waiting(Task::default())].into(), nodes: 0, partial: Partial::default() }
+    /// It searches the trees from the last to tree 0.
+    pub(super) fn new(trees: u32) -> Plan {
+        let parts = (0..trees).rev().map(|tree| Part::Waiting(Task { tree, ..Task::default() })).collect();
+        Plan { parts, nodes: 0, partial: Partial::default() }
     }
 
     /// The earliest that waits, which keeps the threads together near the first find.
@@ -104,8 +107,8 @@ impl Plan {
 
     pub(super) fn status(&self) -> Status {
         let share = |part: &Part| match part {
-            Part::Waiting(task) | Part::Out(task) => task.share(),
-            Part::Found(_) => 0.0,
+            Part::Waiting(task) | Part::Out(task) if task.tree == 0 => task.share(),
+            _ => 0.0,
         };
         let done = Some(1.0 - self.parts.iter().map(share).sum::<f64>().min(1.0));
         Status { nodes: self.nodes, done, partial: self.partial.cells.clone(), ..Status::default() }

@@ -1,7 +1,11 @@
 //! Setting variables, with all that follows from them, and taking them back.
 
 use super::grid::{Constraint, DEAD, Grid, Variable};
-use super::implications::{ALIVE, CONFLICT, Descriptor, Implications, State, WEIGHTS, implications};
+use super::implications::{Descriptor, Implication, Implications, State, Verdict, WEIGHTS};
+use std::sync::Arc;
+
+/// A decision takes one of so many variables, from the first unknown one on.
+pub(super) const WINDOW: usize = 32;
 
 /// The constraints that a variable is in, padded with weights of 0.
 #[derive(Clone, Copy, Default)]
@@ -9,20 +13,27 @@ struct Uses {
     constraints: [u32; 10],
     /// The sum over its positions in each, since a symmetry may put it in several.
     weights: [Descriptor; 10],
+    /// It stands for so many cells of that phase.
     phase: u16,
     cells: u16,
 }
 
+impl Uses {
+    fn population(&self, state: State) -> u32 {
+        u32::from(self.cells) * u32::from(state == State::Alive)
+    }
+}
+
 /// The variables and constraints, each with links to the other.
 pub(super) struct Network {
-    implications: Box<Implications>,
+    implications: Arc<Implications>,
     /// The first has only `DEAD`, and serves as padding.
     pub constraints: Vec<Constraint>,
     uses: Vec<Uses>,
 }
 
 impl Network {
-    pub fn new(grid: &Grid) -> Network {
+    pub fn new(grid: &Grid, implications: Arc<Implications>) -> Network {
         let constraints = [vec![[DEAD; 10]], grid.constraints()].concat();
         let mut uses = vec![Uses::default(); grid.sites.len()];
         for (index, constraint) in (0..).zip(&constraints) {
@@ -38,7 +49,7 @@ impl Network {
             let uses = &mut uses[grid.variable(site) as usize];
             (uses.phase, uses.cells) = (site.2 as u16, uses.cells.wrapping_add(1));
         }
-        Network { implications: implications(&grid.problem.table), constraints, uses }
+        Network { implications, constraints, uses }
     }
 }
 
@@ -56,6 +67,8 @@ pub(super) struct Assignment {
     descriptors: Vec<Descriptor>,
     /// The variables that are set, in that order.
     trail: Vec<Variable>,
+    /// Room for the constraints that may force something.
+    queue: Vec<u32>,
 }
 
 impl Assignment {
@@ -70,14 +83,27 @@ impl Assignment {
             populations: vec![0; phases(grid) as usize],
             descriptors: network.constraints.iter().map(descriptor).collect(),
             trail: Vec::new(),
+            queue: vec![0; 10 * grid.sites.len()],
         };
         assignment.states[DEAD as usize] = State::Dead;
-        let known = |(x, y, t)| Some((grid.variable((x, y, t)), grid.problem.known.get(x, y)?.into()));
-        let mut known = grid.all_sites().filter(|site| site.2 == 0).filter_map(known);
-        let holds = known.all(|(variable, state)| assignment.enqueue(variable, state))
-            && (0..network.constraints.len() as u32).all(|constraint| assignment.infer(network, constraint))
-            && assignment.propagate(network, 0).is_ok();
-        holds.then_some(assignment)
+        for (x, y, t) in grid.all_sites().filter(|site| site.2 == 0) {
+            let Some(is_alive) = grid.problem.known.get(x, y) else { continue };
+            let variable = grid.variable((x, y, t));
+            match assignment.states[variable as usize] {
+                State::Unknown => assignment.set(network, variable, is_alive.into()).then_some(())?,
+                state => (state == is_alive.into()).then_some(())?,
+            }
+        }
+        for (index, constraint) in network.constraints.iter().enumerate() {
+            let implication = network.implications[usize::from(assignment.descriptors[index])];
+            let (variable, state) = forced(constraint, implication);
+            match implication.verdict {
+                Verdict::Open => {}
+                Verdict::Forces => assignment.set(network, variable, state).then_some(())?,
+                Verdict::Conflict => return None,
+            }
+        }
+        Some(assignment)
     }
 
     /// How many variables are set.
@@ -85,16 +111,40 @@ impl Assignment {
         self.trail.len()
     }
 
-    /// Sets an unknown variable and all that follows. On a conflict it changes nothing, and returns false.
-    pub fn set(&mut self, network: &Network, variable: Variable, state: State) -> bool {
-        let before = self.trail.len();
-        self.enqueue(variable, state);
-        let Err(applied) = self.propagate(network, before) else { return true };
-        for variable in self.trail.drain(applied..) {
-            self.states[variable as usize] = State::Unknown;
+    /// Sets an unknown variable and all that follows. It returns false on a conflict, and leaves that to be taken back.
+    pub fn set(&mut self, network: &Network, mut variable: Variable, mut state: State) -> bool {
+        let (descriptors, queue) = (&mut self.descriptors[..], &mut self.queue[..]);
+        let (mut head, mut tail) = (0, 0);
+        loop {
+            let uses = &network.uses[variable as usize];
+            self.states[variable as usize] = state;
+            self.trail.push(variable);
+            self.populations[usize::from(uses.phase)] += uses.population(state);
+            // This has no branch on a verdict, which would be hard to predict.
+            let mut verdicts = 0;
+            for (&constraint, weight) in uses.constraints.iter().zip(&uses.weights) {
+                let descriptor = &mut descriptors[constraint as usize];
+                *descriptor += weight * state as Descriptor;
+                let verdict = network.implications[usize::from(*descriptor)].verdict as usize;
+                queue[tail] = constraint;
+                tail += verdict & Verdict::Forces as usize;
+                verdicts |= verdict;
+            }
+            if verdicts & Verdict::Conflict as usize != 0 {
+                return false;
+            }
+            (variable, state) = loop {
+                if head == tail {
+                    return true;
+                }
+                let constraint = queue[head] as usize;
+                head += 1;
+                let implication = network.implications[usize::from(descriptors[constraint])];
+                if implication.verdict == Verdict::Forces {
+                    break forced(&network.constraints[constraint], implication);
+                }
+            };
         }
-        self.truncate(network, before);
-        false
     }
 
     /// Takes back all but the first `len` variables that were set.
@@ -103,70 +153,36 @@ impl Assignment {
         for &variable in &self.trail[len..] {
             let uses = &network.uses[variable as usize];
             let state = std::mem::replace(&mut self.states[variable as usize], State::Unknown);
-            self.populations[usize::from(uses.phase)] -= u32::from(uses.cells) * (state as u32 >> 1);
-            for (constraint, weight) in uses.constraints.into_iter().zip(uses.weights) {
+            self.populations[usize::from(uses.phase)] -= uses.population(state);
+            for (&constraint, weight) in uses.constraints.iter().zip(&uses.weights) {
                 descriptors[constraint as usize] -= weight * state as Descriptor;
             }
         }
         self.trail.truncate(len);
     }
 
-    /// Applies the trail from `next` on to the descriptors. A conflict gives the length that was applied.
-    fn propagate(&mut self, network: &Network, mut next: usize) -> Result<(), usize> {
-        while let Some(&variable) = self.trail.get(next) {
-            next += 1;
-            let (uses, state) = (&network.uses[variable as usize], self.states[variable as usize]);
-            self.populations[usize::from(uses.phase)] += u32::from(uses.cells) * (state as u32 >> 1);
-            // One mask for all ten spares a branch on each, which would be hard to predict.
-            let mut active = 0u32;
-            let mut any = 0;
-            let descriptors = &mut self.descriptors[..];
-            for slot in 0..10 {
-                let descriptor = &mut descriptors[uses.constraints[slot] as usize];
-                *descriptor += uses.weights[slot] * state as Descriptor;
-                let implied = network.implications[usize::from(*descriptor)];
-                any |= implied;
-                active |= u32::from(implied != 0) << slot;
+    /// The unknown variable near `first` that is likely to force the most, whichever state it gets.
+    pub fn tightest(&self, network: &Network, first: Variable) -> Variable {
+        let window = self.states[first as usize..].iter().take(WINDOW).rev();
+        let mut unknown = window.fold(0u32, |mask, &state| mask << 1 | u32::from(state == State::Unknown));
+        let mut best = 0;
+        while unknown != 0 {
+            let offset = unknown.trailing_zeros();
+            unknown &= unknown - 1;
+            let (mut dead, mut alive) = (8, 8);
+            for &constraint in &network.uses[(first + offset) as usize].constraints {
+                let tightness =
+                    network.implications[usize::from(self.descriptors[constraint as usize])].tightness;
+                (dead, alive) = (dead + u32::from(tightness[0]), alive + u32::from(tightness[1]));
             }
-            if any == CONFLICT {
-                return Err(next);
-            }
-            while active != 0 {
-                if !self.infer(network, uses.constraints[active.trailing_zeros() as usize]) {
-                    return Err(next);
-                }
-                active &= active - 1;
-            }
+            // The product favours two small branches over a tiny and a large one. Nearer variables count for more.
+            let score = dead * alive * (2 * WINDOW as u32 - offset);
+            best = best.max(score << WINDOW.ilog2() | offset);
         }
-        Ok(())
+        first + best % WINDOW as u32
     }
+}
 
-    /// Enqueues what one constraint implies. It returns false on a conflict.
-    #[inline(always)]
-    fn infer(&mut self, network: &Network, constraint: u32) -> bool {
-        let mut implied = network.implications[usize::from(self.descriptors[constraint as usize])];
-        if implied == CONFLICT {
-            return false;
-        }
-        let variables = &network.constraints[constraint as usize];
-        while implied != 0 {
-            let bit = implied.trailing_zeros();
-            if !self.enqueue(variables[(bit % ALIVE) as usize], State::from(bit >= ALIVE)) {
-                return false;
-            }
-            implied &= implied - 1;
-        }
-        true
-    }
-
-    /// It returns false if the variable has the other state.
-    #[inline(always)]
-    fn enqueue(&mut self, variable: Variable, state: State) -> bool {
-        let old = &mut self.states[variable as usize];
-        if *old == State::Unknown {
-            *old = state;
-            self.trail.push(variable);
-        }
-        *old == state
-    }
+fn forced(constraint: &Constraint, implication: Implication) -> (Variable, State) {
+    (constraint[usize::from(implication.forced / 2)], State::from(implication.forced % 2 == 1))
 }
