@@ -30,6 +30,8 @@ pub(in crate::engine) fn build(kind: EngineKind, kernel: &Kernel, topology: Topo
 const GENERATIONS_PER_LOAD: f64 = 100.0;
 /// Each distinct branch costs HashLife, in all its steps, as long as this many generations of a leaf cost tiles.
 const GENERATIONS_PER_BRANCH: f64 = 300.0;
+/// From this many generations on, HashLife's small leaves repay their memory in a rule that is looked up a cell at a time.
+const LONG_RUN_OF_LOOKUPS: f64 = 30_000.0;
 
 /// The engines that can run on a grid, the likeliest to be quick on this run first.
 pub(super) fn ranked(
@@ -42,8 +44,11 @@ pub(super) fn ranked(
     // Tiles hold every copy of a leaf. HashLife does not, but has a branch at each level for each scattered object.
     let is_mostly_copies = leaves > 2 * pattern.distinct_leaves().len() as u64 + 1000;
     let branches = distinct_branches(pattern);
-    if is_mostly_copies
-        && leaves as f64 * (GENERATIONS_PER_LOAD + generations) > branches as f64 * GENERATIONS_PER_BRANCH
+    let is_long_lookup =
+        kernel.diagram(false).is_some() && topology.is_plane() && generations >= LONG_RUN_OF_LOOKUPS;
+    if is_long_lookup
+        || is_mostly_copies
+            && leaves as f64 * (GENERATIONS_PER_LOAD + generations) > branches as f64 * GENERATIONS_PER_BRANCH
     {
         kinds.reverse();
     }
