@@ -90,8 +90,9 @@ impl Rule {
 
     /// The name that it is known by, such as "HighLife", if it is printed as something else.
     pub fn name(&self) -> Option<&'static str> {
-        // A suffix alone, such as "History", is read but is no better a name.
-        names::name_of(&self.to_string()).filter(|_| self.tabular().is_none())
+        // Names such as "History" and "Linear A" are read, but LifeHistory and W90 are better known as they are printed.
+        let is_wolfram = || self.life_like().is_some_and(|rule| rule.wolfram_number().is_some());
+        names::name_of(&self.to_string()).filter(|_| self.tabular().is_none() && !is_wolfram())
     }
 
     /// Whether the text is one of LifeViewer's names, perhaps with marks. Any rule file comes before those.

@@ -157,7 +157,10 @@ fn each_alias_leads_to_its_rule_or_to_the_cause_of_its_refusal() {
             }
         }
     }
-    assert_eq!(["B2n3/S23-q", "LifeHistory"].map(|text| rule(text).name()), [Some("LeapLife"), None]);
+    assert_eq!(
+        ["B2n3/S23-q", "LifeHistory", "W90"].map(|text| rule(text).name()),
+        [Some("LeapLife"), None, None]
+    );
 }
 
 #[test]

@@ -11,7 +11,7 @@ use crate::rule::Rule;
 use crate::text::quoted;
 
 /// The games whose rules are spelt as everywhere. Those of others can look alike, and mean something else.
-const USUAL_GAMES: [&str; 3] = ["Life", "Generations", "Larger than Life"];
+const USUAL_GAMES: [&str; 4] = ["Life", "Generations", "Larger than Life", "Margolus"];
 /// The games in which, if the rule has two states, a higher one is only a colour that shows a live cell's age.
 const COLOURED_GAMES: [&str; 5] =
     ["Life", "Vote for Life", "Weighted Life", "General binary", "Larger than Life"];
@@ -66,7 +66,7 @@ pub(super) fn read<'a>(text: &'a str, draft: &mut DraftDocument<'a>) -> Result<(
     let states = if is_coloured { 256 } else { draft.states() };
     let mut runs =
         Runs::new(Rasteriser::at(&Point::default(), states, &draft.budget), Dialect::MCell, states);
-    let mut has_cells = false;
+    let (mut has_cells, mut has_notes) = (false, false);
     for line in filled_lines(text) {
         let is_among = |tags: &[&str]| tags.iter().any(|tag| after_word(line, tag).is_some());
         if let Some(cells) = strip_prefix(line, "#L") {
@@ -74,11 +74,15 @@ pub(super) fn read<'a>(text: &'a str, draft: &mut DraftDocument<'a>) -> Result<(
             if let Some(rest) = runs.draw(cells.trim_start())?.filter(|rest| !rest.is_empty()) {
                 return Err(Diagnostic::malformed(rest, "nothing can follow a !"));
             }
+        } else if !line.starts_with('#') && has_notes && !has_cells && line.contains(' ') {
+            // MCell takes a line that has been wrapped for more of the description.
+            draft.comment(line)?;
         } else if !line.starts_with('#') {
             return Err(Diagnostic::malformed(line, "each line of an MCell file starts with #"));
         } else if is_among(&SETTINGS) || is_among(&IGNORED) {
             continue;
         } else if is_among(&NOTES) || line.starts_with("#D") {
+            has_notes = true;
             draft.comment(line)?;
         } else {
             let error = Diagnostic::malformed(line, "MCell has no such keyword");
@@ -104,9 +108,15 @@ pub(super) fn read<'a>(text: &'a str, draft: &mut DraftDocument<'a>) -> Result<(
     if let (Some(board), Some(cells)) = (grid.board(), draft.document.pattern.bounds())
         && draft.options.topology.is_none_or(|given| given.board() == grid.board())
     {
-        let margin = |side: Coord, length| Coord((side + 1 - length).0 >> 1);
-        let (x, y) = (margin(board.width, cells.width), margin(board.height, cells.height));
-        draft.position = Placement::Corner(Point::new(board.left + x, board.top + y));
+        // In its Margolus game MCell rounds the margin down, and starts the blocks at the board's corner.
+        let has_blocks = is_game(&["Margolus"]);
+        let start = |edge: Coord, side: Coord, length: Coord| {
+            let (rounding, shift) = if has_blocks { (0, i32::from(edge.0.bit(0))) } else { (1, 0) };
+            edge + Coord((side + rounding - length).0 >> 1) - shift
+        };
+        let (x, y) =
+            (start(board.left, board.width, cells.width), start(board.top, board.height, cells.height));
+        draft.position = Placement::Corner(Point::new(x, y));
     }
     Ok(())
 }

@@ -102,8 +102,21 @@ fn mcells_games_take_the_simplest_spelling() {
         (&mcell("1-D binary", "R1,W6E"), "\"1-D binary\" is not supported"),
         ("#MCell\n#GAME Rules table\n#L A", "has no #RULE"),
     ]);
-    let aged = document("#MCell\n#GAME Vote for Life\n#RULE 56789\n#L AC");
+    let aged = document("#MCell\n#GAME Vote for Life\n#RULE 56789\n#D A wrapped\nline of words\n#L AC");
+    assert_eq!(aged.comments, ["A wrapped", "line of words"]);
     assert_eq!(aged.pattern, document("2o!").pattern);
+}
+
+#[test]
+fn mcells_blocks_start_at_the_corner_of_its_board() {
+    // A lone cell flies away from the corner of its block that it starts in.
+    for (side, direction) in [(8, -1), (9, 1), (10, 1), (12, -1)] {
+        let rule = "MS,D0;8;4;3;2;5;9;7;1;6;10;11;12;13;14;15";
+        let document =
+            document(&format!("#MCell\n#GAME Margolus\n#RULE {rule}\n#BOARD {side}x{side}\n#L A\n"));
+        let [before, next] = [0, 1].map(|generations| *after(&document, generations).keys().next().unwrap());
+        assert_eq!((next.0 - before.0, next.1 - before.1), (direction, direction), "{side}");
+    }
 }
 
 /// Holds a rule to a function of the cells around a place, and checks that each format gives it back.
