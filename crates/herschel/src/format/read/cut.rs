@@ -68,8 +68,8 @@ pub(super) fn first_cut(text: &str, whole: Whole) -> Option<Cut> {
     let (mut has_name, mut is_plaintext, mut is_script_open) = (false, false, false);
     let (mut empty_lines, mut is_single_spaced) = (1, false);
     loop {
-        if stage == Runs && gap.comment.is_none() {
-            rest = past_plain_runs(rest)?;
+        if matches!(stage, Runs | Body) && gap.comment.is_none() {
+            rest = past_plain_cells(rest)?;
         }
         let mut lines = text::lines(rest);
         let line = lines.next()?;
@@ -168,10 +168,15 @@ pub(super) fn first_cut(text: &str, whole: Whole) -> Option<Cut> {
     }
 }
 
-/// The text from the first line that may end the runs of RLE, or be a comment or a header.
-fn past_plain_runs(text: &str) -> Option<&str> {
-    let mark = memchr::memchr3(b'!', b'#', b'=', text.as_bytes());
-    let mark = memchr::memchr(0x0c, &text.as_bytes()[..mark.unwrap_or(text.len())]).or(mark)?;
+/// The text from the first line that may be more than cells: an end, a comment, a header, an apgcode or a form feed.
+fn past_plain_cells(text: &str) -> Option<&str> {
+    // One search must not run far past what the other finds.
+    const CHUNK: usize = 4096;
+    let mark = text.as_bytes().chunks(CHUNK).enumerate().find_map(|(at, chunk)| {
+        let first = memchr::memchr3(b'!', b'#', b'=', chunk);
+        let before = &chunk[..first.unwrap_or(chunk.len())];
+        Some(at * CHUNK + memchr::memchr3(b'[', b'_', 0x0c, before).or(first)?)
+    })?;
     Some(&text[memchr::memrchr2(b'\r', b'\n', &text.as_bytes()[..mark]).map_or(0, |end| end + 1)..])
 }
 
