@@ -5,11 +5,12 @@
 633
 
 `Pattern` makes, runs and explains patterns, and `Simulation` steps one in place. `soups` takes a census of random
-soups, and `herschel.distributed` takes one on a cluster.
+soups, `search` finds oscillators, spaceships and parents, and `herschel.distributed` does both on a cluster.
 """
 
 from ._cycle import Cycle
 from ._fate import Fate, Law, Object
+from ._finds import Find, Finds, search
 from ._haul import Grower, Haul, LongLived, SeedRange, Tally
 from ._native import VERSION as _VERSION
 from ._pattern import Pattern
@@ -25,6 +26,8 @@ __version__ = _VERSION
 __all__ = [
     "Cycle",
     "Fate",
+    "Find",
+    "Finds",
     "Grower",
     "Haul",
     "Law",
@@ -39,6 +42,7 @@ __all__ = [
     "Simulation",
     "Tally",
     "View",
+    "search",
     "soups",
 ]
 

@@ -13,6 +13,7 @@ mod machine;
 mod picture;
 mod pieces;
 mod reader;
+mod search;
 mod signals;
 mod simulation;
 mod site;
@@ -30,6 +31,7 @@ mod _native {
         picture::{draw, save_picture},
         pieces::{components, objects},
         reader::Reader,
+        search::{PySearch, PyWorker, question},
         simulation::PySimulation,
         site::element_script,
     };

@@ -1,13 +1,14 @@
-"""Soup searches on a Dask cluster. This needs the extra `dask`.
+"""Searches on a Dask cluster. This needs the extra `dask`.
 
-`soups` searches with your client or a `local_client`. `python -m herschel.distributed` does so from the shell.
+`soups` and `search` work with your client or a `local_client`. `python -m herschel.distributed` does so from the shell.
 """
 
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Unpack
 
 from .._arguments import StrPath, whole
+from .._finds import Finds, Kind, SearchOptions, question
 from .._haul import Haul
 from .._pattern import Pattern
 from .._search import Search
@@ -16,14 +17,14 @@ from ._tasks import TASK_SECONDS
 if TYPE_CHECKING:
     from distributed import Client
 
-__all__ = ["local_client", "soups"]
+__all__ = ["local_client", "search", "soups"]
 
 
 def local_client(workers: int | None = None) -> AbstractContextManager["Client"]:
     """For a `with` block: a client of a new cluster on this machine, which the machine's other users cannot use.
 
     Args:
-        workers: How many processes run soups, each on one thread. The default is one for each core.
+        workers: How many processes work, each on one thread. The default is one for each core.
     """
     from ._local import start
 
@@ -62,3 +63,31 @@ def soups(
     if patterns is not None:
         search.gather(patterns)
     return feed(client, search, progress, task_seconds)
+
+
+def search(
+    client: "Client",
+    kind: Kind,
+    pattern: Pattern | str | None = None,
+    *,
+    progress: bool = True,
+    task_seconds: float = TASK_SECONDS,
+    worker_memory: int = 512 << 20,
+    **options: Unpack[SearchOptions],
+) -> Finds:
+    """Searches for patterns on a cluster's workers. The finds, their order and the outcome are `herschel.search`'s.
+
+    Workers may join, leave or be killed at any time. The scheduler and each worker need this release of herschel.
+
+    Args:
+        client: A synchronous Dask client. Each thread of each of its workers runs one task at a time.
+        progress: Shows a bar on standard error.
+        task_seconds: Roughly how long a task should take, once the search is well under way.
+        worker_memory: The most bytes for each thread of a worker. `memory` is for the client, which holds the plan.
+
+    The other arguments and the exceptions are those of `herschel.search`. Losing the scheduler is a ConnectionError.
+    """
+    from ._search_feeder import SearchFeeder
+
+    asked, memory = question(kind, pattern, options), whole("worker_memory", worker_memory, 8 << 20, 2**64 - 1)
+    return Finds(asked, options, 1, SearchFeeder(client, asked, memory, progress, task_seconds))

@@ -4,52 +4,28 @@ Nothing is counted twice or lost because the haul is the only record: it names t
 them again, and is replaced on disk whole. Whatever it lacks when the client dies is run again.
 """
 
-import asyncio
-import concurrent.futures
 import json
 import time
-from typing import Any, NamedTuple, cast
-
-try:
-    from distributed import Client, Future, KilledWorker
-    from tornado.platform.asyncio import BaseAsyncIOLoop
-    from tqdm import tqdm
-except ModuleNotFoundError as _error:
-    raise ModuleNotFoundError(f"{_error}; install herschel with its extra, as in: pip install '.[dask]'") from None
+from typing import Any
 
 from .. import _native
-from .._arguments import warn
 from .._haul import Haul, SeedRange
 from .._search import Search
+from ._flight import Client, Flight, tqdm
 from ._tasks import Cutter, Result, census
-
-# One that runs and one that waits, so that no worker idles while a result travels.
-_TASKS_PER_THREAD = 2
-# Dask gives up on a task that several workers died with. On machines that come and go, that is bad luck at first.
-_MOST_ATTEMPTS = 10
 
 _BETWEEN_LOOKS = 0.05
 _BETWEEN_SAVES = 2.0
 # A haul of 10^12 soups takes a while to write, so saves are spaced to take at most this share of the client's time.
 _SAVING_SHARE = 0.05
-_PATIENCE = 10.0
-
-
-class _Task(NamedTuple):
-    seeds: SeedRange
-    attempt: int
-    future: "Future[Any]"
-
-
-async def _result(future: "Future[Any]") -> Result:
-    """Runs in the client's event loop, so that a worker that falls silent holds up no other's results."""
-    return cast(Result, await future)
 
 
 def feed(client: Client, search: Search, progress: bool, task_seconds: float) -> Haul:
     """Runs the soups that the search lacks."""
-    if not isinstance(client, Client) or client.asynchronous:
-        raise TypeError("expected a synchronous distributed.Client")
+    flight: Flight[tuple[SeedRange, str], Result]
+    flight = Flight(
+        client, census, rule=search.haul.rule(), symmetry=search.haul.symmetry(), replaces_rule=search.replaces_rule
+    )
     cutter = Cutter(map(SeedRange._make, search.haul.missing(search.range)), task_seconds)
     wanted = search.range.soups
     is_endless = search.range.first + wanted == 2**64 - 1
@@ -57,72 +33,38 @@ def feed(client: Client, search: Search, progress: bool, task_seconds: float) ->
     with tqdm(
         total=total, initial=done, unit=" soups", unit_scale=True, smoothing=0, delay=1, disable=not progress
     ) as bar:
-        return search.run(_Feeder(client, search, cutter, bar).run)
+        return search.run(_Feeder(flight, search, cutter, bar).run)
 
 
 class _Feeder:
-    def __init__(self, client: Client, search: Search, cutter: Cutter, bar: "tqdm[Any]") -> None:
-        self.client, self.search, self.cutter, self.bar = client, search, cutter, bar
-        self.flight: dict[concurrent.futures.Future[Result], _Task] = {}
+    def __init__(
+        self, flight: Flight[tuple[SeedRange, str], Result], search: Search, cutter: Cutter, bar: "tqdm[Any]"
+    ) -> None:
+        self.flight, self.search, self.cutter, self.bar = flight, search, cutter, bar
         # Merging copies a haul, so results gather in a small one, which joins the large one at each save.
         self.recent = search.haul.emptied()
-        self.room = 0
-        self.staffed: float | None = time.monotonic()
 
     def run(self) -> None:
+        flight, due = self.flight, 0.0
         try:
-            due = 0.0
-            while self.cutter.left or self.flight:
-                if time.monotonic() >= due:
-                    self.count_workers()
-                    due = self.save()
-                ranges: list[SeedRange] = []
-                while self.cutter.left and len(self.flight) + len(ranges) < self.room:
-                    ranges.append(self.cutter.cut(self.room))
-                self.submit(ranges, attempt=1)
-                time.sleep(_BETWEEN_LOOKS)
-                self.collect()
-        except Exception as error:
-            # Dask shows this in several ways, such as a task that was cancelled.
-            if self.client.status != "running":
-                raise ConnectionError("the connection to the scheduler was lost") from error
-            raise
+            with flight.connection():
+                while self.cutter.left or flight:
+                    if time.monotonic() >= due:
+                        self.bar.set_postfix_str(f"{flight.count_threads()} threads", refresh=False)
+                        self.bar.update(0)
+                        due = self.save()
+                    ranges: list[SeedRange] = []
+                    while self.cutter.left and len(flight) + len(ranges) < flight.room:
+                        ranges.append(self.cutter.cut(flight.room))
+                    flight.submit([(seeds, json.dumps(self.search.texts_in(seeds))) for seeds in ranges])
+                    time.sleep(_BETWEEN_LOOKS)
+                    self.collect()
         finally:
             self.fold()
-            for result, task in self.flight.items():
-                result.cancel()
-                task.future.release()
-
-    def count_workers(self) -> None:
-        threads, now = sum(self.client.nthreads().values()), time.monotonic()
-        # An adaptive cluster starts workers only when there are tasks for them.
-        self.room = _TASKS_PER_THREAD * max(threads, 1)
-        self.bar.set_postfix_str(f"{threads} threads", refresh=False)
-        self.bar.update(0)
-        if threads:
-            self.staffed = now
-        elif self.staffed is not None and now - self.staffed > _PATIENCE:
-            self.staffed = None
-            warn(["the cluster has no workers, so the search is waiting for one"])
-
-    def submit(self, ranges: list[SeedRange], attempt: int) -> None:
-        if not ranges:
-            return
-        haul, loop = self.recent, cast(BaseAsyncIOLoop, self.client.loop).asyncio_loop
-        setting: dict[str, Any] = {"rule": haul.rule(), "symmetry": haul.symmetry(), "version": _native.VERSION}
-        texts = [json.dumps(self.search.texts_in(seeds)) for seeds in ranges]
-        futures = self.client.map(census, ranges, texts, pure=False, replaces_rule=self.search.replaces_rule, **setting)
-        for seeds, future in zip(ranges, futures, strict=True):
-            self.flight[asyncio.run_coroutine_threadsafe(_result(future), loop)] = _Task(seeds, attempt, future)
+            flight.cancel()
 
     def collect(self) -> None:
-        for result in [result for result in self.flight if result.done()]:
-            seeds, attempt, future = self.flight.pop(result)
-            future.release()
-            if isinstance(result.exception(), KilledWorker) and attempt < _MOST_ATTEMPTS:
-                self.submit([seeds], attempt + 1)
-                continue
-            text, refusals, seconds = result.result()
+        for (seeds, _), (text, refusals, seconds) in self.flight.collect():
             self.search.refusals += refusals
             self.recent.merge(_native.Haul.from_json(text))
             self.cutter.finished(seeds.soups, seconds)
