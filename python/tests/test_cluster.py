@@ -171,6 +171,48 @@ def test_a_killed_worker_costs_only_time(client, allowed_failures):
     assert len(client.nthreads()) == 2
 
 
+@pytest.mark.parametrize(
+    "question",
+    [
+        {"kind": "oscillator", "period": 2, "box": (6, 5), "count": None},
+        {"kind": "spaceship", "speed": "c/3", "width": 15, "symmetry": "D2_+", "count": 2},
+        {"kind": "parent", "pattern": "acorn", "generations": 2},
+    ],
+    ids=lambda question: question["kind"],
+)
+def test_the_finds_are_those_of_one_machine(client, question):
+    finds = herschel.distributed.search(client, **question, task_seconds=0.005)
+    assert list(finds) == list(herschel.search(**question)) != []
+    assert finds.outcome == "found"
+
+
+@pytest.mark.parametrize(("period", "allowed_failures", "outcome"), [(3, 0, "none"), (2, 3, "found")])
+def test_a_killed_worker_changes_no_outcome(client, period, allowed_failures, outcome):
+    def held():
+        return on_scheduler(client, lambda scheduler: len(scheduler.workers[scheduler.aliases["victim"]].processing))
+
+    question = {"period": period, "box": (6, 6), "count": None}
+    on_scheduler(client, lambda scheduler: setattr(scheduler, "allowed_failures", allowed_failures))
+    with ThreadPoolExecutor() as threads, worker(client, "victim") as doomed:
+        client.wait_for_workers(3, timeout=120)
+        doomed.send_signal(signal.SIGSTOP)
+        finds = herschel.distributed.search(client, "oscillator", **question, task_seconds=0.003)
+        search = threads.submit(list, finds)
+        until(held)
+        assert not search.done()
+        doomed.kill()
+        assert search.result(timeout=120) == list(herschel.search("oscillator", **question))
+    assert finds.outcome == outcome
+
+
+def test_the_command_searches_as_life_does(client, life):
+    question = ["search", "oscillator", "--period", 2, "--box", "4x4", "--all", "--json", "--state", "p2.state"]
+    with command(*question, "--scheduler", client.scheduler.address) as search:
+        lines = search.communicate(timeout=120)[0].splitlines()
+    assert len(lines) == 5 and Path("p2.state").exists()
+    assert list(map(json.loads, lines)) == list(map(json.loads, life(*question).splitlines()))
+
+
 def test_a_dash_is_standard_output(client):
     with command("--scheduler", client.scheduler.address, "--seed", "a_", "--soups", 3, "-o", "-") as search:
         assert json.loads(search.communicate(timeout=120)[0])["soups"] == 3

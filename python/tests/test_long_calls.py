@@ -35,6 +35,7 @@ def ctrl_c():
         lambda: CHAOS.cycle(10**15),
         lambda: CHAOS.picture(generations=10**30),
         lambda: CHAOS.animate(10**30),
+        lambda: next(herschel.search("oscillator", period=19, box=(12, 12))),
         lambda: Pattern("o!").find(Pattern("o!"), margin=10**9),
         lambda: Pattern("o!").replace(Pattern("o!"), Pattern(), margin=10**9),
     ],

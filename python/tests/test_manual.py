@@ -29,7 +29,9 @@ def test_the_docstrings_examples_run():
     assert tried > 5 and failed == 0
 
 
-@pytest.mark.parametrize("thing", [getattr(herschel, name) for name in herschel.__all__] + [herschel.distributed.soups])
+@pytest.mark.parametrize(
+    "thing", [getattr(module, name) for module in (herschel, herschel.distributed) for name in module.__all__]
+)
 def test_every_public_name_has_a_docstring(thing):
     assert thing.__doc__
     if inspect.isclass(thing):

@@ -28,6 +28,8 @@ mod state_file;
 
 #[cfg(test)]
 mod oracle;
+#[cfg(test)]
+mod tests;
 
 pub use error::SearchError;
 pub use question::{Drawing, Goal, Question, Wanted};

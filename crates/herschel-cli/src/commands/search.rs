@@ -1,11 +1,11 @@
 //! `life search`
 
 use super::fate::duration;
-use crate::args::{Destination, Input, MachineArgs, Sink, sides};
+use crate::args::{Destination, Input, MachineArgs, sides};
 use crate::memory::advice;
 use crate::report::{self, Failure, Outcome, finds, json_line};
 use crate::terminal::{Screen, interrupt, progress::Progress};
-use herschel::{Document, Format, Rulestring};
+use herschel::{Document, Rulestring};
 use herschel_search::{Drawing, Find, Goal, Question, Search, SearchError, Speed, Symmetry, Wanted};
 use std::fs::File;
 use std::io::{self, Read, Write};
@@ -217,7 +217,7 @@ impl SearchArgs {
         let screen = Screen::of_stdout();
         let is_drawn = screen.is_terminal() && !output.as_ref().is_some_and(|to| to.sink.is_stdout());
         let file = output.filter(|to| !to.sink.is_stdout());
-        let mut kept = Vec::new();
+        let (mut last, mut all) = (None, String::new());
         let ended = self.watch(&mut search, began, |find| {
             let text = match (self.json, is_drawn, &file) {
                 (true, ..) => json_line(&finds::json(&find)) + "\n",
@@ -225,10 +225,16 @@ impl SearchArgs {
                 (.., None) => finds::rle(&find),
                 (.., Some(_)) => String::new(),
             };
-            kept.extend(file.as_ref().map(|_| find));
+            all.extend(file.as_ref().map(|_| finds::rle(&find)));
+            last = Some(find.document);
             Ok(io::stdout().write_all(text.as_bytes())?)
         });
-        let saved = file.map_or(Ok(()), |file| self.save(&kept, &file));
+        let saved = match file.zip(last) {
+            Some((Destination { sink, .. }, _)) if self.wants_several() => sink
+                .write(|output| output.write_all(all.as_bytes()).map_err(|error| sink.write_failure(error))),
+            Some((file, document)) => file.write_result(&document),
+            None => Ok(()),
+        };
         let told = ended.and_then(|outcome| self.conclude(&question, &search, &outcome, is_drawn));
         report::both(told, saved)
     }
@@ -269,20 +275,6 @@ impl SearchArgs {
                 let words = finds::status(&now, rate, smallest.as_ref());
                 (now.done, words, smallest.map_or(now.partial, |find| find.document.pattern))
             });
-        }
-    }
-
-    fn save(&self, finds: &[Find], file: &Destination) -> Outcome {
-        let all = |sink: &Sink, output: &mut dyn Write| {
-            finds
-                .iter()
-                .try_for_each(|find| find.document.write(&mut *output, Format::Rle).map(drop))
-                .map_err(|error| sink.refusal(error))
-        };
-        match finds {
-            [] => Ok(()),
-            [find] => file.write_result(&find.document),
-            _ => file.sink.write(|output| all(&file.sink, output)),
         }
     }
 

@@ -13,6 +13,8 @@ mod patterns;
 mod phases;
 mod pictures;
 mod run;
+#[cfg(unix)]
+mod search;
 #[cfg(target_os = "linux")]
 mod shortages;
 mod soup;

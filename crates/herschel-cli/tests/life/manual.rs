@@ -45,7 +45,7 @@ fn the_commands_to_paste_work() {
 /// Viewers and long searches do not end by themselves, so only their arguments are tried.
 #[test]
 fn the_other_commands_to_paste_have_options_that_exist() {
-    for page in ["README.md", "docs/viewer.md", "docs/soups.md"] {
+    for page in ["README.md", "docs/viewer.md", "docs/soups.md", "docs/search.md"] {
         let commands = commands_in(page);
         assert!(!commands.is_empty(), "{page}");
         for command in commands {
@@ -56,9 +56,10 @@ fn the_other_commands_to_paste_have_options_that_exist() {
 
 #[test]
 fn the_manual_names_every_option() {
-    let pages = ["commands", "fate", "pictures", "soups", "viewer"];
+    let pages = ["commands", "fate", "pictures", "search", "soups", "viewer"];
     let manual = pages.map(|page| std::fs::read_to_string(format!("../../docs/{page}.md")).unwrap()).concat();
-    for command in ["run", "fate", "soup", "view", "render", "plot", "info", "convert", "patterns"] {
+    let commands = ["run", "fate", "soup", "view", "render", "plot", "info", "convert", "patterns"];
+    for command in commands.into_iter().chain(["search spaceship", "search parent"]) {
         let help = life(&format!("{command} --help")).text();
         let words = help.split(|c: char| !c.is_ascii_lowercase() && c != '-');
         for option in words.filter(|word| word.starts_with("--")) {

@@ -112,6 +112,7 @@ fn a_closed_pipe_is_silent_and_does_not_cancel_a_save() {
         "run blinker -g 1e6 --every 1 -o a.rle",
         "fate glider acorn",
         "soup --seed a_ --soups 1 -o haul.json",
+        "search still-life --box 20x20 --all",
         "render glider -o - --to png",
         "render glider -o a.png",
         "plot blinker -g 1e18 --every 1",
