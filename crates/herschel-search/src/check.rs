@@ -2,12 +2,9 @@
 
 use crate::problem::{BoxProblem, ParentProblem, Problem, RowProblem};
 use crate::symmetry::Map;
-use crate::{Cell, Drawing, Find, Goal, Question, SearchError, Symmetry};
-use herschel::{
-    AnalysisError, Budget, Cycle, Document, EngineChoice, Haul, Options, Pattern, Point, Simulation, Topology,
-};
+use crate::{Cell, Drawing, Find, Goal, Question, SearchError, Symmetry, apgcode};
+use herschel::{Document, EngineChoice, Haul, Options, Pattern, Point, RunError, Simulation, Topology};
 use serde::{Deserialize, Serialize};
-use std::ops::ControlFlow;
 
 /// A candidate that answers the question, as a state file keeps it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -40,30 +37,36 @@ impl Checker {
         Checker { question: question.clone(), problem: problem.clone(), topology, origin, names }
     }
 
-    /// It is `None` if the candidate is empty or repeats too soon.
-    pub fn check(&self, candidate: &[Cell]) -> Result<Option<Checked>, SearchError> {
-        let wrong = || SearchError::WrongCandidate(candidate.to_vec());
-        let (phases, shift) = match &self.problem {
-            _ if candidate.is_empty() => return Ok(None),
-            Problem::Box(problems) => {
-                let phases = self.phases(candidate, problems[0].period)?;
-                let shift =
-                    problems.iter().find(|problem| problem.is_met_by(&phases)).ok_or_else(wrong)?.shift;
-                (phases, shift)
-            }
-            Problem::Rows(problem) => {
-                let phases = self.phases(candidate, problem.period)?;
-                problem.is_met_by(&phases).then_some((phases, (0, -problem.shift))).ok_or_else(wrong)?
-            }
-            Problem::Parent(problem) => {
-                let mut phases = self.phases(candidate, problem.generations)?;
-                problem.is_met_by(&phases).then_some(()).ok_or_else(wrong)?;
-                let cells = phases.swap_remove(0);
-                // On a board, place and orientation matter.
-                let key = if problem.topology.is_plane() { shape(&cells) } else { spelt(&cells) };
-                return Ok(Some(Checked { key, min_population: cells.len() as u32, cells, shift: (0, 0) }));
-            }
+    /// The candidates that are not empty and do not repeat too soon.
+    pub fn check(&self, candidates: &[Vec<Cell>]) -> Result<Vec<Checked>, SearchError> {
+        let generations = match &self.problem {
+            Problem::Box(problems) => problems[0].period,
+            Problem::Rows(problem) => problem.period,
+            Problem::Parent(problem) => problem.generations,
         };
+        let mut checked = Vec::new();
+        // Starting an engine costs more than running a candidate, so on the plane they share one.
+        for group in candidates.chunks(if self.topology.is_plane() { usize::MAX } else { 1 }) {
+            for phases in self.run(group, generations)?.iter().filter(|phases| !phases[0].is_empty()) {
+                checked.extend(self.judge(phases)?);
+            }
+        }
+        Ok(checked)
+    }
+
+    fn judge(&self, phases: &[Vec<Cell>]) -> Result<Option<Checked>, SearchError> {
+        let shift = match &self.problem {
+            Problem::Box(problems) => problems.iter().find(|it| it.is_met_by(phases)).map(|it| it.shift),
+            Problem::Rows(problem) => problem.is_met_by(phases).then_some((0, -problem.shift)),
+            Problem::Parent(problem) => problem.is_met_by(phases).then_some((0, 0)),
+        };
+        let shift = shift.ok_or_else(|| SearchError::WrongCandidate(phases[0].clone()))?;
+        if let Problem::Parent(_) = self.problem {
+            let cells = phases[0].clone();
+            // On a board, place and orientation matter.
+            let key = if self.topology.is_plane() { shape(&cells) } else { format!("{cells:?}") };
+            return Ok(Some(Checked { key, min_population: cells.len() as u32, cells, shift }));
+        }
         let (first, phases) = (at_origin(&phases[0]), &phases[..phases.len() - 1]);
         if phases[1..].iter().any(|phase| phase.len() == first.len() && at_origin(phase) == first) {
             return Ok(None);
@@ -71,7 +74,7 @@ impl Checker {
         let sparsest = phases.iter().min_by_key(|phase| phase.len()).unwrap_or(&first);
         let is_drawn = matches!(&self.problem, Problem::Box(problems) if !problems[0].known.is_free());
         let cells = if is_drawn { phases[0].clone() } else { at_origin(sparsest) };
-        let key = self.apgcode(&cells, phases.len() as u32)?.ok_or_else(wrong)?;
+        let key = apgcode::apgcode(phases, shift != (0, 0));
         Ok(Some(Checked { key, cells, min_population: sparsest.len() as u32, shift }))
     }
 
@@ -94,29 +97,25 @@ impl Checker {
         document
     }
 
-    /// Generations 0 to `last`, each sorted.
-    fn phases(&self, cells: &[Cell], last: i32) -> Result<Vec<Vec<Cell>>, AnalysisError> {
-        let mut simulation = Simulation::with_options(&self.document(cells), &one_thread())?;
-        let now = |simulation: &Simulation| {
-            cells_of(&simulation.pattern().shifted(-self.origin.x.clone(), -self.origin.y.clone()))
-        };
-        let mut phases = vec![now(&simulation)];
-        for _ in 0..last {
-            simulation.advance(1u32)?;
-            phases.push(now(&simulation));
+    /// For each candidate, generations 0 to `last`, each sorted. They run side by side, too far apart to meet.
+    fn run(&self, candidates: &[Vec<Cell>], last: i32) -> Result<Vec<Vec<Vec<Cell>>>, RunError> {
+        let reach = candidates.iter().flatten().map(|(x, _)| x.abs()).max().unwrap_or(0) + last + 1;
+        let (stride, count) = (2 * reach + 1, candidates.len() as i32);
+        let placed = (0..).zip(candidates).flat_map(|(at, cells)| Map::shift((at * stride, 0)).image(cells));
+        let options = Options::default().threads(1).engine(EngineChoice::Tiles);
+        let mut simulation = Simulation::with_options(&self.document(&Vec::from_iter(placed)), &options)?;
+        let mut runs = vec![vec![Vec::new(); last as usize + 1]; candidates.len()];
+        for generation in 0..=last as usize {
+            simulation.advance(u32::from(generation > 0))?;
+            let pattern = simulation.pattern().shifted(-self.origin.x.clone(), -self.origin.y.clone());
+            for (x, y) in cells_of(&pattern) {
+                // A lone candidate may wrap round its board.
+                let at = ((x + reach) / stride).clamp(0, count - 1);
+                runs[at as usize][generation].push((x - at * stride, y));
+            }
         }
-        Ok(phases)
+        Ok(runs)
     }
-
-    fn apgcode(&self, cells: &[Cell], period: u32) -> Result<Option<String>, AnalysisError> {
-        let budget = Budget::default().timeout(None).period(period);
-        Cycle::of_with(&self.document(cells), &budget, &one_thread(), |_| ControlFlow::Continue(()))?
-            .apgcode()
-    }
-}
-
-fn one_thread() -> Options {
-    Options::default().threads(1).engine(EngineChoice::Tiles)
 }
 
 impl BoxProblem {
@@ -189,12 +188,12 @@ pub(crate) fn at_origin(cells: &[Cell]) -> Vec<Cell> {
     Map::shift((-corner.0, -corner.1)).image(cells)
 }
 
-/// The same text for the same cells in any place and orientation.
-pub(crate) fn shape(cells: &[Cell]) -> String {
-    let images = Symmetry::D8.maps(1, 1).into_iter().map(|map| at_origin(&map.image(cells)));
-    spelt(&images.fold(at_origin(cells), Ord::min))
+/// The cells in each of their eight orientations, at the origin.
+pub(crate) fn orientations(cells: &[Cell]) -> impl Iterator<Item = Vec<Cell>> {
+    Symmetry::D8.maps(1, 1).into_iter().chain([Map::default()]).map(|map| at_origin(&map.image(cells)))
 }
 
-fn spelt(cells: &[Cell]) -> String {
-    cells.iter().map(|(x, y)| format!("{x},{y} ")).collect()
+/// The same text for the same cells in any place and orientation.
+pub(crate) fn shape(cells: &[Cell]) -> String {
+    apgcode::shape(&[cells.to_vec()])
 }

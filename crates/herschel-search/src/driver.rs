@@ -14,7 +14,7 @@ use std::sync::{Condvar, Mutex, MutexGuard};
 /// A thread's task takes about this many microseconds.
 const THREAD_EFFORT: u64 = 25_000;
 /// The most candidates that are checked together.
-const BATCH: usize = 32;
+const BATCH: usize = 256;
 /// A search for several finds keeps one part in so many of the memory for them.
 const FINDS_SHARE: usize = 4;
 
@@ -94,8 +94,7 @@ impl Driver {
     }
 
     pub fn check(&self, id: u64, candidates: &[Vec<Cell>]) -> Result<(), SearchError> {
-        let checked = candidates.iter().filter_map(|cells| self.checker.check(cells).transpose());
-        let checked = checked.collect::<Result<_, _>>()?;
+        let checked = self.checker.check(candidates)?;
         self.lock().ledger.accept(id, checked, &self.question);
         self.news.notify_all();
         Ok(())

@@ -26,7 +26,7 @@ pub enum SearchError {
     Thread(std::io::Error),
     /// The engine could not run a candidate.
     #[error(transparent)]
-    Engine(#[from] herschel::AnalysisError),
+    Engine(#[from] herschel::RunError),
     /// A method gave cells that do not answer the question.
     #[error("this is a bug: the search gave {0:?}, which is not what was asked for")]
     WrongCandidate(Vec<(i32, i32)>),

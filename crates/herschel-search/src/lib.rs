@@ -15,6 +15,7 @@ mod backtrack;
 mod parent;
 mod rows;
 
+mod apgcode;
 mod check;
 mod each;
 mod ledger;

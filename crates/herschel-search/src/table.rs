@@ -3,7 +3,7 @@
 use crate::error::refuse;
 use crate::{SearchError, Symmetry};
 use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine};
-use herschel::{Document, Pattern, Rule, Simulation};
+use herschel::{Document, Pattern, Rect, Rule};
 
 /// The next state for each 3×3 neighbourhood, whose bit `3 * row + column` is that cell. It is isotropic, so the
 /// rows and columns may be taken in either direction. An empty neighbourhood stays empty.
@@ -44,16 +44,14 @@ impl Table {
         (0..512).all(agrees).then_some(masks)
     }
 
-    /// What the engine makes of the 512 neighbourhoods, set in a row.
+    /// What the rule makes of the 512 neighbourhoods, set in a row.
     fn observe(rule: &Rule) -> Option<Table> {
         let bits = |cells: i64| (0..9).filter(move |bit| cells >> bit & 1 == 1);
         let cells = (0..512).flat_map(|cells| bits(cells).map(move |bit| (4 * cells + bit % 3, bit / 3, 1)));
         let mut document = Document::from(Pattern::from_coords(cells));
         document.rule = rule.clone();
-        let mut simulation = Simulation::new(&document).ok()?;
-        simulation.advance(1u32).ok()?;
-        let next = simulation.pattern();
-        Some(Table(std::array::from_fn(|cells| next.get((4 * cells as i64 + 1, 1)) == 1)))
+        let changes = document.changes(&Rect::new(1, 1, 4 * 512, 1))?;
+        Some(Table(std::array::from_fn(|cells| (cells & Table::CENTRE != 0) != changes[4 * cells].is_some())))
     }
 
     fn is_isotropic(&self) -> bool {
