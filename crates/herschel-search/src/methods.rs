@@ -1,19 +1,18 @@
 //! Which method answers which problem.
 
 use crate::SearchError;
+use crate::backtrack::Backtrack;
+use crate::each::Each;
 use crate::method::Resources;
-use crate::planner::Planner;
+use crate::parent::Parent;
+use crate::planner::{Planner, start};
 use crate::problem::Problem;
+use crate::rows::Rows;
 
-#[allow(unused_variables)]
 pub(crate) fn planner(problem: Problem, resources: Resources) -> Result<Box<dyn Planner>, SearchError> {
     match problem {
-        Problem::Box(problems) => {
-            crate::planner::start::<crate::each::Each<crate::backtrack::Backtrack>>(problems, resources)
-        }
-
-        Problem::Rows(problem) => crate::planner::start::<crate::rows::Rows>(problem, resources),
-
-        Problem::Parent(problem) => crate::planner::start::<crate::parent::Parent>(problem, resources),
+        Problem::Box(problems) => start::<Each<Backtrack>>(problems, resources),
+        Problem::Rows(problem) => start::<Rows>(problem, resources),
+        Problem::Parent(problem) => start::<Parent>(problem, resources),
     }
 }

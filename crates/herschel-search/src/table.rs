@@ -32,18 +32,6 @@ impl Table {
         self.next((0..9).map(|bit| usize::from(is_alive(bit % 3 - 1, bit / 3 - 1)) << bit).sum())
     }
 
-    /// If only the number of neighbours matters, the masks of the numbers for birth and for survival.
-    pub fn totalistic(&self) -> Option<[u16; 2]> {
-        let key =
-            |cells: usize| (usize::from(cells & Table::CENTRE != 0), (cells & !Table::CENTRE).count_ones());
-        let mut masks = [0; 2];
-        for (state, count) in (0..512).filter(|&cells| self.next(cells)).map(key) {
-            masks[state] |= 1 << count;
-        }
-        let agrees = |cells| self.next(cells) == (masks[key(cells).0] >> key(cells).1 & 1 == 1);
-        (0..512).all(agrees).then_some(masks)
-    }
-
     /// What the rule makes of the 512 neighbourhoods, set in a row.
     fn observe(rule: &Rule) -> Option<Table> {
         let bits = |cells: i64| (0..9).filter(move |bit| cells >> bit & 1 == 1);

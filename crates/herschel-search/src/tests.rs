@@ -56,6 +56,15 @@ fn parent(pattern: herschel::Pattern, margin: Option<u32>) -> Goal {
     Goal::Parent { pattern, topology: Topology::PLANE, generations: 1, margin, junk: false }
 }
 
+/// Random rules, which seldom have ships, and rules that differ from one that has only where cells are crowded.
+fn rules_around(rule: &str, seed: u64, each: u64) -> Vec<Rule> {
+    let ((births, survivals), mut random) = (rule.split_once('/').unwrap(), Random(seed));
+    let mut crowded = || "678".chars().filter(|_| random.below(2) == 0).collect::<String>();
+    let variants =
+        (0..each).map(|_| format!("{births}{}/{survivals}{}", crowded(), crowded()).parse().unwrap());
+    variants.chain((0..each).map(|more| random_rule(100 * seed + more))).collect()
+}
+
 fn names(finds: &[Find]) -> BTreeSet<&str> {
     finds.iter().map(|find| find.document.name.as_deref().unwrap_or("?")).collect()
 }
@@ -117,7 +126,6 @@ fn oscillators_are_those_of_brute_force() {
 
 #[test]
 fn ships_in_a_box_are_those_of_brute_force() {
-    // Each is asked in the rule that is named, and in random ones.
     let cases = [
         ("B2/S", "c/1", "C1", 4, 3),
         ("B2/S", "c/1", "D2_+", 4, 5),
@@ -131,8 +139,11 @@ fn ships_in_a_box_are_those_of_brute_force() {
     ];
     let mut found = 0;
     for (index, (rule, speed, symmetry, width, height)) in (0..).zip(cases) {
-        let seeds = if width * height < 16 || symmetry.contains(['D', 'u']) { 10 } else { 1 };
-        for rule in (0..seeds).map(|seed| random_rule(1000 * index + seed)).chain([rule.parse().unwrap()]) {
+        for rule in rules_around(
+            rule,
+            index,
+            if width * height < 16 || symmetry.contains(['D', 'u']) { 3 } else { 1 },
+        ) {
             let question = Question { rule, ..ask(ship(speed, width, height), symmetry, Wanted::All) };
             found += usize::from(hold_to_brute_force(&question) > Some(0));
         }
@@ -162,21 +173,18 @@ fn a_drawing_is_finished_in_every_way_and_may_fly_in_any_direction() {
 #[test]
 fn rows_and_backtracking_find_the_same_ships() {
     let cases = [
-        ("c/1", "C1", 4),
-        ("c/2", "C1", 4),
-        ("c/2", "D2_+", 7),
-        ("c/3", "D2_+", 6),
-        ("2c/4", "glide", 5),
-        ("2c/2", "glide", 4),
-        ("c/2", "gutter", 7),
+        ("B2/S", "c/1", "C1", 4),
+        ("B2/S", "c/1", "D2_+", 6),
+        ("B2/S", "c/1", "gutter", 9),
+        ("B2/S", "2c/2", "glide", 4),
+        ("B3/S23", "c/2", "C1", 4),
+        ("B3/S23", "c/3", "D2_+", 6),
+        ("B3/S23", "2c/4", "glide", 5),
     ];
     let mut found = 0;
-    for (index, (speed, symmetry, width)) in (0..).zip(cases) {
-        for seed in 0..10 {
-            let question = |goal, wanted| Question {
-                rule: random_rule(100 * index + seed),
-                ..ask(goal, symmetry, wanted)
-            };
+    for (index, (rule, speed, symmetry, width)) in (0..).zip(cases) {
+        for rule in rules_around(rule, index, 4) {
+            let question = |goal, wanted| Question { rule: rule.clone(), ..ask(goal, symmetry, wanted) };
             let by_rows = question(long_ship(speed, width), Wanted::Count(1));
             if by_rows.check().is_err() {
                 continue;
@@ -291,6 +299,22 @@ fn a_search_goes_on_from_its_state_wherever_it_stopped() {
     }
 }
 
+#[test]
+fn states_of_version_1_can_be_gone_on_from() {
+    let block = Document::resolve("block").unwrap().pattern;
+    for (name, sample, question) in [
+        ("box", include_str!("samples/box.state"), ask(oscillator(1, 4, 3), "C1", Wanted::All)),
+        ("rows", include_str!("samples/rows.state"), ask(long_ship("2c/4", 5), "glide", Wanted::Count(1))),
+        ("parent", include_str!("samples/parent.state"), ask(parent(block, Some(0)), "C1", Wanted::All)),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join(name);
+        std::fs::write(&path, sample).unwrap();
+        let search = Search::with_state(&question, &options(1), &path).unwrap();
+        assert_eq!(finish(search, take_step(2000)), answer(&question), "{name}");
+    }
+}
+
 fn refusal(question: &Question, path: &Path) -> String {
     Search::with_state(question, &options(1), path).err().unwrap().to_string()
 }
@@ -327,8 +351,8 @@ fn a_state_that_is_not_this_searchs_is_refused_and_kept() {
 
 #[test]
 fn finds_that_fill_their_memory_leave_the_search_undecided() {
-    let question = ask(oscillator(1, 9, 9), "C1", Wanted::All);
-    let search = Search::new(&question, &options(1).memory(2 << 20)).unwrap();
+    let question = ask(oscillator(1, 7, 7), "C1", Wanted::All);
+    let search = Search::new(&question, &options(1).memory(1 << 20)).unwrap();
     let (finds, outcome) = finish(search, take_step(2000));
     assert!(matches!(outcome, Outcome::Undecided(_)) && (100..2000).contains(&finds.len()));
 }
