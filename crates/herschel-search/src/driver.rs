@@ -54,7 +54,13 @@ impl Driver {
         let is_single = matches!(question.wanted, Wanted::Count(1) | Wanted::Smallest);
         let memory_for_finds = options.memory / FINDS_SHARE;
         let memory = options.memory - if is_single { 0 } else { memory_for_finds };
-        let planner = methods::planner(problem, Resources { memory, threads: options.threads.max(1) })?;
+        let planner = methods::planner(problem, Resources { memory, threads: options.threads.max(1) });
+        let planner = planner.map_err(|error| match error {
+            SearchError::Memory(needed) if !is_single => {
+                SearchError::Memory(needed.saturating_add(needed / (FINDS_SHARE - 1)))
+            }
+            error => error,
+        })?;
         let state =
             Mutex::new(State { planner, ledger: Ledger::default(), outcome: None, error: None, credit: 0 });
         let (work, news, stop) = Default::default();

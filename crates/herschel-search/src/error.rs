@@ -6,7 +6,7 @@ pub enum SearchError {
     #[error("{0}")]
     Refused(String),
     /// The search needs at least this many bytes.
-    #[error("this search needs at least {} MiB of memory", .0.div_ceil(1 << 20))]
+    #[error("this search needs at least {} MiB of memory, beyond what the program holds", .0.div_ceil(1 << 20))]
     Memory(usize),
     /// The state file cannot be read or written, or is not that of this search.
     #[error("cannot {verb} {}: {cause}", path.display())]
