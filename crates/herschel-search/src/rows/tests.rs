@@ -321,6 +321,13 @@ fn knows_the_light_spaceship_and_the_cycles_of_life() {
 }
 
 #[test]
+fn finds_the_44_cell_ship_of_speed_2c5() {
+    let problem = RowProblem { wanted: Wanted::Count(1), ..problem(life(), (2, 5), 15, Symmetry::D2Plus) };
+    let ships = ships(&problem, None, Limits { ships: 1, ..PATIENT }).unwrap();
+    assert_eq!(least_population(&problem, &ships[0]), 44);
+}
+
+#[test]
 fn a_wide_search_finds_a_narrow_ship_on_its_own_axis() {
     let problem = RowProblem { wanted: Wanted::Count(1), ..problem(life(), (2, 4), 21, Symmetry::Glide) };
     let ship = &ships(&problem, None, Limits { ships: 1, ..QUICK }).unwrap()[0];
