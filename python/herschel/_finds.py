@@ -34,7 +34,7 @@ class SearchOptions(TypedDict, total=False):
 
 
 # What each kind needs, as groups of which it takes exactly one, and what else is for it alone.
-_NEEDED = {
+_NEEDED: dict[str, list[tuple[str, ...]]] = {
     "still-life": [("box", "known")],
     "oscillator": [("period",), ("box", "known")],
     "spaceship": [("speed",), ("width", "box", "known")],

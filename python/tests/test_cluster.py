@@ -17,7 +17,7 @@ from pathlib import Path
 import dask.config
 import psutil
 import pytest
-from distributed import Client, Future, Security
+from distributed import Client, Event, Future, Security
 
 import herschel
 import herschel.distributed
@@ -196,11 +196,19 @@ def test_a_killed_worker_changes_no_outcome(client, period, allowed_failures, ou
     with ThreadPoolExecutor() as threads, worker(client, "victim") as doomed:
         client.wait_for_workers(3, timeout=120)
         doomed.send_signal(signal.SIGSTOP)
+        # With the others busy, the first task goes to the frozen worker.
+        gate = Event(client=client)
+        busy = [client.submit(gate.wait, workers=[name], pure=False) for name in "ab"]
+        until(lambda: sum(map(len, client.processing().values())) == 2)
         finds = herschel.distributed.search(client, "oscillator", **question, task_seconds=0.003)
         search = threads.submit(list, finds)
-        until(held)
-        assert not search.done()
-        doomed.kill()
+        try:
+            until(held)
+            assert not search.done()
+        finally:
+            doomed.kill()
+            gate.set()
+        client.gather(busy)
         assert search.result(timeout=120) == list(herschel.search("oscillator", **question))
     assert finds.outcome == outcome
 
