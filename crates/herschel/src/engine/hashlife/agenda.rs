@@ -3,8 +3,8 @@
 //! Whether a part has a result, or a result completes a task, is unpredictable. So a round only lists its requests and
 //! deliveries, and [`Agenda::settle`] goes through them in loops without such branches.
 
+use super::context::{Context, WIDEST};
 use super::queue::Queue;
-use super::round::{Context, WIDEST};
 use super::store::{CachedResult, Request};
 use super::task::{Square, Stage, TaskId, Waiter};
 use crate::pattern::{EMPTY, Id};

@@ -2,18 +2,20 @@
 
 use super::task::Square;
 use crate::os::Instant;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicIsize};
 use std::sync::{Condvar, Mutex, MutexGuard};
 use std::time::Duration;
 
 /// An idle worker sleeps after this long. Waking it costs its giver a system call.
 const LONGEST_SPIN: Duration = Duration::from_micros(200);
+const LONGEST_SLEEP: Duration = Duration::from_millis(1);
 
-/// The atomics are only hints of what the lock guards, which workers can poll cheaply.
+/// The atomics mirror what the lock guards, so that workers can poll it cheaply.
 #[derive(Default)]
 #[repr(align(128))]
 pub(super) struct Exchange {
+    workers: usize,
     state: Mutex<State>,
     woken: Condvar,
     /// The idle workers, less the shares that wait for them.
@@ -29,12 +31,21 @@ struct State {
 }
 
 impl Exchange {
+    pub fn new(workers: usize) -> Self {
+        Self { workers, ..Self::default() }
+    }
+
     fn lock(&self) -> MutexGuard<'_, State> {
         self.state.lock().expect("no worker panicked")
     }
 
     pub fn has_demand(&self) -> bool {
         self.demand.load(Relaxed) > 0
+    }
+
+    /// Whether only the caller has work. Then all that the others wrote is visible, and they rest until it gives them some.
+    pub fn are_others_idle(&self) -> bool {
+        self.demand.load(Acquire) == self.workers as isize - 1
     }
 
     pub fn give(&self, share: Vec<Square>) {
@@ -47,15 +58,18 @@ impl Exchange {
         }
     }
 
-    /// Waits for a share, or until it is closed.
-    pub fn take(&self) -> Option<Vec<Square>> {
-        self.demand.fetch_add(1, Relaxed);
+    /// Waits for a share, or until it is closed. In a long wait it does a `chore` now and then.
+    pub fn take(&self, chore: impl Fn()) -> Option<Vec<Square>> {
+        self.demand.fetch_add(1, Release);
         let start = Instant::now();
         while !self.is_closed() {
             let is_tired = start.elapsed() > LONGEST_SPIN;
             if !is_tired && !self.has_shares.load(Relaxed) {
                 std::hint::spin_loop();
                 continue;
+            }
+            if is_tired {
+                chore();
             }
             let mut state = self.lock();
             if let Some(share) = state.shares.pop() {
@@ -64,7 +78,7 @@ impl Exchange {
             }
             if is_tired && !self.is_closed() {
                 state.sleepers += 1;
-                self.woken.wait(state).expect("no worker panicked").sleepers -= 1;
+                self.woken.wait_timeout(state, LONGEST_SLEEP).expect("no worker panicked").0.sleepers -= 1;
             }
         }
         None

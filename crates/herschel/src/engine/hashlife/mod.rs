@@ -26,6 +26,7 @@
 //! A branch takes 24 bytes and a leaf 128 for each plane, and each has 8 more in an index.
 
 mod agenda;
+mod context;
 mod exchange;
 mod leaves;
 mod queue;

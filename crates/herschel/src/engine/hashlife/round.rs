@@ -1,49 +1,12 @@
 //! A round: one stage for each of many independent squares, whose cache misses therefore overlap.
 
 use super::agenda::Agenda;
-use super::leaves::Leaves;
-use super::store::{BLOCK, CachedResult, Leaf, SquareCounts, Store, ThreadAllocator};
-use super::streams::{self, Scout, Streams, overlay};
-use super::task::{Square, Stage, TaskId, Tasks};
+use super::context::Context;
+use super::store::{Leaf, SquareCounts, Store, ThreadAllocator};
+use super::streams::{Scout, Streams, overlay};
+use super::task::{Square, Stage, TaskId, nine_quads};
 use crate::kernel::Scratch;
 use crate::pattern::{EMPTY, Id, Quad, middle_of};
-
-/// The most squares in a round. Each may look up nine others.
-pub(super) const WIDEST: usize = 64;
-const _: () = assert!(9 * WIDEST <= BLOCK);
-
-/// What the workers of a step have in common.
-#[derive(Clone, Copy)]
-pub(super) struct Context<'a> {
-    pub store: &'a Store,
-    pub leaves: &'a Leaves,
-    pub tasks: &'a Tasks,
-    pub streams: &'a Streams,
-    pub target: Square,
-    pub log2: u32,
-    pub odd: bool,
-    /// Whether there are several workers.
-    pub shared: bool,
-    /// The most squares in a round.
-    pub width: usize,
-    /// The most squares that the workers may make in one round each.
-    pub wanted: SquareCounts,
-}
-
-impl Context<'_> {
-    pub fn has_room(&self) -> bool {
-        self.store.has_room_for(self.wanted)
-    }
-
-    pub fn is_done(&self) -> bool {
-        self.store.cached(self.target.id).span == self.span(self.target.level)
-    }
-
-    #[inline(always)]
-    pub fn span(&self, level: u32) -> u32 {
-        CachedResult::span(self.log2, self.odd, level)
-    }
-}
 
 pub(super) fn most_new_squares(width: usize, has_overlays: bool) -> SquareCounts {
     // A short step opens each quarter and each of their quarters. A task that ends may make one overlay more.
@@ -75,11 +38,11 @@ pub(super) struct Round {
 
 impl Round {
     /// Returns its rough cost, in squares.
-    pub fn run(&mut self, context: &Context, agenda: &mut Agenda) -> usize {
+    pub fn run(&mut self, context: &Context, streams: &Streams, agenda: &mut Agenda) -> usize {
         let mut cost = self.choose(context, agenda);
-        cost += self.scout.survey(context, [&self.full, &self.short], &mut self.allocator);
-        if context.streams.has_overlays() {
-            cost += self.split_streams(context, agenda);
+        cost += self.scout.survey(context, streams, [&self.full, &self.short], &mut self.allocator);
+        if streams.has_overlays() {
+            cost += self.split_streams(context, streams, agenda);
         }
         if !self.lowest.is_empty() {
             self.step_directly(context, agenda);
@@ -133,7 +96,7 @@ impl Round {
 
     /// Takes out the squares that hold only passing streams, whose two directions are stepped apart.
     #[inline(never)]
-    fn split_streams(&mut self, context: &Context, agenda: &mut Agenda) -> usize {
+    fn split_streams(&mut self, context: &Context, streams: &Streams, agenda: &mut Agenda) -> usize {
         for _ in 0..context.width {
             let Some(id) = agenda.ready[Stage::Overlay as usize].pop() else { break };
             let task = context.tasks.get(id);
@@ -144,7 +107,7 @@ impl Round {
         let mut visits = 0;
         for squares in [&mut self.full, &mut self.short] {
             squares.retain(|&square| {
-                let halves = streams::split(context, square, &mut self.allocator, &mut visits);
+                let halves = streams.split(context, square, &mut self.allocator, &mut visits);
                 if let Some(halves) = halves {
                     let task = agenda.open(context, square);
                     agenda.request(context, task, Stage::Overlay, halves, square.level);
@@ -273,12 +236,4 @@ fn quarters_of_each(
 #[inline(always)]
 fn nine_quads_of(store: &Store, square: Square, allocator: &mut ThreadAllocator) -> [Quad; 9] {
     nine_quads(quarters_of_each(store, store.quad(square.id), square.level - 1, allocator))
-}
-
-/// The quarters of the nine overlapping squares, from those of the four corners.
-#[inline(always)]
-pub(super) fn nine_quads([nw, ne, sw, se]: [Quad; 4]) -> [Quad; 9] {
-    let (north, south) = ([nw[1], ne[0], nw[3], ne[2]], [sw[1], se[0], sw[3], se[2]]);
-    let (west, east) = ([nw[2], nw[3], sw[0], sw[1]], [ne[2], ne[3], se[0], se[1]]);
-    [nw, north, ne, west, middle_of([nw, ne, sw, se]), east, sw, south, se]
 }

@@ -1,12 +1,13 @@
 //! One step of a power of two generations, which can be paused and resumed.
 
+use super::context::{Context, WIDEST};
 use super::exchange::Exchange;
 use super::leaves::Leaves;
-use super::round::{self, Context};
+use super::round;
 use super::store::{CachedResult, SquareCounts, Store, ThreadAllocator};
 use super::streams::Streams;
 use super::task::{Square, Tasks, Waiter};
-use super::worker::Worker;
+use super::worker::{Team, Worker};
 use crate::engine::Resources;
 use crate::pattern::{EMPTY, Id};
 
@@ -75,9 +76,7 @@ impl Step {
     }
 
     fn is_done(&self, store: &Store) -> bool {
-        self.target.is_none_or(|Square { id, level }| {
-            id == EMPTY || store.cached(id).span == CachedResult::span(self.log2, self.odd, level)
-        })
+        self.target.is_none_or(|target| has_result(store, target, self.log2, self.odd))
     }
 
     /// Drops the step that is under way, if any. The results that it has finished stay in the store.
@@ -116,18 +115,22 @@ impl Step {
         self.workers_used = self.workers_used.max(threads.min(affordable));
         self.workers.resize_with(self.workers_used.max(self.workers.len()), Worker::default);
 
-        let width = (affordable / self.workers_used).clamp(1, round::WIDEST);
+        let width = (affordable / self.workers_used).clamp(1, WIDEST);
         let wanted =
             round::most_new_squares(width, self.streams.has_overlays()).for_threads(self.workers_used);
         while store.has_room_for(wanted) {
             self.tasks.reserve(4 * width * self.workers_used);
-            let (tasks, streams, log2, odd, shared) =
-                (&self.tasks, &self.streams, self.log2, self.odd, self.workers_used > 1);
-            let context = Context { store, leaves, tasks, streams, target, log2, odd, shared, width, wanted };
-            let exchange = Exchange::default();
-            let work = |worker: &mut Worker| worker.run(&context, &exchange, resources);
+            let (tasks, log2, odd) = (&self.tasks, self.log2, self.odd);
+            let context = Context { store, leaves, tasks, log2, odd, shared: true, width, wanted };
+            let team = Team {
+                context,
+                streams: &self.streams,
+                exchange: Exchange::new(self.workers_used),
+                resources,
+            };
+            let work = |worker: &mut Worker| worker.run(&team, || has_result(store, target, log2, odd));
             resources.pool.for_each(&mut self.workers[..self.workers_used], work);
-            exchange.into_squares().for_each(|square| self.workers[0].agenda.queue.push(square));
+            team.exchange.into_squares().for_each(|square| self.workers[0].agenda.queue.push(square));
             if self.is_done(store) {
                 return Pause::Done;
             }
@@ -137,4 +140,8 @@ impl Step {
         }
         Pause::Room(wanted)
     }
+}
+
+fn has_result(store: &Store, Square { id, level }: Square, log2: u32, odd: bool) -> bool {
+    id == EMPTY || store.cached(id).span == CachedResult::span(log2, odd, level)
 }

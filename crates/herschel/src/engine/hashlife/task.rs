@@ -3,7 +3,7 @@
 //! The tasks that wait for one square form a list. The square holds the first [`Waiter`], and each waiter's place for
 //! the result holds the next until the result arrives.
 
-use crate::pattern::{EMPTY, Id};
+use crate::pattern::{EMPTY, Id, Quad, middle_of};
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::{AcqRel, Relaxed};
 use std::sync::atomic::{AtomicU8, AtomicU32};
@@ -13,6 +13,14 @@ use std::sync::atomic::{AtomicU8, AtomicU32};
 pub(super) struct Square {
     pub id: Id,
     pub level: u32,
+}
+
+/// The quarters of a square's nine overlapping parts, from those of its four corners.
+#[inline(always)]
+pub(super) fn nine_quads([nw, ne, sw, se]: [Quad; 4]) -> [Quad; 9] {
+    let (north, south) = ([nw[1], ne[0], nw[3], ne[2]], [sw[1], se[0], sw[3], se[2]]);
+    let (west, east) = ([nw[2], nw[3], sw[0], sw[1]], [ne[2], ne[3], se[0], se[1]]);
+    [nw, north, ne, west, middle_of([nw, ne, sw, se]), east, sw, south, se]
 }
 
 /// What a task does once it has the results of its parts.

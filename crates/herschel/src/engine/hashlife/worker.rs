@@ -1,8 +1,10 @@
 //! One thread's share of a step.
 
 use super::agenda::Agenda;
+use super::context::Context;
 use super::exchange::Exchange;
-use super::round::{Context, Round};
+use super::round::Round;
+use super::streams::Streams;
 use crate::engine::Resources;
 
 /// The clock is read after about this many squares.
@@ -18,20 +20,32 @@ pub(super) struct Worker {
     pub round: Round,
 }
 
+/// What the workers share while they run.
+pub(super) struct Team<'a> {
+    pub context: Context<'a>,
+    pub streams: &'a Streams,
+    pub exchange: Exchange,
+    pub resources: &'a Resources<'a>,
+}
+
 impl Worker {
-    /// Works until any worker has a reason to stop.
-    pub fn run(&mut self, context: &Context, exchange: &Exchange, resources: &Resources) {
+    /// Works until the step `is_done`, or any worker has another reason to stop.
+    pub fn run(&mut self, team: &Team, is_done: impl Fn() -> bool) {
+        let Team { mut context, streams, ref exchange, resources } = *team;
         // After a panic too, the others must not wait for ever.
         let _closer = Closer(exchange);
-        self.round.allocator.share(context.shared);
-        let smallest_share = if resources.pool.is_eager() { 1 } else { SMALLEST_SHARE };
+        let smallest_share = if resources.pool.is_eager() {
+            1
+        } else {
+            std::env::var("S").map_or(SMALLEST_SHARE, |s| s.parse().unwrap())
+        };
         let mut cost = 0;
         loop {
             if self.agenda.is_empty() {
-                if context.is_done() {
+                if is_done() {
                     return;
                 }
-                let Some(share) = exchange.take() else { return };
+                let Some(share) = exchange.take(|| context.store.prefault()) else { return };
                 share.into_iter().for_each(|square| self.agenda.queue.push(square));
             }
             while self.agenda.queue.len() >= 2 * smallest_share && exchange.has_demand() {
@@ -40,12 +54,14 @@ impl Worker {
             if !context.has_room() || !context.tasks.restock(&mut self.agenda.unused_tasks, context.width) {
                 return;
             }
-            cost += self.round.run(context, &mut self.agenda);
+            context.shared = !exchange.are_others_idle();
+            self.round.allocator.share(context.shared);
+            cost += self.round.run(&context, streams, &mut self.agenda);
             if cost > SQUARES_PER_CLOCK_READ {
                 if resources.is_past_deadline() {
                     return;
                 }
-                if context.shared {
+                if context.shared && !exchange.has_demand() {
                     context.store.prefault();
                 }
                 cost = 0;

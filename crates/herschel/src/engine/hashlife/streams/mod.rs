@@ -23,8 +23,8 @@ mod split;
 
 pub(super) use scout::Scout;
 
+use super::context::Context;
 use super::leaves::Leaves;
-use super::round::Context;
 use super::store::ThreadAllocator;
 use super::task::Square;
 use crate::engine::Resources;
@@ -86,24 +86,31 @@ impl Streams {
         level <= HIGHEST_LEVEL
             && self.split_from[axis.index()].is_some_and(|from| level.min(log2 + 2) >= from)
     }
-}
 
-/// The square's forward and backward streams, if it is an overlay or can become one. Adds its work to the round's `visits`.
-#[inline(always)]
-pub(super) fn split(
-    context: &Context,
-    square: Square,
-    allocator: &mut ThreadAllocator,
-    visits: &mut usize,
-) -> Option<[Id; 2]> {
-    overlay::halves(context.store.quad(square.id)).or_else(|| {
-        let mut axes =
-            Axis::ALL.into_iter().filter(|&axis| context.streams.splits(axis, square.level, context.log2));
-        axes.find_map(|axis| {
-            let mut split = Split::new(context, allocator, axis, VISITS_PER_ROUND.saturating_sub(*visits));
-            let halves = split.halves(square).ok().flatten();
-            *visits += split.visits;
-            halves
+    /// The square's forward and backward streams, if it is an overlay or can become one. Adds its work to the round's `visits`.
+    #[inline(always)]
+    pub fn split(
+        &self,
+        context: &Context,
+        square: Square,
+        allocator: &mut ThreadAllocator,
+        visits: &mut usize,
+    ) -> Option<[Id; 2]> {
+        overlay::halves(context.store.quad(square.id)).or_else(|| {
+            let mut axes =
+                Axis::ALL.into_iter().filter(|&axis| self.splits(axis, square.level, context.log2));
+            axes.find_map(|axis| {
+                let mut split = Split::new(
+                    context,
+                    &self.memo,
+                    allocator,
+                    axis,
+                    VISITS_PER_ROUND.saturating_sub(*visits),
+                );
+                let halves = split.halves(square).ok().flatten();
+                *visits += split.visits;
+                halves
+            })
         })
-    })
+    }
 }

@@ -2,8 +2,8 @@
 
 use super::axis::Axis;
 use super::split::Split;
-use super::{HIGHEST_LEVEL, LOWEST_LEVEL};
-use crate::engine::hashlife::round::Context;
+use super::{HIGHEST_LEVEL, LOWEST_LEVEL, Streams};
+use crate::engine::hashlife::context::Context;
 use crate::engine::hashlife::store::ThreadAllocator;
 use crate::engine::hashlife::task::Square;
 
@@ -40,12 +40,13 @@ impl Scout {
     pub fn survey(
         &mut self,
         context: &Context,
+        streams: &Streams,
         started: [&[Square]; 2],
         allocator: &mut ThreadAllocator,
     ) -> usize {
         self.started += (started[0].len() + started[1].len()) as u64;
-        if context.streams.is_sampling && self.started > self.next_sample {
-            self.sample(context, started, allocator)
+        if streams.is_sampling && self.started > self.next_sample {
+            self.sample(context, streams, started, allocator)
         } else {
             0
         }
@@ -56,6 +57,7 @@ impl Scout {
     fn sample(
         &mut self,
         context: &Context,
+        streams: &Streams,
         started: [&[Square]; 2],
         allocator: &mut ThreadAllocator,
     ) -> usize {
@@ -67,10 +69,8 @@ impl Scout {
             return 0;
         };
         let (mut visits, mut is_promising) = (1, false);
-        for axis in
-            Axis::ALL.into_iter().filter(|&axis| !context.streams.splits(axis, square.level, context.log2))
-        {
-            let mut split = Split::new(context, allocator, axis, VISITS_PER_SAMPLE);
+        for axis in Axis::ALL.into_iter().filter(|&axis| !streams.splits(axis, square.level, context.log2)) {
+            let mut split = Split::new(context, &streams.memo, allocator, axis, VISITS_PER_SAMPLE);
             let level = square.level.min(context.log2 + 2);
             let (score, lowest) =
                 (&mut self.scores[axis.index()][level as usize], &mut self.lowest[axis.index()]);

@@ -5,9 +5,9 @@ use super::bands::{self, Band};
 use super::memo::{BandList, MOST_BANDS, Memo};
 use super::overlay;
 use crate::engine::hashlife::BASE_LEVEL;
-use crate::engine::hashlife::round::{Context, nine_quads};
+use crate::engine::hashlife::context::Context;
 use crate::engine::hashlife::store::ThreadAllocator;
-use crate::engine::hashlife::task::Square;
+use crate::engine::hashlife::task::{Square, nine_quads};
 use crate::pattern::{EMPTY, Id, Quad};
 
 /// The attempt took too long, or ran out of room.
@@ -30,19 +30,12 @@ pub(super) struct Split<'a> {
 impl<'a> Split<'a> {
     pub fn new(
         context: &'a Context,
+        memo: &'a Memo,
         allocator: &'a mut ThreadAllocator,
         axis: Axis,
         most_visits: usize,
     ) -> Self {
-        Self {
-            context,
-            allocator,
-            memo: &context.streams.memo,
-            axis,
-            buffer: Vec::new(),
-            visits: 0,
-            most_visits,
-        }
+        Self { context, allocator, memo, axis, buffer: Vec::new(), visits: 0, most_visits }
     }
 
     /// The square's bands, if they seem to be streams in both directions.
