@@ -28,8 +28,8 @@ pub(in crate::engine) fn build(kind: EngineKind, kernel: &Kernel, topology: Topo
 
 /// Loading a leaf into tiles takes as long as this many of its generations.
 const GENERATIONS_PER_LOAD: f64 = 100.0;
-/// Each distinct branch costs HashLife, in all its steps, as long as this many generations of a leaf cost tiles.
-const GENERATIONS_PER_BRANCH: f64 = 300.0;
+/// Each distinct branch costs HashLife, to load and in each step, as long as this many generations of a leaf cost tiles.
+const GENERATIONS_PER_BRANCH: f64 = 27.0;
 /// From this many generations on, HashLife's small leaves repay their memory in a rule that is looked up a cell at a time.
 const LONG_RUN_OF_LOOKUPS: f64 = 30_000.0;
 
@@ -43,13 +43,12 @@ pub(super) fn ranked(
     let (leaves, mut kinds) = (pattern.leaf_count(), vec![EngineKind::Tiles, EngineKind::HashLife]);
     // Tiles hold every copy of a leaf. HashLife does not, but has a branch at each level for each scattered object.
     let is_mostly_copies = leaves > 2 * pattern.distinct_leaves().len() as u64 + 1000;
-    let branches = distinct_branches(pattern);
+    let in_tiles = leaves as f64 * (GENERATIONS_PER_LOAD + generations);
+    let steps = (1.0 + generations).log2();
+    let in_hashlife = distinct_branches(pattern) as f64 * GENERATIONS_PER_BRANCH * (1.0 + steps);
     let is_long_lookup =
         kernel.diagram(false).is_some() && topology.is_plane() && generations >= LONG_RUN_OF_LOOKUPS;
-    if is_long_lookup
-        || is_mostly_copies
-            && leaves as f64 * (GENERATIONS_PER_LOAD + generations) > branches as f64 * GENERATIONS_PER_BRANCH
-    {
+    if is_long_lookup || is_mostly_copies && in_tiles > in_hashlife {
         kinds.reverse();
     }
     if topology.board().is_some() {

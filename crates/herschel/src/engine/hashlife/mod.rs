@@ -58,6 +58,10 @@ const BASE_LEVEL: u32 = LEAF_LEVEL + 1;
 /// A step that takes less than this is not worth threads, and may be followed by one four times as long.
 const QUICK_STEP: Duration = Duration::from_micros(500);
 
+/// Results of steps shorter than the kernel's are seldom used again. While it takes such steps, as for a viewer, a store
+/// of this size is collected before it grows.
+const ENOUGH_FOR_SHORT_STEPS: usize = 256 << 20;
+
 pub(super) struct HashLife {
     leaves: Leaves,
     store: Store,
@@ -99,9 +103,27 @@ impl HashLife {
             self.root.id,
             resources.pool,
         );
-        if self.store.grow(wanted, memory, resources.pool) {
+        let enough = if resources.pool.is_eager() { 0 } else { ENOUGH_FOR_SHORT_STEPS };
+        if self.step.log2() < self.leaves.base_level() - 2
+            && (enough..memory / 2).contains(&self.store.bytes())
+            && self.collect(wanted, self.store.bytes(), resources).is_ok()
+            && self.store.is_half_empty()
+        {
             return Ok(());
         }
+        if self.store.grow(wanted, memory, resources.pool) {
+            Ok(())
+        } else {
+            self.collect(wanted, memory, resources)
+        }
+    }
+
+    fn collect(
+        &mut self,
+        wanted: SquareCounts,
+        memory: usize,
+        resources: &Resources,
+    ) -> Result<(), EngineError> {
         let mut held: Vec<&mut Id> = self.step.prepare_to_collect().chain([&mut self.root.id]).collect();
         self.store.collect(&mut held, wanted, memory, resources.pool)
     }

@@ -63,6 +63,11 @@ impl Step {
         [0, 1].map(|at| self.workers.iter().map(|worker| worker.round.work_and_rounds[at]).sum())
     }
 
+    /// That of the step under way, or else of the last.
+    pub fn log2(&self) -> u32 {
+        self.log2
+    }
+
     pub fn is_under_way(&self, log2: u32) -> bool {
         self.target.is_some() && self.log2 == log2
     }

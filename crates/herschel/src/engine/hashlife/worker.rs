@@ -34,11 +34,7 @@ impl Worker {
         let Team { mut context, streams, ref exchange, resources } = *team;
         // After a panic too, the others must not wait for ever.
         let _closer = Closer(exchange);
-        let smallest_share = if resources.pool.is_eager() {
-            1
-        } else {
-            std::env::var("S").map_or(SMALLEST_SHARE, |s| s.parse().unwrap())
-        };
+        let smallest_share = if resources.pool.is_eager() { 1 } else { SMALLEST_SHARE };
         let mut cost = 0;
         loop {
             if self.agenda.is_empty() {

@@ -44,6 +44,10 @@ impl Store {
         self.leaves.has_room_for(wanted.leaves) && self.branches.has_room_for(wanted.branches)
     }
 
+    pub fn is_half_empty(&self) -> bool {
+        self.has_room_for(self.len())
+    }
+
     /// Makes room for the `wanted` squares and some more without collecting, if memory allows.
     pub fn grow(&mut self, wanted: SquareCounts, memory: usize, pool: &Pool) -> bool {
         fn grown<T: Item>(table: &SquareTable<T>, wanted: usize) -> usize {
