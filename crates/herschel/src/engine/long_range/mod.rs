@@ -82,6 +82,8 @@ pub(crate) struct Patches {
     /// Where the patches' cell (0, 0) is on the plane.
     origin: Point,
     odd: bool,
+    /// The threads that the last generation used.
+    workers: usize,
 }
 
 impl Patches {
@@ -112,6 +114,7 @@ impl Patches {
             patches: Vec::new(),
             origin: Point::default(),
             odd: false,
+            workers: 1,
         }
     }
 
@@ -179,8 +182,24 @@ impl Patches {
         let mut is_visited = is_visited.into_iter();
         self.patches.retain(|_| is_visited.next() == Some(false));
         self.patches.extend(fresh.into_iter().flatten());
-        self.odd = !self.odd;
+        (self.odd, self.workers) = (!self.odd, workers);
         Ok(())
+    }
+
+    fn run(&mut self, generations: &BigUint, resources: &Resources) -> Result<BigUint, EngineError> {
+        let mut done = 0;
+        while done < at_most(u64::MAX, generations) && (done == 0 || !resources.is_past_deadline()) {
+            if self.is_asleep() {
+                self.odd ^= generations.bit(0) ^ (done % 2 == 1);
+                return Ok(generations.clone());
+            }
+            match self.step(resources.memory, resources.pool) {
+                Ok(()) => done += 1,
+                Err(error) if done == 0 => return Err(error),
+                Err(_) => break,
+            }
+        }
+        Ok(done.into())
     }
 
     /// The next generation's visits, and for each patch whether it is in one.
@@ -245,19 +264,10 @@ impl Engine for Patches {
     }
 
     fn advance(&mut self, generations: &BigUint, resources: &Resources) -> Result<BigUint, EngineError> {
-        let mut done = 0;
-        while done < at_most(u64::MAX, generations) && (done == 0 || !resources.is_past_deadline()) {
-            if self.is_asleep() {
-                self.odd ^= generations.bit(0) ^ (done % 2 == 1);
-                return Ok(generations.clone());
-            }
-            match self.step(resources.memory, resources.pool) {
-                Ok(()) => done += 1,
-                Err(error) if done == 0 => return Err(error),
-                Err(_) => break,
-            }
+        match self.workers {
+            ..=1 => self.run(generations, resources),
+            workers => resources.pool.run_spinning(workers, || self.run(generations, resources)),
         }
-        Ok(done.into())
     }
 
     fn pattern(&self) -> Pattern {
