@@ -57,8 +57,10 @@ fn passing(ship: &str, count: i64, lanes: &[i64], seed: u64) -> Pattern {
 /// Streams that collide, graze or pass, with perhaps a block in their way or another stream across it.
 fn traffic() -> impl Strategy<Value = Pattern> {
     let gaps = prop::collection::vec(prop_oneof![1 => 0..16i64, 3 => 16..30i64, 1 => 30..150i64], 1..4);
+    // Near the origin, the first stream runs along the edges of squares.
+    let offset = || prop_oneof![-300..300i64, -4..4i64];
     let ship = prop::sample::select(vec!["glider", "LWSS"]);
-    (ship, gaps, any::<u64>(), 0..8usize, 0..4u8, [-300..300i64, -300..300i64]).prop_map(
+    (ship, gaps, any::<u64>(), 0..8usize, 0..4u8, [offset(), offset()]).prop_map(
         |(ship, gaps, seed, turn, extra, [x, y])| {
             let lanes = [0]
                 .into_iter()
@@ -123,10 +125,11 @@ fn a_flaw_anywhere_in_a_stream_is_noticed() {
 
 #[test]
 fn passing_streams_are_found_and_take_less_than_quadratic_work() {
-    for ship in ["glider", "LWSS"] {
+    // The last has a stream on a seam of every size of square.
+    for (ship, lanes) in [("glider", &[20, 65, 321][..]), ("LWSS", &[20, 65, 321]), ("LWSS", &[0, 30])] {
         let [short, long] = [2000, 8000].map(|count| {
             let (mut engine, generations) = (HashLife::new(Kernel::new(&Rule::LIFE)), 32 * count as u64);
-            let start = passing(ship, count, &[20, 65, 321], 5);
+            let start = passing(ship, count, lanes, 5);
             run(&mut engine, &start, &[generations], usize::MAX, &Pool::new(1));
             assert!(engine.step.has_overlays(), "{count} of {ship}");
             engine.step.work_and_rounds()[0]

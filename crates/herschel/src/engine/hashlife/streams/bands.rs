@@ -2,6 +2,9 @@
 
 use super::axis::{Axis, Rows};
 
+/// The directions of a band that has shown neither.
+pub(super) const UNSEEN: u8 = 0b11;
+
 #[derive(Clone, Copy)]
 pub(super) struct Band {
     pub first: i32,
@@ -15,8 +18,12 @@ impl Band {
         Band { first: self.first + lanes, last: self.last + lanes, ..self }
     }
 
-    pub fn may_fly_forwards(self) -> bool {
-        self.directions & 1 == 1
+    /// The lanes that cross the middle half of a square.
+    pub fn middle_of(level: u32, axis: Axis) -> Band {
+        let lanes = [(1, 1), (1, 3), (3, 1), (3, 3)].map(|(x, y)| axis.lane(x, y) << (level - 2));
+        let (first, last) =
+            (lanes.into_iter().fold(i32::MAX, i32::min), lanes.into_iter().fold(i32::MIN, i32::max));
+        Band { first, last, directions: UNSEEN }
     }
 
     pub fn to_word(self) -> u64 {

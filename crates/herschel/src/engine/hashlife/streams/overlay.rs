@@ -1,7 +1,8 @@
 //! A square that is kept as two, one for each direction of its streams, so that their cells need not be merged.
 //!
 //! An overlay is a branch whose first two quarters are its halves, which have its own level and contain no overlay.
-//! Their results cannot come to contain one either: a rigid half has one velocity, so no part of it is ever split.
+//! Their results cannot come to contain one either: a rigid half has one velocity, so no part of it is split into two
+//! that both have a result.
 
 use crate::engine::hashlife::leaves::Leaves;
 use crate::engine::hashlife::store::{Leaf, NO_SQUARE, SquareCounts, Store, ThreadAllocator};

@@ -1,7 +1,7 @@
 //! One attempt to split a square along one axis.
 
 use super::axis::{Axis, Direction, PERIOD, Rows};
-use super::bands::{self, Band};
+use super::bands::{self, Band, UNSEEN};
 use super::memo::{BandList, MOST_BANDS, Memo};
 use super::overlay;
 use crate::engine::hashlife::BASE_LEVEL;
@@ -15,6 +15,27 @@ pub(super) struct GaveUp;
 
 /// A square, and the lane of its top-left cell within a larger one.
 type Part = (Square, i32);
+
+/// Which way the bands of one square are taken to fly.
+pub(super) struct Guess {
+    list: BandList,
+    /// A bit for each direction that some band has shown.
+    seen: u8,
+    /// The lanes of the square's result.
+    middle: Band,
+    axis: Axis,
+}
+
+impl Guess {
+    /// A stream along the square's edge lies in its margin, and shows no direction. It may oppose all that do, so it is
+    /// set against them. It never reaches the result, so no overlay comes of that.
+    fn is_forward(&self, band: Band) -> bool {
+        match (band.directions, self.seen) {
+            (UNSEEN, 0b01 | 0b10) => (self.seen == 0b01) != band.is_apart_from(self.middle, self.axis),
+            (directions, _) => directions & 1 == 1,
+        }
+    }
+}
 
 pub(super) struct Split<'a> {
     context: &'a Context<'a>,
@@ -38,18 +59,21 @@ impl<'a> Split<'a> {
         Self { context, allocator, memo, axis, buffer: Vec::new(), visits: 0, most_visits }
     }
 
-    /// The square's bands, if they seem to be streams in both directions.
-    pub fn passing_bands(&mut self, square: Square) -> Result<Option<BandList>, GaveUp> {
-        let has = |bands: &BandList, direction: Direction| {
-            self.memo.list(bands.clone()).any(|band| band.directions == 1 << direction)
-        };
-        Ok(self.bands(square)?.filter(|bands| has(bands, 0) && has(bands, 1)))
+    /// A guess at the direction of each of the square's bands, if they seem to be streams in both.
+    pub fn passing_bands(&mut self, square: Square) -> Result<Option<Guess>, GaveUp> {
+        let Some(list) = self.bands(square)? else { return Ok(None) };
+        let bands = self.memo.list(list.clone());
+        let seen =
+            bands.clone().map(|band| band.directions).filter(|&it| it != UNSEEN).fold(0, |all, it| all | it);
+        let guess = Guess { list, seen, middle: Band::middle_of(square.level, self.axis), axis: self.axis };
+        let has = |forwards| bands.clone().any(|band| guess.is_forward(band) == forwards);
+        Ok((seen != 0 && has(true) && has(false)).then_some(guess))
     }
 
     /// The square's forward and backward streams, if they are rigid and apart.
     pub fn halves(&mut self, square: Square) -> Result<Option<[Id; 2]>, GaveUp> {
-        let Some(bands) = self.passing_bands(square)? else { return Ok(None) };
-        let halves = self.cut((square, 0), &bands)?;
+        let Some(guess) = self.passing_bands(square)? else { return Ok(None) };
+        let halves = self.cut((square, 0), &guess)?;
         let [forwards, backwards] = halves.map(|id| Square { id, ..square });
         if halves.contains(&EMPTY) || !self.is_rigid(forwards, 0)? || !self.is_rigid(backwards, 1)? {
             return Ok(None);
@@ -127,7 +151,15 @@ impl<'a> Split<'a> {
             return Ok(bands::merge(&mut self.buffer, self.axis));
         }
         if let Some(halves) = overlay::halves(quad) {
-            return self.merge_bands_of(&halves.map(|id| (Square { id, level }, 0)));
+            let [forwards, backwards] = halves.map(|id| Square { id, level });
+            let Some(lists) = self.bands(forwards)?.zip(self.bands(backwards)?) else { return Ok(false) };
+            self.buffer.clear();
+            for (list, directions) in [(lists.0, 0b01), (lists.1, 0b10)] {
+                let known =
+                    |band: Band| if band.directions == UNSEEN { Band { directions, ..band } } else { band };
+                self.buffer.extend(self.memo.list(list).map(known));
+            }
+            return Ok(bands::merge(&mut self.buffer, self.axis));
         }
         let quarters = self.quarters(quad, level);
         if !self.merge_bands_of(&quarters)? {
@@ -135,7 +167,7 @@ impl<'a> Split<'a> {
         }
         // A stream along a seam lies in the margins of every smaller square, so none of them shows its direction.
         let seam = Band { first: 0, last: 0, directions: 0 }.moved(quarters[3].1);
-        let is_unseen = |band: &Band| band.directions == 0b11 && !band.is_apart_from(seam, self.axis);
+        let is_unseen = |band: &Band| band.directions == UNSEEN && !band.is_apart_from(seam, self.axis);
         if !self.buffer.iter().any(is_unseen)
             || quad.iter().any(|&id| overlay::halves(store.quad(id)).is_some())
         {
@@ -164,7 +196,7 @@ impl<'a> Split<'a> {
     }
 
     /// Parts a square's cells by the direction of the band of the `whole` that each lies in.
-    fn cut(&mut self, (square, lane): Part, whole: &BandList) -> Result<[Id; 2], GaveUp> {
+    fn cut(&mut self, (square, lane): Part, whole: &Guess) -> Result<[Id; 2], GaveUp> {
         let (Context { store, leaves, .. }, memo) = (*self.context, self.memo);
         let quad = store.quad(square.id);
         if let Some(halves) = overlay::halves(quad) {
@@ -172,9 +204,9 @@ impl<'a> Split<'a> {
         }
         let bands = memo.list(self.bands(square)?.ok_or(GaveUp)?);
         let is_forward = |band: &Band| {
-            memo.list(whole.clone())
+            memo.list(whole.list.clone())
                 .find(|its| its.last >= band.first + lane)
-                .is_some_and(Band::may_fly_forwards)
+                .is_some_and(|its| whole.is_forward(its))
         };
         if bands.clone().all(|band| is_forward(&band)) {
             return Ok([square.id, EMPTY]);
