@@ -72,7 +72,7 @@ mod oracle;
 
 pub use analysis::{
     AnalysisError, Budget, Cutoff, Cycle, Fate, FateKind, Law, Nearness, Object, Observation, PlacedObject,
-    Portrait, Speed, Tracks, Trend,
+    Portrait, Speed, Tracks, Trend, apgcode_of,
 };
 pub use catalogue::{Builtin, BuiltinKind, Shelf};
 pub use explain::{Change, Explanation, Neighbour};

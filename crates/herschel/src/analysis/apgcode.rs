@@ -44,3 +44,19 @@ impl Canonical {
         }
     }
 }
+
+/// The apgcode of a pattern in an isotropic rule of two states, from the live cells of each of its phases. It runs
+/// nothing, so it suits a caller that knows the phases already. Otherwise see [`Cycle`](crate::Cycle).
+///
+/// ```
+/// let blinker = [[(0, 1), (1, 1), (2, 1)], [(1, 0), (1, 1), (1, 2)]];
+/// assert_eq!(herschel::apgcode_of(&blinker, false), "xp2_7");
+/// ```
+pub fn apgcode_of(phases: &[impl AsRef<[(i32, i32)]>], moves: bool) -> String {
+    let mut code = Canonical::new(&Rule::LIFE);
+    for phase in phases {
+        let cells = phase.as_ref().iter().map(|&(x, y)| Cell { x: x.into(), y: y.into(), state: 1 });
+        code.offer(&Vec::from_iter(cells));
+    }
+    code.finish(phases.len() as i64, moves)
+}

@@ -86,7 +86,7 @@ impl Cycle {
 
     /// Its speed, if it moves.
     pub fn speed(&self) -> Option<Speed> {
-        Fate { period: Some(self.period.clone()), shift: Some(self.shift.clone()), ..Fate::default() }.speed()
+        Speed::of(&self.shift, &self.period)
     }
 
     /// The document this many generations later, or earlier if that is negative. It runs for less than a period.

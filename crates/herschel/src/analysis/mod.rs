@@ -58,6 +58,7 @@ pub use tracks::Tracks;
 pub use trend::{Observation, Trend};
 
 pub(crate) use apgcode::Canonical;
+pub use apgcode::apgcode_of;
 pub(crate) use budget::Monitor;
 pub(crate) use census::name_of;
 pub(crate) use lifespan::settling_time;

@@ -1,3 +1,4 @@
+use crate::num::{Coord, Generation};
 use num_integer::gcd;
 use std::fmt;
 
@@ -26,6 +27,12 @@ impl Speed {
     pub fn new(dx: i64, dy: i64, period: u64) -> Speed {
         let (across, down) = (dx.unsigned_abs(), dy.unsigned_abs());
         Speed { far: across.max(down), near: across.min(down), period }
+    }
+
+    /// `None` for what stays in place.
+    pub(super) fn of((dx, dy): &(Coord, Coord), period: &Generation) -> Option<Speed> {
+        let speed = Speed::new(dx.try_into().ok()?, dy.try_into().ok()?, period.try_into().ok()?);
+        (speed.far > 0).then_some(speed)
     }
 }
 

@@ -13,9 +13,7 @@ const KINDS_NAMED: usize = 12;
 impl Fate {
     /// The speed of a spaceship or puffer.
     pub fn speed(&self) -> Option<Speed> {
-        let ((dx, dy), period) = (self.shift.as_ref()?, self.period.as_ref()?);
-        let speed = Speed::new(dx.try_into().ok()?, dy.try_into().ok()?, period.try_into().ok()?);
-        (!dx.is_zero() || !dy.is_zero()).then_some(speed)
+        Speed::of(self.shift.as_ref()?, self.period.as_ref()?)
     }
 
     /// The fate in words, as `Display` gives it, for a pattern that was at generation `start`. Without `lists_census`

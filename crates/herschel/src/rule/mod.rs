@@ -101,6 +101,19 @@ impl Rule {
         !names::aliases_like(plain.unwrap_or(text)).is_empty()
     }
 
+    /// The next state for each 3×3 neighbourhood, if the rule is spelt out and is no more than that. The bits of an index
+    /// are the cells by rows, from the highest bit down.
+    ///
+    /// ```
+    /// assert!(herschel::Rule::LIFE.table().unwrap()[0b111_000_000]);
+    /// assert_eq!("Star Wars".parse::<herschel::Rule>()?.table(), None);
+    /// # Ok::<(), herschel::RuleError>(())
+    /// ```
+    pub fn table(&self) -> Option<[bool; 512]> {
+        let Family::LifeLike(LifeLike { table, states: 2 }) = self.0 else { return None };
+        Some(std::array::from_fn(|cells| table.get(cells)))
+    }
+
     /// The rule in words: a few whole sentences, one to a line.
     pub fn describe(&self) -> String {
         match &self.0 {

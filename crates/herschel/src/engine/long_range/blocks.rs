@@ -25,14 +25,8 @@ impl Plan for Blocks {
         let (area, parity) = (visit.area, i64::from(odd));
         let start = |at: i64| at - ((at ^ parity) & 1);
         let (right, bottom) = (start(area.right + 1), start(area.bottom + 1));
-        let mut old = ByteGrid::blank(Area { left: start(area.left), top: start(area.top), right, bottom });
-        let blocks = old.area;
-        for &(patch, (dx, dy)) in &visit.seen {
-            let part = patch.extent.moved((dx, dy)).intersection(blocks);
-            for y in part.rows() {
-                old.row_mut(part, y).copy_from_slice(patch.cells.row(part.moved((-dx, 0)), y - dy));
-            }
-        }
+        let blocks = Area { left: start(area.left), top: start(area.top), right, bottom };
+        let old = visit.cells_in(blocks);
         let (mut new, mut splitter) = (ByteGrid::blank(area), Splitter::new(area, 1));
         let mut row = vec![[0; 2]; blocks.width() / 2];
         for y in area.rows() {

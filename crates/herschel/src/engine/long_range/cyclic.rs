@@ -1,6 +1,7 @@
 //! Cyclic rules, in which each state counts a different one. A histogram of the neighbourhood slides along each row.
 
-use super::area::ByteGrid;
+use super::Plan;
+use super::area::{Area, ByteGrid};
 use super::patch::{Patch, Splitter};
 use super::visit::Visit;
 use crate::pattern::State;
@@ -19,17 +20,25 @@ impl Cyclic {
         let half_widths = (-reach..=reach).map(|y| (1..=reach).filter(|&x| rule.weight(x, y) != 0).count());
         Some(Self { threshold, last_state: (rule.states - 1) as State, half_widths: half_widths.collect() })
     }
+}
 
-    pub fn run(&self, visit: &Visit) -> Vec<Patch> {
-        let (area, middle) = (visit.area, self.half_widths.len() / 2);
-        let (reach, window) = (middle as i64, area.grown(middle as i64, middle as i64));
-        let mut old = ByteGrid::blank(window);
-        for &(patch, (dx, dy)) in &visit.seen {
-            let part = patch.extent.moved((dx, dy)).intersection(window);
-            for y in part.rows() {
-                old.row_mut(part, y).copy_from_slice(patch.cells.row(part.moved((-dx, 0)), y - dy));
-            }
-        }
+impl Plan for Cyclic {
+    fn reach(&self) -> i64 {
+        self.half_widths.len() as i64 / 2
+    }
+
+    fn cost(&self) -> usize {
+        2 * self.half_widths.len()
+    }
+
+    fn working_bytes(&self, area: Area) -> usize {
+        area.grown(self.reach(), self.reach()).cells()
+    }
+
+    fn run(&self, visit: &Visit, _odd: bool) -> Vec<Patch> {
+        let (area, reach) = (visit.area, self.reach());
+        let (middle, window) = (reach as usize, area.grown(reach, reach));
+        let old = visit.cells_in(window);
         let (mut new, mut splitter) = (ByteGrid::blank(area), Splitter::new(area, reach));
         for y in area.rows() {
             // Each row of the first cell's neighbourhood, with all that follows it, and the place of its last cell.

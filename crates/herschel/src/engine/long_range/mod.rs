@@ -27,6 +27,7 @@ use crate::pattern::{Canvas, Pattern, planes_for};
 use crate::rule::Rule;
 use area::{Area, ByteGrid};
 use blocks::Blocks;
+use cyclic::Cyclic;
 use fearless_simd::Level;
 use foldhash::HashMap;
 use num_bigint::BigUint;
@@ -60,9 +61,13 @@ trait Plan: Send + Sync {
 /// The plans for even and for odd generations.
 fn plans(rule: &Rule, level: Level) -> [Arc<dyn Plan>; 2] {
     let plan = |odd| -> Arc<dyn Plan> {
-        match rule.at(odd).margolus() {
-            Some(blocks) => Arc::new(Blocks(blocks.table_at(odd))),
-            None => Arc::new(LongRangePlan::new(rule.at(odd).long_range().expect("it has no kernel"), level)),
+        if let Some(blocks) = rule.at(odd).margolus() {
+            return Arc::new(Blocks(blocks.table_at(odd)));
+        }
+        let rule = rule.at(odd).long_range().expect("it has no kernel");
+        match Cyclic::new(rule) {
+            Some(cyclic) => Arc::new(cyclic),
+            None => Arc::new(LongRangePlan::new(rule, level)),
         }
     };
     let even = plan(false);

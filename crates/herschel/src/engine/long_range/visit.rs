@@ -2,7 +2,6 @@
 
 use super::Plan;
 use super::area::{Area, ByteGrid};
-use super::cyclic::Cyclic;
 use super::patch::{Patch, Splitter};
 use super::sum_int::SumInt;
 use super::sums::{Stencil, Sums};
@@ -24,8 +23,6 @@ pub(super) struct LongRangePlan {
     last_state: State,
     /// Whether every sum fits 16 bits.
     is_narrow: bool,
-    /// It takes the place of the sums, if the rule is cyclic.
-    cyclic: Option<Cyclic>,
 }
 
 /// An area of a square to compute, and the patches that can affect it.
@@ -36,6 +33,18 @@ pub(super) struct Visit<'a> {
 }
 
 impl Visit<'_> {
+    /// The cells that it sees in a window.
+    pub fn cells_in(&self, window: Area) -> ByteGrid {
+        let mut cells = ByteGrid::blank(window);
+        for &(patch, (dx, dy)) in &self.seen {
+            let part = patch.extent.moved((dx, dy)).intersection(window);
+            for y in part.rows() {
+                cells.row_mut(part, y).copy_from_slice(patch.cells.row(part.moved((-dx, 0)), y - dy));
+            }
+        }
+        cells
+    }
+
     /// Adds it to a list of disjoint visits, merging it with those that it overlaps.
     pub fn merge_into(mut self, visits: &mut Vec<Self>) {
         while let Some(at) = visits.iter().position(|other| other.area.overlaps(self.area)) {
@@ -66,7 +75,6 @@ impl LongRangePlan {
             outcomes: [false, true].map(|odd| [0, 1].map(|state| outcome(state, odd))),
             last_state: (rule.states - 1) as State,
             is_narrow: most <= i16::MAX.into(),
-            cyclic: Cyclic::new(rule),
         }
     }
 }
@@ -86,9 +94,6 @@ impl Plan for LongRangePlan {
     }
 
     fn run(&self, visit: &Visit, odd: bool) -> Vec<Patch> {
-        if let Some(cyclic) = &self.cyclic {
-            return cyclic.run(visit);
-        }
         dispatch!(self.level, simd => if self.is_narrow {
             self.next::<_, i16>(simd, visit, odd)
         } else {
