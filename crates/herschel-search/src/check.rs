@@ -2,8 +2,10 @@
 
 use crate::problem::{BoxProblem, ParentProblem, Problem, RowProblem};
 use crate::symmetry::Map;
-use crate::{Cell, Drawing, Find, Goal, Question, SearchError, Symmetry, apgcode};
-use herschel::{Document, EngineChoice, Haul, Options, Pattern, Point, RunError, Simulation, Topology};
+use crate::{Cell, Drawing, Find, Goal, Question, SearchError, Symmetry};
+use herschel::{
+    Document, EngineChoice, Haul, Options, Pattern, Point, RunError, Simulation, Topology, apgcode_of,
+};
 use serde::{Deserialize, Serialize};
 
 /// A candidate that answers the question, as a state file keeps it.
@@ -74,7 +76,7 @@ impl Checker {
         let sparsest = phases.iter().min_by_key(|phase| phase.len()).unwrap_or(&first);
         let is_drawn = matches!(&self.problem, Problem::Box(problems) if !problems[0].known.is_free());
         let cells = if is_drawn { phases[0].clone() } else { at_origin(sparsest) };
-        let key = apgcode::apgcode(phases, shift != (0, 0));
+        let key = apgcode_of(phases, shift != (0, 0));
         Ok(Some(Checked { key, cells, min_population: sparsest.len() as u32, shift }))
     }
 
@@ -188,12 +190,7 @@ pub(crate) fn at_origin(cells: &[Cell]) -> Vec<Cell> {
     Map::shift((-corner.0, -corner.1)).image(cells)
 }
 
-/// The cells in each of their eight orientations, at the origin.
-pub(crate) fn orientations(cells: &[Cell]) -> impl Iterator<Item = Vec<Cell>> {
-    Symmetry::D8.maps(1, 1).into_iter().chain([Map::default()]).map(|map| at_origin(&map.image(cells)))
-}
-
 /// The same text for the same cells in any place and orientation.
 pub(crate) fn shape(cells: &[Cell]) -> String {
-    apgcode::shape(&[cells.to_vec()])
+    apgcode_of(&[cells], false).split('_').skip(1).collect()
 }

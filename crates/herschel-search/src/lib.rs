@@ -34,7 +34,6 @@ mod backtrack;
 mod parent;
 mod rows;
 
-mod apgcode;
 mod check;
 mod each;
 mod ledger;

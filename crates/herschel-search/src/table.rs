@@ -2,8 +2,7 @@
 
 use crate::error::refuse;
 use crate::{SearchError, Symmetry};
-use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine};
-use herschel::{Document, Pattern, Rect, Rule};
+use herschel::Rule;
 
 /// The next state for each 3×3 neighbourhood, whose bit `3 * row + column` is that cell. It is isotropic, so the
 /// rows and columns may be taken in either direction. An empty neighbourhood stays empty.
@@ -15,7 +14,8 @@ impl Table {
     pub const CENTRE: usize = 1 << 4;
 
     pub fn of(rule: &Rule) -> Result<Table, SearchError> {
-        let Some(table) = Table::observe(rule).filter(|table| table.is_isotropic() && table.is(rule)) else {
+        let Some(table) = rule.table().map(Table).filter(|table| table.is_isotropic() && !table.next(0))
+        else {
             refuse!(
                 "a search needs a Life-like or isotropic rule with two states and no B0, and {rule} is not one"
             );
@@ -32,16 +32,6 @@ impl Table {
         self.next((0..9).map(|bit| usize::from(is_alive(bit % 3 - 1, bit / 3 - 1)) << bit).sum())
     }
 
-    /// What the rule makes of the 512 neighbourhoods, set in a row.
-    fn observe(rule: &Rule) -> Option<Table> {
-        let bits = |cells: i64| (0..9).filter(move |bit| cells >> bit & 1 == 1);
-        let cells = (0..512).flat_map(|cells| bits(cells).map(move |bit| (4 * cells + bit % 3, bit / 3, 1)));
-        let mut document = Document::from(Pattern::from_coords(cells));
-        document.rule = rule.clone();
-        let changes = document.changes(&Rect::new(1, 1, 4 * 512, 1))?;
-        Some(Table(std::array::from_fn(|cells| (cells & Table::CENTRE != 0) != changes[4 * cells].is_some())))
-    }
-
     fn is_isotropic(&self) -> bool {
         let is_kept = |map: &crate::symmetry::Map, cells: usize| {
             let image = |dx, dy| {
@@ -51,15 +41,5 @@ impl Table {
             self.next_of(image) == self.next(cells)
         };
         Symmetry::D8.maps(3, 3).iter().all(|map| (0..512).all(|cells| is_kept(map, cells)))
-    }
-
-    /// Whether the table is the whole of the rule: no more states, no longer range, no other generations.
-    fn is(&self, rule: &Rule) -> bool {
-        let byte = |bits: &[bool]| bits.iter().fold(0, |byte, &bit| byte << 1 | u8::from(bit));
-        let bytes: Vec<u8> = self.0.chunks(8).map(byte).collect();
-        !self.next(0)
-            && format!("MAP{}", BASE64_STANDARD_NO_PAD.encode(bytes))
-                .parse()
-                .is_ok_and(|map: Rule| map == *rule)
     }
 }

@@ -383,7 +383,7 @@ fn apgcodes_are_the_catalogues() {
         let phases = std::iter::successors(Some(cells_of(&builtin.pattern())), |it| Some(step(&table, it)));
         let phases: Vec<_> = phases.take(builtin.period().unwrap_or(1) as usize).collect();
         let moves = builtin.shift().is_some_and(|shift| shift != (0, 0));
-        assert_eq!(Some(&*apgcode::apgcode(&phases, moves)), builtin.apgcode());
+        assert_eq!(Some(&*herschel::apgcode_of(&phases, moves)), builtin.apgcode());
     }
     assert_eq!(shape(&[(0, 0), (45, 0)]), "1yzy11");
 }
