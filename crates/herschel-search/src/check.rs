@@ -106,14 +106,15 @@ impl Checker {
         let placed = (0..).zip(candidates).flat_map(|(at, cells)| Map::shift((at * stride, 0)).image(cells));
         let options = Options::default().threads(1).engine(EngineChoice::Tiles);
         let mut simulation = Simulation::with_options(&self.document(&Vec::from_iter(placed)), &options)?;
-        let mut runs = vec![vec![Vec::new(); last as usize + 1]; candidates.len()];
+        let mut runs: Vec<Vec<Vec<Cell>>> = vec![Vec::new(); candidates.len()];
         for generation in 0..=last as usize {
+            runs.iter_mut().for_each(|run| run.push(Vec::new()));
             simulation.advance(u32::from(generation > 0))?;
             let pattern = simulation.pattern().shifted(-self.origin.x.clone(), -self.origin.y.clone());
             for (x, y) in cells_of(&pattern) {
                 // A lone candidate may wrap round its board.
                 let at = ((x + reach) / stride).clamp(0, count - 1);
-                runs[at as usize][generation].push((x - at * stride, y));
+                runs[at as usize].last_mut().expect("it was just added").push((x - at * stride, y));
             }
         }
         Ok(runs)

@@ -37,7 +37,7 @@ pub fn random_rule(seed: u64) -> Rule {
         let class = images
             .map(|map| alive.clone().map(|cell| 1 << bit(map.apply(cell))).sum())
             .fold(cells, usize::min);
-        draws[if seed % 2 == 0 { 9 * state + count } else { class }] < CHANCES[state][count]
+        draws[if seed.is_multiple_of(2) { 9 * state + count } else { class }] < CHANCES[state][count]
     };
     let byte = |at: usize| (0..8).fold(0, |byte, bit| byte << 1 | u8::from(next(8 * at + bit)));
     format!("MAP{}", BASE64_STANDARD_NO_PAD.encode((0..64).map(byte).collect::<Vec<_>>())).parse().unwrap()
