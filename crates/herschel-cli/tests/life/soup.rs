@@ -88,7 +88,7 @@ fn a_file_that_does_not_fit_is_left_alone() {
 #[test]
 fn bad_arguments_are_named() {
     life("soup --symmetry C3").says(1, "choose one of C1, C2_1");
-    life("soup --rule 345/2/4").says(1, "two states");
+    life("soup --rule WireWorld --soups 1").says(1, "life-like or Generations");
     life("soup --rule B3/S23:T20,20").says(1, "on the plane");
     life("soup --seed a_ --first 18446744073709551615 --soups 2").says(1, "2^64");
     life("soup --seed a1 --soups 1").says(0, "ends in a digit");
