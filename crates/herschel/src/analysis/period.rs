@@ -25,7 +25,9 @@ pub(crate) fn has_period(
     for time in (1..=period).filter(|&time| period.is_multiple_of(time) || time.is_power_of_two()) {
         run.go_to(time.try_into().ok()?, &mut monitor).ok()?;
         let now = run.snapshot().pattern;
-        if now.at_origin() == shape && period.is_multiple_of(time) {
+        // Where odd generations differ, the same shape in one of them does not cut an even period short.
+        let is_in_step = !rule.strobes() || time % 2 == period % 2;
+        if now.at_origin() == shape && period.is_multiple_of(time) && is_in_step {
             return Some(time == period && moves == (now != *pattern));
         }
     }

@@ -503,3 +503,12 @@ fn a_claimed_period_is_judged_by_work() {
     assert_eq!([true, false].map(|moves| has("glider", 4, moves)), [Some(true), Some(false)]);
     assert_eq!([has("blinker", 1 << 60, false), has("breeder", u64::MAX, false)], [Some(false), None]);
 }
+
+#[test]
+fn a_still_life_has_period_2_where_rules_alternate() {
+    let Document { pattern, rule, .. } = document("block", "Life|B36/S23");
+    assert_eq!(
+        [2, 4].map(|period| has_period(&pattern, &rule, period, false, 1 << 30)),
+        [Some(true), Some(false)]
+    );
+}
