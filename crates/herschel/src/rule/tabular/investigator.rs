@@ -4,7 +4,7 @@ use super::{RuleOrigin, StateStyle, Tabular, folded};
 use crate::pattern::State;
 use crate::rule::{LifeLike, Rule};
 
-/// The colours are those that users of these rules know.
+/// The colours are those of Golly and LifeViewer, which users of these rules know.
 const STYLES: [(&str, u32); 21] = [
     ("dead", 0),
     ("alive", 0x00ec5b),

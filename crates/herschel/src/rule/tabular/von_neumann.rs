@@ -24,7 +24,7 @@ const NAMES: [(&str, Variant); 5] = [
     ("modJvN-32", Variant::Hutton32),
 ];
 
-/// Those that users of these rules know.
+/// Golly's, which users of these rules know.
 const COLOURS: [u32; 32] = [
     0, 0xff0000, 0xff7d00, 0xff9619, 0xffaf32, 0xffc84b, 0xffe164, 0xfffa7d, 0xfbff00, 0x5959ff, 0x6a6aff,
     0x7a7aff, 0x8b8bff, 0x1bb01b, 0x24c824, 0x49ff49, 0x6aff6a, 0xeb2424, 0xff3838, 0xff4949, 0xff5959,
