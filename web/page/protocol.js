@@ -45,6 +45,7 @@
  * @property {boolean} canRedo
  * @property {{text: string, isTrouble: boolean} | null} notice
  * @property {string | null} question
+ * @property {"offered" | "searching" | null} parent
  * @property {Answer | null} answer
  * @property {Why | null} why
  */

@@ -46,6 +46,8 @@ export function startStatus(root, connection) {
     [get("undo").ariaDisabled, get("redo").ariaDisabled] = [`${!status.canUndo}`, `${!status.canRedo}`];
     get("board").dataset.tool = canMove ? "move" : status.tool;
     get("lost").hidden = !status.isLost || status.isFloating;
+    get("find-parent").hidden = status.parent !== "offered";
+    get("stop-search").hidden = status.parent !== "searching";
 
     get("clip").hidden = !status.selection && !status.isFloating;
     get("clip").classList.toggle("floats", status.isFloating);

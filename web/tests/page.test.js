@@ -153,6 +153,30 @@ test("typed patterns are stamped or opened, as the box says", async (t) => {
   await shows(page, "population", "2,500");
 });
 
+test("going back from the first generation offers a parent, which can be undone", async (t) => {
+  const page = await open(t, ["pulsar"]);
+  await shows(page, "population", "48");
+  await click(page, "Back one generation");
+  await click(page, "Find a parent");
+  await shows(page, "notice", /This parent becomes the pattern/);
+  await click(page, "Next generation");
+  await shows(page, "generation", "1");
+  await shows(page, "population", "48");
+  await page.keyboard.press("z");
+  await shows(page, "generation", "0");
+  await shows(page, "population", "48");
+});
+
+test("the search for a parent can be given up", async (t) => {
+  const page = await open(t, ["random:200x200:0.5:1"]);
+  await shows(page, "generation", "0");
+  await page.keyboard.press("B");
+  await shows(page, "notice", /Looking for a parent/);
+  await click(page, "Stop searching");
+  await page.locator("#stop-search").waitFor({ state: "hidden" });
+  await shows(page, "notice", "");
+});
+
 test("the question takes its keys, and saving goes on to what was asked", async (t) => {
   const page = await open(t, ["empty"]);
   const answer = async (reply) => {

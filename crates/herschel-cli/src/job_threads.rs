@@ -32,6 +32,10 @@ impl JobContext for JobHandle {
     fn is_cancelled(&self) -> bool {
         self.is_cancelled.load(Relaxed)
     }
+
+    fn cancel_flag(&self) -> Option<&AtomicBool> {
+        Some(&self.is_cancelled)
+    }
 }
 
 impl JobThreads {

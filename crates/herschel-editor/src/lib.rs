@@ -22,8 +22,8 @@
 //! parts, so undo simply keeps old versions. Each keyframe has a *revision* number, and work is unsaved while some
 //! revision is in no file (`files/`). Moving the camera or moving in time is never a step of undo.
 //!
-//! **Jobs.** Anything slow, or that needs the outside world, is a [`Job`]: computing generations, finding a fate,
-//! reading a pattern or a rule, making a download. A job is a plain value with one result, and `jobs/` performs it
+//! **Jobs.** Anything slow, or that needs the outside world, is a [`Job`]: computing generations, finding a fate or
+//! a parent, reading a pattern or a rule, making a download. A job is a plain value with one result, and `jobs/` performs it
 //! wherever the caller likes. A long run is a series of short jobs, each of which ends in a frame. If the user has
 //! moved on by the time a result comes, it is ignored (`scheduling.rs`).
 //!
@@ -44,6 +44,7 @@ mod fate;
 mod files;
 mod host;
 mod jobs;
+mod parent;
 pub mod placement;
 pub mod protocol;
 mod scene;
@@ -63,6 +64,7 @@ pub use host::Host;
 pub use jobs::portable::PortableJob;
 pub use jobs::read::Source;
 pub use jobs::{Executor, Job, JobContext, JobId, JobKind, JobResult, Progress};
+pub use parent::ParentStage;
 pub use scene::link;
 pub use script::labels::Label;
 pub use view::camera::Surface;
@@ -161,6 +163,9 @@ pub struct Editor {
     pasted: Option<Box<Reading>>,
 
     fate_query: Option<FateQuery>,
+    /// It lasts as long as a notice does.
+    offers_parent: bool,
+    parent_job: Option<JobId>,
     loading: Option<Loading>,
     /// The job that is finding a rule.
     rule_change: Option<JobId>,
@@ -169,7 +174,7 @@ pub struct Editor {
     has_new_results: bool,
     read_options: ReadOptions,
     engine_options: Options,
-    /// For fates and downloads, which run beside the engine.
+    /// For fates, parents and downloads, which run beside the engine.
     background_options: Options,
     seed: u64,
     last_number: u64,
@@ -219,6 +224,8 @@ impl Editor {
             clipboard: None,
             pasted: None,
             fate_query: None,
+            offers_parent: false,
+            parent_job: None,
             loading: None,
             rule_change: None,
             download: None,

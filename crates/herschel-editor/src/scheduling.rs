@@ -33,6 +33,7 @@ impl Editor {
             self.playback.job,
             self.fate_query.as_ref().and_then(|query| query.job),
             self.loading.as_ref().map(|loading| loading.job),
+            self.parent_job,
             self.rule_change,
             self.download.as_ref().map(|download| download.job),
         ];
@@ -58,6 +59,7 @@ impl Editor {
             TaskOutput::Scene(_) | TaskOutput::Thumbnail(_) => unreachable!("only a call starts these"),
             TaskOutput::Advance(advanced) => self.finish_advance(*advanced),
             TaskOutput::Fate(report) => self.finish_fate(report)?,
+            TaskOutput::Parent(report) => self.finish_parent(report)?,
             TaskOutput::Read(reading) => self.finish_loading(reading.map(|reading| *reading))?,
             TaskOutput::Rule { rule, grid } => {
                 self.rule_change = None;

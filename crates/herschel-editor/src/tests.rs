@@ -7,6 +7,7 @@ mod commands;
 mod jobs;
 mod lattices;
 mod moves;
+mod parents;
 mod previews;
 mod scenes;
 mod scripts;

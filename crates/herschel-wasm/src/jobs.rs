@@ -1,4 +1,4 @@
-//! The module that finds one fate or makes one download, in a Worker of its own.
+//! The module that finds one fate or parent, or makes one download, in a Worker of its own.
 
 mod worker;
 

@@ -2,7 +2,7 @@
 
 use super::canvas::TextCanvas;
 use super::style::{Styles, rgb};
-use herschel_editor::{Notice, Status, Tool, View};
+use herschel_editor::{Notice, ParentStage, Status, Tool, View};
 use ratatui_core::layout::Rect;
 use ratatui_core::text::{Line, Span};
 use unicode_truncate::UnicodeTruncateStr;
@@ -21,6 +21,10 @@ pub fn draw(canvas: &mut TextCanvas, status: &Status, view: &View) {
             (format!("{question}  y yes · n no{save}"), styles.accent)
         }
         _ if above.is_some() => (String::new(), styles.plain),
+        _ if status.parent == Some(ParentStage::Offered) => (
+            "there is no earlier generation · B finds a parent: cells that become these".into(),
+            styles.accent,
+        ),
         (_, Some(notice), _) => (notice.text.clone(), notice_style(notice)),
         (.., Some(destination)) => (format!("going to generation {destination} · Esc stops"), styles.dim),
         _ => (hint(status, view), styles.dim),

@@ -29,7 +29,7 @@ impl Editor {
                 self.question = None;
                 return Ok(());
             }
-            _ => (self.notice, self.question, self.postponed) = (None, None, None),
+            _ => (self.notice, self.question, self.postponed, self.offers_parent) = (None, None, None, false),
         }
         if !matches!(
             command,
@@ -52,6 +52,7 @@ impl Editor {
             Next | Space => self.advance(1)?,
             Step => self.advance(self.playback.speed.step())?,
             Back => self.back()?,
+            FindParent => self.find_parent()?,
             Reset => self.go_to(self.first_generation().clone())?,
             Faster => self.change_speed(|speed| speed.faster()),
             Slower => self.change_speed(|speed| speed.slower()),
@@ -145,6 +146,7 @@ impl Editor {
         if self.playback.destination().is_some() {
             self.playback.pause();
         } else if !self.stop_loading()
+            && self.parent_job.take().is_none()
             && self.version.floating.take().is_none()
             && self.fate_query.take().is_none()
             && self.cursor.take().is_none()

@@ -43,7 +43,9 @@ pub const KEYS: &[Section] = &[
         ("Enter", "run or pause", &[("Enter", Do(Enter))]),
         ("Space Tab", "one generation, one step", &[(" ", Do(Space)), ("Tab", Do(Step))]),
         ("+ -", "faster, slower", &[("+", Do(Faster)), ("=", Do(Faster)), ("-", Do(Slower)), ("_", Do(Slower))]),
-        ("b r", "one back, reset", &[("b", Do(Back)), ("Backspace", Do(Back)), ("r", Do(Reset))]),
+        ("b B r", "back, find a parent, reset", &[
+            ("b", Do(Back)), ("Backspace", Do(Back)), ("B", Do(FindParent)), ("r", Do(Reset)),
+        ]),
         ("g", "go to a generation", &[("g", Show(DialogKind::GoTo))]),
     ]),
     ("Look", &[

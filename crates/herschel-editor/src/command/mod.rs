@@ -20,6 +20,8 @@ pub enum Command {
     Step,
     /// One generation back.
     Back,
+    /// Seeks cells that become the first generation, and starts from those.
+    FindParent,
     /// To the first generation, under the latest rule and grid.
     Reset,
     Faster,
@@ -71,8 +73,8 @@ pub enum Command {
     Arrow(i8, i8),
     /// Moves the keyboard cursor and selects as it goes.
     Extend(i8, i8),
-    /// Cancels the first of these that exists: a question, a jump, a load, a floating paste, an answer, the cursor,
-    /// "Why?", the selection.
+    /// Cancels the first of these that exists: a question, a jump, a load, the search for a parent, a floating paste,
+    /// an answer, the cursor, "Why?", the selection.
     Cancel,
 
     SelectAll,

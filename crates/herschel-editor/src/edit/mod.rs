@@ -63,7 +63,7 @@ impl Editor {
     /// Brings up to date whatever depends on the cells or the rule.
     pub(crate) fn refresh(&mut self) {
         self.playback.record(&self.version.present);
-        self.fate_query = None;
+        (self.fate_query, self.parent_job, self.offers_parent) = (None, None, false);
         self.camera.lattice = self.document().rule.lattice();
         if self.state_rule != self.document().rule {
             self.state_rule = self.document().rule.clone();

@@ -4,6 +4,7 @@ pub mod advance;
 pub mod export;
 pub mod fate;
 mod image;
+pub mod parent;
 pub mod portable;
 pub mod read;
 pub mod scene;
@@ -16,6 +17,7 @@ use herschel::{Options, ReadOptions, Reading, Rule};
 use portable::{PortableJob, PortableTask};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,6 +28,7 @@ pub struct JobId(pub(crate) u64);
 pub enum JobKind {
     Advance,
     Fate,
+    Parent,
     Read,
     Rule,
     Export,
@@ -63,6 +66,7 @@ pub struct JobResult {
 pub(crate) enum TaskOutput {
     Advance(Box<advance::Advanced>),
     Fate(Result<Box<fate::FateReport>, Refusal>),
+    Parent(Result<parent::ParentReport, Refusal>),
     Read(Result<Box<Reading>, read::ReadFailure>),
     Scene(Result<Box<Scene>, read::ReadFailure>),
     Rule { rule: Result<Rule, read::ReadFailure>, grid: String },
@@ -77,6 +81,7 @@ impl Job {
             Task::Read(..) | Task::Scene(..) | Task::Thumbnail(_) => JobKind::Read,
             Task::Rule { .. } => JobKind::Rule,
             Task::Portable(PortableTask::Fate(_) | PortableTask::Facts(_), _) => JobKind::Fate,
+            Task::Portable(PortableTask::Parent(_), _) => JobKind::Parent,
             Task::Portable(..) => JobKind::Export,
         }
     }
@@ -113,6 +118,11 @@ pub trait JobContext {
 
     /// Whether the editor no longer [wants](crate::Editor::wants) the job.
     fn is_cancelled(&self) -> bool;
+
+    /// A flag that another thread sets when the job is cancelled, for work that can poll nothing else.
+    fn cancel_flag(&self) -> Option<&AtomicBool> {
+        None
+    }
 
     /// Whether the thread is needed for something else. An advance then gives itself back, to be run again.
     fn must_yield(&self) -> bool {

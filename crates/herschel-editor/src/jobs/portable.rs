@@ -1,11 +1,12 @@
-//! Jobs that can run in another address space, such as a second Web Worker: fates, downloads and the decoding
-//! of pictures.
+//! Jobs that can run in another address space, such as a second Web Worker: fates, parents, downloads and the
+//! decoding of pictures.
 //!
 //! A task and its output each travel as a packet. Both ends are the same build, so the packets have no version.
 
 use super::export::{self, Exported, ExportedFile, PictureTask};
 use super::fate::{FateReport, FateTask};
 use super::image::ImageTask;
+use super::parent;
 use super::{JobContext, JobId, JobResult, Task, TaskOutput};
 use crate::Refusal;
 use crate::protocol::{Packet, split_line};
@@ -16,6 +17,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Serialize, Deserialize)]
 pub(crate) enum PortableTask {
     Fate(FateTask),
+    Parent(#[serde(with = "super::transit::document")] Document),
     /// The JSON of a document's fate, as a file.
     Facts(#[serde(with = "super::transit::document")] Document),
     File(
@@ -39,6 +41,7 @@ impl PortableTask {
     fn run(self, options: &Options, context: &dyn JobContext) -> TaskOutput {
         TaskOutput::Export(match self {
             PortableTask::Fate(task) => return TaskOutput::Fate(task.run(options, context).map(Box::new)),
+            PortableTask::Parent(child) => return TaskOutput::Parent(parent::find(child, options, context)),
             PortableTask::Facts(document) => export::facts(&document, options, context),
             PortableTask::File(document, format) => export::file(&document, format, options, context),
             PortableTask::Picture(task) => task.run(options, context),
@@ -61,21 +64,26 @@ impl PortableJob {
     pub fn answer(question: &[u8], options: &Options, context: &dyn JobContext) -> Packet {
         match serde_json::from_slice(question).map(|task: PortableTask| task.run(options, context)) {
             Ok(TaskOutput::Fate(report)) => pack(report, &[]),
+            Ok(TaskOutput::Parent(report)) => pack(report, &[]),
             Ok(TaskOutput::Export(Ok(file))) => pack(Ok(file.left_out), &file.bytes),
             Ok(TaskOutput::Export(Err(why))) => pack::<()>(Err(why), &[]),
-            Ok(_) => unreachable!("a portable task gives a fate or a file"),
+            Ok(_) => unreachable!("a portable task gives a fate, a parent or a file"),
             Err(error) => pack::<()>(Err(error.to_string()), &[]),
         }
     }
 
     /// The result, from the answer or from the reason that none came.
     pub fn result(self, answer: Result<&[u8], Refusal>) -> JobResult {
-        let output = if let PortableTask::Fate(_) = self.task {
-            TaskOutput::Fate(answer.and_then(unpack::<Box<FateReport>>).map(|(report, _)| report))
-        } else {
-            let file = |(left_out, bytes): (_, &[u8])| ExportedFile { bytes: bytes.into(), left_out };
-            let exported: Exported = answer.and_then(unpack).map(file);
-            TaskOutput::Export(exported)
+        let output = match self.task {
+            PortableTask::Fate(_) => {
+                TaskOutput::Fate(answer.and_then(unpack::<Box<FateReport>>).map(|(report, _)| report))
+            }
+            PortableTask::Parent(_) => TaskOutput::Parent(answer.and_then(unpack).map(|(report, _)| report)),
+            _ => {
+                let file = |(left_out, bytes): (_, &[u8])| ExportedFile { bytes: bytes.into(), left_out };
+                let exported: Exported = answer.and_then(unpack).map(file);
+                TaskOutput::Export(exported)
+            }
         };
         finish(self.id, output, self.then)
     }

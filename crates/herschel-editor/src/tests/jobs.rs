@@ -43,7 +43,7 @@ fn an_advance_that_yields_goes_on_and_still_ends_its_slices() {
 }
 
 /// Runs the editor's one job from its packet.
-fn send_away(user: &mut User) {
+pub(super) fn send_away(user: &mut User) {
     let job = user.job();
     let Progress::Portable(job) = user.executor.start(job, &user.job_clock) else { panic!("it ran here") };
     let answer = PortableJob::answer(&job.question().unwrap(), &Options::default(), &user.job_clock);

@@ -187,6 +187,9 @@ impl Editor {
     pub(crate) fn back(&mut self) -> Result<(), Refusal> {
         let earlier =
             self.step_start().since(&1u32.into()).filter(|earlier| earlier >= self.first_generation());
+        if earlier.is_none() {
+            self.offer_parent();
+        }
         self.go_to(earlier.ok_or("there is no earlier generation: Life cannot be run backwards")?)
     }
 

@@ -64,7 +64,7 @@ impl Editor {
         self.follows_if_lost = self.is_all_in_view();
     }
 
-    fn is_all_in_view(&self) -> bool {
+    pub(crate) fn is_all_in_view(&self) -> bool {
         self.version.present.bounds.as_ref().is_none_or(|bounds| self.camera.shows(bounds))
     }
 

@@ -4,7 +4,7 @@ use crate::captions::{self, count, with_separators};
 use crate::fate::FateQuery;
 use crate::jobs::fate::{CensusRow, FateReport, Subject};
 use crate::time::timeline;
-use crate::{Editor, Tool, Why};
+use crate::{Editor, ParentStage, Tool, Why};
 use herschel::text::printable;
 use herschel::view::{Colour, Palette};
 use herschel::{Generation, Point, State};
@@ -55,6 +55,7 @@ pub struct Status {
     pub notice: Option<Notice>,
     /// It is answered by `Discard` or `Cancel`.
     pub question: Option<String>,
+    pub parent: Option<ParentStage>,
     pub answer: Option<Answer>,
     pub why: Option<Why>,
 }
@@ -133,8 +134,9 @@ impl Editor {
             can_open_paste: self.can_open_paste(),
             can_undo: self.history.can_undo(&self.version),
             can_redo: self.history.can_redo(&self.version),
-            notice: self.notice.clone().or(self.loading_notice()),
+            notice: self.notice.clone().or(self.loading_notice()).or(self.parent_notice()),
             question: self.question_text(),
+            parent: self.parent_stage(),
             answer: self.fate_query.as_ref().map(Answer::of),
             why: self.why(),
         }
