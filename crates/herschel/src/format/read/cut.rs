@@ -3,7 +3,7 @@
 //! No cells are read, so a fault in one pattern hides none after it. A cut depends only on the lines up to the second
 //! pattern's first, so a stream can be cut as it comes.
 
-use super::text::{self, after_word, is_comment};
+use super::text::{self, after_word, filled_lines, is_comment};
 use super::{apgcode, detect, grid, notes, rle, unreadable};
 use crate::format::{Cause, Diagnostic, Format};
 use std::io::{BufRead, BufReader, Read};
@@ -18,8 +18,26 @@ const LONGEST_JOINED: usize = 4096;
 pub(super) enum Whole {
     /// Unmarked lines around a pattern are its notes.
     File,
+    /// A file of typed grids alone, with no fences between them. In any other,
+    /// rows with no header are notes or parts of one pattern.
+    Grids { are_hashes_cells: bool },
     /// An unmarked line is meant as a pattern, even if it is none.
     List,
+}
+
+impl Whole {
+    pub fn of_file(text: &str) -> Self {
+        let are_grids = filled_lines(text).all(|line| detect::header_format(line).is_none())
+            && !text.contains('\x0c')
+            && detect::detect(text).is_ok_and(|found| {
+                found.format == Format::TypedGrid && !filled_lines(found.body).any(grid::opens_literal)
+            });
+        if !are_grids {
+            return Self::File;
+        }
+        let mut rows = filled_lines(text).filter(|line| !is_comment(line) && grid::is_row(line)).peekable();
+        Self::Grids { are_hashes_cells: rows.peek().is_none() || rows.any(|row| row.contains('#')) }
+    }
 }
 
 /// Two offsets. They differ if RLE lacks its `!`: it then ends after the next header, so that it is refused.
@@ -67,6 +85,8 @@ pub(super) fn first_cut(text: &str, whole: Whole) -> Option<Cut> {
     let (mut stage, mut gap, mut rest) = (Comments, Gap::default(), text);
     let (mut has_name, mut is_plaintext, mut is_script_open) = (false, false, false);
     let (mut empty_lines, mut is_single_spaced) = (1, false);
+    let (mut has_block, mut was_place) = (false, false);
+    let (is_list, are_grids) = (whole == Whole::List, matches!(whole, Whole::Grids { .. }));
     loop {
         if matches!(stage, Runs | Body) && gap.comment.is_none() {
             rest = past_plain_cells(rest)?;
@@ -93,8 +113,23 @@ pub(super) fn first_cut(text: &str, whole: Whole) -> Option<Cut> {
         }
         let header = detect::header_format(line);
         let is_name = line.starts_with("!Name:");
+        let is_row = || grid::is_row(line);
+        // One pair alone may be a size.
+        let is_place = are_grids && grid::is_place(line);
+        let continues_places = std::mem::replace(&mut was_place, is_place) && is_place;
+        let is_cells = || is_row() || continues_places;
+        // Lines such as `#-----#` frame comments, and dashes underline a title.
+        let is_frame = whole == Whole::Grids { are_hashes_cells: false }
+            && line.starts_with('#')
+            && !line.contains(char::is_alphanumeric);
+        let is_heading = || match gap.comment {
+            Some(_) => !is_cells() || line.bytes().all(|byte| byte == b'-'),
+            None => grid::is_title(line),
+        };
         let is_note = header.is_none()
             && match stage {
+                _ if is_frame => true,
+                Rows if are_grids && gap.has_empty_line && is_heading() => true,
                 Comments | Rows | Plaintext => is_comment_among_rows(line),
                 Runs => line.starts_with('#'),
                 _ => is_comment(line) && after_word(line, "#L").is_none(),
@@ -102,13 +137,15 @@ pub(super) fn first_cut(text: &str, whole: Whole) -> Option<Cut> {
         let runs = || text::split_while(line, |c| c != '!').0;
         let is_whole_rle = || line.ends_with('!') && rle::is_runs(line) && runs().contains(['o', '$']);
         let needs_no_header = || is_whole_rle() || apgcode::is_code(line) && !line.contains(' ');
-        let is_row = || grid::is_row(line);
-        let is_parted = gap.comment.is_some() && (gap.is_wide || gap.has_empty_line && is_single_spaced);
-        let is_list = whole == Whole::List;
+        // Life 1.05 needs no header, and its blocks are one pattern.
+        has_block |= after_word(line, "#P").is_some();
+        let is_apart = gap.is_wide || gap.has_empty_line && is_single_spaced;
+        let is_parted = gap.comment.is_some() && is_apart && !has_block;
         let starts_another = match stage {
             Comments | Header => false,
             Titles | Prose => is_list,
-            Rows => is_parted && !is_note && is_row() || is_list && (header.is_some() || is_whole_rle()),
+            Rows if whole == Whole::File => false,
+            Rows => is_parted && !is_note && is_cells() || is_list && (header.is_some() || is_whole_rle()),
             Plaintext if is_note => is_name && has_name,
             Plaintext => {
                 header.is_some() || is_parted || needs_no_header() && !grid::is_dotted(runs().trim())
@@ -146,6 +183,7 @@ pub(super) fn first_cut(text: &str, whole: Whole) -> Option<Cut> {
             (Header, Some(_)) => Header,
             (_, Some(Format::Rle)) => Runs,
             (_, Some(_)) => Header,
+            _ if are_grids && is_cells() => Rows,
             (Comments, _) if rle::is_bare(line) || is_whole_rle() => Runs,
             (Comments, _) if is_list && rle::is_runs(line) && !is_row() => Runs,
             (Comments, _) if apgcode::is_code(line) => Ended,

@@ -56,6 +56,14 @@ struct Text {
     text: String,
     /// Where the rules after its patterns start.
     rules: usize,
+    whole: Whole,
+}
+
+impl Text {
+    fn new((name, mut text): (String, String)) -> Self {
+        let rules = embedded::uncomment(&mut text);
+        Self { whole: Whole::of_file(&text[..rules]), name, text, rules }
+    }
 }
 
 impl Entry {
@@ -80,9 +88,7 @@ impl Entry {
         let file = File {
             name: name.into(),
             picture,
-            texts: texts
-                .map(|(name, mut text)| Text { rules: embedded::uncomment(&mut text), name, text })
-                .collect(),
+            texts: texts.map(Text::new).collect(),
             rules: unpacked.rules,
             folder: folder.map(Into::into),
             has_other_members: unpacked.is_partial,
@@ -93,8 +99,8 @@ impl Entry {
     }
 
     fn at(file: Arc<File>, number: usize, text: usize, start: usize) -> Entry {
-        let Text { text: whole, rules, .. } = &file.texts[text];
-        let (end, next) = match first_cut(&whole[start..*rules], Whole::File) {
+        let Text { text: all, rules, whole, .. } = &file.texts[text];
+        let (end, next) = match first_cut(&all[start..*rules], *whole) {
             Some(Cut { end, next }) => (start + end, Some(start + next)),
             None => (*rules, None),
         };

@@ -50,9 +50,11 @@ pub(super) fn unwrapped(text: String, budget: &mut MemoryBudget) -> Result<Strin
 fn holds_pattern(text: &str, is_excerpt: bool) -> bool {
     detect(text).is_ok_and(|found| match found.format {
         Format::Rle => found.body.contains(['$', '!']),
-        // Three dots stand for words that were left out.
+        // Dots stand for words that were left out, and `+1` agrees.
         Format::Plaintext | Format::TypedGrid => {
-            is_excerpt && filled_lines(found.body).any(|line| line != "..." && !grid::is_title(line))
+            let is_prose =
+                |line: &str| line == "+1" || line.bytes().all(|byte| byte == b'.') || grid::is_title(line);
+            is_excerpt && !filled_lines(found.body).all(is_prose)
         }
         _ => true,
     })

@@ -1,7 +1,7 @@
 //! What the layout of typed rows says: their indentation, their widths and the empty lines among them.
 
 use super::draft::DraftDocument;
-use super::grid::is_empty_row;
+use super::grid::{is_empty_row, is_size};
 use super::text::{self, lines};
 use crate::format::Diagnostic;
 
@@ -70,6 +70,7 @@ pub(super) fn first_pattern<'a>(
 ) -> &'a str {
     let spacing = usize::from(doubled_line_end(text).is_some());
     let (mut has_rows, mut empty_lines, mut has_gap, mut comment) = (false, 0, false, None);
+    let mut is_first = true;
     for line in lines(text).map(str::trim) {
         empty_lines = if is_empty_row(line) { empty_lines + 1 } else { 0 };
         if empty_lines > 0 {
@@ -80,7 +81,8 @@ pub(super) fn first_pattern<'a>(
             draft.second_pattern(start);
             return text::split_at(text, start).0;
         } else {
-            (has_rows, has_gap, comment) = (true, false, None);
+            has_rows = !(std::mem::take(&mut is_first) && is_size(line));
+            (has_gap, comment) = (false, None);
         }
     }
     text

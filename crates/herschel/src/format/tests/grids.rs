@@ -49,6 +49,28 @@ fn any_two_marks_go_with_any_parting_and_any_size_line() {
 }
 
 #[test]
+fn words_around_places_give_their_order() {
+    let (lines, list) = ("0 1\n1 2\n2 0\n2 1\n2 2", "[[0, 1], [1, 2], [2, 0], [2, 1], [2, 2]]");
+    assert_gliders([
+        format!("# Live cells as row, column\n# Made by hand\n{lines}"),
+        format!("Live cells (row, col):\n{lines}"),
+        format!("# (row, col)\ncells = {list}"),
+        format!("cells = {list}  # (y, x)"),
+        format!("{{\"order\": \"row,col\", \"cells\": {list}}}"),
+    ]);
+    assert_refused(&[
+        ("# (x, y), not (row, col)\n[[0, 1], [1, 2]]", "whether x or y comes first"),
+        ("{\"dead\": [[0, 1], [1, 2]]}", "seems to list dead cells"),
+    ]);
+}
+
+#[test]
+fn a_line_of_dashes_between_grids_is_no_row() {
+    assert_refused(&[("-X-\nXXX\n--------\nXX-\nXX-\n", "parts two grids")]);
+    assert_eq!(document("-X-\n---\nXXX\n").pattern, document("bo2$3o!").pattern);
+}
+
+#[test]
 fn a_size_must_be_that_of_the_rows() {
     let tall = format!("{}{}", "0000000000\n".repeat(9), "1000000001\n");
     for size in ["10\n", "10 10\n", "10\n10\n", "10x10\n"] {

@@ -1,6 +1,6 @@
 //! Several patterns in one text.
 
-use super::{GLIDER, document, read};
+use super::{GLIDER, document, glider, read};
 use crate::{Cause, Document, ReadOptions, pattern_texts};
 use std::io::Read;
 
@@ -47,10 +47,38 @@ fn typed_grids_are_parted_by_an_empty_line_and_a_comment() {
 }
 
 #[test]
+fn a_title_parts_typed_grids_and_lists_of_places() {
+    for texts in [
+        ["Generation 0:\n.O.\nOOO\n\n", "Generation 1:\n2 3\nOOO\n.O.\n\n", "Last\n-X\nXX\n"],
+        ["# one\n1 0\n2 1\n\n", "# two\n0 2\n3 4\n\n", "Three\n2 2\n5 0\n"],
+    ] {
+        assert_eq!(all(&texts.concat()), texts.map(|text| Ok(document(text))));
+    }
+}
+
+#[test]
+fn blocks_banners_and_sizes_start_no_second_pattern() {
+    for text in [
+        "#P 0 0\n.*.\n..*\n\n#P 0 2\n***\n",
+        "! Blocks.\n#P 0 0\n.*.\n..*\n\n#P 0 2\n***\n",
+        "#A\n1 0\n\n#R 0 1\n2 0\n0 1\n1 1\n2 1\n",
+        "#####\n# a\n\n# b\n#####\nx = 3, y = 3\nbo$2bo$3o!\n",
+        "#-------\n# Glider\n#-------\n\n# It moves.\n.O.\n..O\nOOO\n",
+        "3 3\n\n# The board.\n.O.\n..O\nOOO\n",
+        "> +1\n\nx = 3, y = 3\nbo$2bo$3o!\n",
+    ] {
+        let reading = read(text).expect(text);
+        assert_eq!((reading.document.pattern, reading.entry), (glider(), None), "{text}");
+    }
+}
+
+#[test]
 fn each_fence_holds_a_pattern_of_its_own() {
     let texts = [".O.\nOOO\n", "OO\nOO\n", "bo$2bo$3o!\n"];
     let markdown = texts.map(|text| format!("```\n{text}```\n\n")).concat();
     assert_eq!(all(&markdown), texts.map(|text| Ok(document(text))));
+    let found = all("```\n##\n##\n```\n```\n.O.\nOOO\n```\n");
+    assert_eq!(found, ["##\n##\n", ".O.\nOOO\n"].map(|text| Ok(document(text))));
 }
 
 #[test]

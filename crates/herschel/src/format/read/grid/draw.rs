@@ -44,6 +44,10 @@ pub(super) fn draw(mut rows: Vec<Row>, layout: &Layout, draft: &mut DraftDocumen
         layout::is_double_spaced(layout.text, is_in_full, dead, draft)?;
     }
 
+    if matches!(alphabet.dead, Some('-' | '_')) {
+        refuse_divider(&rows, &alphabet)?;
+    }
+
     let (mut rasteriser, mut widths) = (Rasteriser::new(&draft.budget), Widths::default());
     let has_words = filled().any(|row| row.word().is_some());
     for row in &rows {
@@ -100,6 +104,25 @@ fn draw_row(
             .map_err(|error| error.at(start.unwrap_or(cell)))?;
     }
     digits.map_or(Ok(()), |start| Err(bad_count(start)))
+}
+
+/// Refuses a line of dashes between live rows that are written in full, unless it is as wide as the first of them.
+fn refuse_divider(rows: &[Row], alphabet: &Alphabet) -> Result<(), Diagnostic> {
+    let is_dead = |cell: &str| marks::mark(cell) == alphabet.dead;
+    let is_live = |row: &Row| !row.is_empty() && !row.cells().all(is_dead);
+    let Some((first, last)) = rows.iter().position(is_live).zip(rows.iter().rposition(is_live)) else {
+        return Ok(());
+    };
+    let (rows, width) = (&rows[first..=last], rows[first].width());
+    let is_in_full = rows.iter().any(|row| is_live(row) && row.cells().next_back().is_some_and(is_dead));
+    match rows.iter().find(|row| is_in_full && !row.is_empty() && !is_live(row) && row.width() != width) {
+        Some(row) => {
+            let message = "it is not clear whether this line is a dead row or parts two grids";
+            Err(Diagnostic::malformed(row.text, message)
+                .advise("write every row in full; part two grids with an empty line and a comment"))
+        }
+        None => Ok(()),
+    }
 }
 
 /// Refuses a row that parts its cells where others do not, unless they are all digits.

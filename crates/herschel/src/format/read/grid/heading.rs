@@ -2,7 +2,7 @@
 
 use super::marks::{is_mark, is_spelt, mark};
 use super::places::{self, Axes};
-use super::{DELIMITERS, Parting, QUOTES, Row, is_separator, words};
+use super::{DELIMITERS, Parting, QUOTES, Row, is_row, is_separator, words};
 use crate::format::Diagnostic;
 use crate::format::read::text::{self, is_comment};
 
@@ -47,6 +47,11 @@ pub(super) fn names_columns(line: &str) -> bool {
 pub(in crate::format::read) fn is_header(line: &str) -> bool {
     names_columns(line)
         && (line.contains(DELIMITERS) || words(line).all(|name| name.len() == 1 || places::is_axis(name)))
+}
+
+/// Whether the line could be a size, and is no row.
+pub(in crate::format::read) fn is_size(line: &str) -> bool {
+    size(line).is_some() && !is_row(line)
 }
 
 pub(super) fn is_size_or_header(line: &str) -> bool {

@@ -19,7 +19,11 @@ pub(super) fn is_object(text: &str) -> bool {
     key.is_some_and(|(key, rest)| rest.trim_start().starts_with(':') && (has_array || !places::is_axis(key)))
 }
 
-pub(super) fn read<'a>(text: &'a str, draft: &mut DraftDocument<'a>) -> Result<(), Diagnostic> {
+pub(super) fn read<'a>(
+    text: &'a str,
+    context: [&str; 2],
+    draft: &mut DraftDocument<'a>,
+) -> Result<(), Diagnostic> {
     let most_members = memchr::memchr_iter(b':', text.as_bytes()).count();
     draft.budget.check(most_members.saturating_mul(2 * BYTES_PER_FIELD))?;
     let mut values = serde_json::Deserializer::from_str(text).into_iter::<BTreeMap<&str, &RawValue>>();
@@ -44,6 +48,10 @@ pub(super) fn read<'a>(text: &'a str, draft: &mut DraftDocument<'a>) -> Result<(
                 );
                 return Err(error.advise("give them as in \"rule\": \"B3/S23:T20,20\""));
             }
+            _ if holds_rows && name.starts_with("dead") => {
+                let error = Diagnostic::malformed(key, "this member seems to list dead cells");
+                return Err(error.advise("list only the live cells"));
+            }
             _ if holds_rows && cells.replace(value).is_some() => {
                 let error = Diagnostic::malformed(key, "it is not clear which of two arrays holds the cells");
                 return Err(error.advise("remove the other"));
@@ -54,7 +62,7 @@ pub(super) fn read<'a>(text: &'a str, draft: &mut DraftDocument<'a>) -> Result<(
     }
     let no_cells =
         || Diagnostic::malformed(text, "no member of this JSON object is an array of rows or of places");
-    literal::read(cells.ok_or_else(no_cells)?, draft)?;
+    literal::read(cells.ok_or_else(no_cells)?, context, draft)?;
     filled_lines(&text[values.byte_offset()..]).try_for_each(|line| match is_comment(line) {
         true => draft.comment(line),
         false => Err(Diagnostic::malformed(line, "only comments can follow the object")),

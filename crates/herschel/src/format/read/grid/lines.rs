@@ -2,7 +2,7 @@
 
 use super::comments::Comments;
 use super::fields::{Splitter, is_border};
-use super::{Row, is_empty_row, is_row, is_title};
+use super::{Row, is_empty_row, is_row, is_size, is_title};
 use crate::format::Diagnostic;
 use crate::format::read::draft::{DraftDocument, Placement};
 use crate::format::read::layout;
@@ -110,7 +110,12 @@ fn split_prose(text: &str) -> (&str, &str) {
     let mut pairs = lines(text).zip(lines(text).skip(1));
     let is_prose = |line: &str| is_title(line.trim()) || line.trim_start() == SIGNATURE;
     let prose = pairs.find(|&(above, line)| is_empty_row(above) && is_prose(line));
-    text::split_at(text, prose.map_or(text::end(text), |(gap, _)| gap))
+    let (rows, prose) = text::split_at(text, prose.map_or(text::end(text), |(gap, _)| gap));
+    if is_size(rows.trim()) && lines(rows.trim()).count() == 1 {
+        (text, text::end(text))
+    } else {
+        (rows, prose)
+    }
 }
 
 fn take_prose<'a>(prose: &'a str, draft: &mut DraftDocument<'a>) -> Result<(), Diagnostic> {

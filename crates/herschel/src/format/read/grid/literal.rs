@@ -53,7 +53,12 @@ fn after_call(text: &str) -> &str {
     if rest.starts_with(OPENING) && is_container() { rest } else { text }
 }
 
-pub(super) fn read<'a>(text: &'a str, draft: &mut DraftDocument<'a>) -> Result<(), Diagnostic> {
+/// The `context` is all the text, which may name the order of places.
+pub(super) fn read<'a>(
+    text: &'a str,
+    context: [&str; 2],
+    draft: &mut DraftDocument<'a>,
+) -> Result<(), Diagnostic> {
     let (declaration, mut rest) = split_declaration(text);
     let mut list = List::default();
     while !rest.is_empty() {
@@ -76,14 +81,16 @@ pub(super) fn read<'a>(text: &'a str, draft: &mut DraftDocument<'a>) -> Result<(
         pairs.is_some_and(|pairs| (1..pairs.len()).all(|at| !pairs[..at].contains(&pairs[at])));
     // One pair alone may be a size.
     let is_list = is_whole || rows.len() > 1;
-    if are_named || is_list && places::are_places(&rows) {
-        places::draw(&rows, Some(Axes::XY), draft)
+    if are_named {
+        places::draw(&rows, Axes::XY, draft)
+    } else if is_list && places::are_places(&rows) {
+        places::draw(&rows, Axes::stated_in(context)?, draft)
     } else if is_list && are_distinct && are_tuples {
         draft.warn(Diagnostic::doubtful(
             rows[0].text,
             "these pairs of 0 and 1 are taken as places, and not as rows",
         ));
-        places::draw(&rows, Some(Axes::XY), draft)
+        places::draw(&rows, Axes::stated_in(context)?, draft)
     } else {
         if rows.len() > 2 && are_distinct {
             let warning = Diagnostic::doubtful(

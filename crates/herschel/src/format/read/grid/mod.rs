@@ -14,9 +14,10 @@ mod marks;
 mod places;
 
 pub(super) use comments::{resembles_row, starts_with_error_value};
-pub(super) use heading::{is_header, is_title};
+pub(super) use heading::{is_header, is_size, is_title};
 pub(super) use lines::{cursor, is_dotted, is_plaintext_row};
 pub(super) use literal::opens as opens_literal;
+pub(super) use places::is_place;
 
 use super::draft::DraftDocument;
 use super::text::{self, filled_lines, is_comment, split_while};
@@ -141,9 +142,9 @@ pub(super) fn read<'a>(
         let (comments, literal) = text::split_at(text, first);
         filled_lines(comments).try_for_each(|line| draft.heading(line))?;
         return if json::is_object(literal) {
-            json::read(literal, draft)
+            json::read(literal, [preface, text], draft)
         } else {
-            literal::read(literal, draft)
+            literal::read(literal, [preface, text], draft)
         };
     }
     let mut table = lines::Table::of(text, false, draft)?;
@@ -154,8 +155,11 @@ pub(super) fn read<'a>(
     let header = text::lines(preface).last().filter(|line| heading::names_columns(line)).or(comment);
     let header = header.map(|line| table.splitter.row(line, &mut draft.budget)).transpose()?;
     let labels = heading::strip_labels(&mut table.rows, header)?;
-    if labels.axes.is_some() || !labels.has_index && places::are_places(&table.rows) {
-        places::draw(&table.rows, labels.axes, draft)
+    if let Some(axes) = labels.axes {
+        places::draw(&table.rows, axes, draft)
+    } else if !labels.has_index && places::are_places(&table.rows) {
+        places::refuse_size(&table.rows)?;
+        places::draw(&table.rows, places::Axes::stated_in([preface, text])?, draft)
     } else {
         let layout = draw::Layout {
             text: table.text,

@@ -5,6 +5,7 @@ use crate::format::Diagnostic;
 use crate::format::read::draft::{DraftDocument, Placement};
 use crate::format::read::life::expected_a_place;
 use crate::format::read::rasteriser::Rasteriser;
+use crate::format::read::text::filled_lines;
 
 /// The order of a place's two numbers.
 #[derive(Clone, Copy, PartialEq)]
@@ -21,6 +22,24 @@ impl Axes {
             [first, second] if is_y(first) && is_x(second) => Some(Axes::YX),
             _ => None,
         }
+    }
+
+    /// The order that any words around the places give, as `# cells as (row, col)` does. By default x is first.
+    pub fn stated_in(texts: [&str; 2]) -> Result<Axes, Diagnostic> {
+        let mut stated = None;
+        for line in texts.into_iter().flat_map(filled_lines) {
+            // `C` and `R` are the tags of comments.
+            let words = line.split(|c: char| !c.is_alphanumeric());
+            let words = words.filter(|word| !["", "C", "R", "and"].contains(word));
+            for (first, second) in words.clone().zip(words.skip(1)) {
+                let Some(axes) = Axes::named(&[first, second]) else { continue };
+                if stated.replace(axes).is_some_and(|before| before != axes) {
+                    let error = Diagnostic::malformed(first, "it is not clear whether x or y comes first");
+                    return Err(error.advise("name one order: x, y or row, col"));
+                }
+            }
+        }
+        Ok(stated.unwrap_or(Axes::XY))
     }
 }
 
@@ -43,7 +62,7 @@ fn number(word: &str) -> Option<i64> {
     word.parse().ok().or_else(|| float().map(|float| float as i64)).filter(|_| !is_padded)
 }
 
-pub(super) fn is_place(line: &str) -> bool {
+pub(in crate::format::read) fn is_place(line: &str) -> bool {
     let mut words = words(line).take_while(|word| !word.starts_with('#'));
     words.by_ref().take(2).filter_map(number).count() == 2 && words.next().is_none()
 }
@@ -59,15 +78,11 @@ pub(super) fn are_places(rows: &[Row]) -> bool {
         && places.clone().any(|(x, y)| (x | y) & !1 != 0)
 }
 
-/// The `axes` are given if the text says that these are places.
-pub(super) fn draw(rows: &[Row], axes: Option<Axes>, draft: &mut DraftDocument) -> Result<(), Diagnostic> {
-    if axes.is_none() {
-        refuse_size(rows)?;
-    }
+pub(super) fn draw(rows: &[Row], axes: Axes, draft: &mut DraftDocument) -> Result<(), Diagnostic> {
     let mut rasteriser = Rasteriser::new(&draft.budget);
     for row in rows.iter().filter(|row| !row.is_empty()) {
         let (first, second) = place(row).ok_or_else(|| expected_a_place(row.text))?;
-        let (x, y) = if axes == Some(Axes::YX) { (second, first) } else { (first, second) };
+        let (x, y) = if axes == Axes::YX { (second, first) } else { (first, second) };
         rasteriser.move_to(x.into(), y.into())?;
         rasteriser.run(1, 1)?;
     }
@@ -77,7 +92,7 @@ pub(super) fn draw(rows: &[Row], axes: Option<Axes>, draft: &mut DraftDocument) 
 }
 
 /// Refuses a first pair that could be the size of a board that holds all the others.
-fn refuse_size(rows: &[Row]) -> Result<(), Diagnostic> {
+pub(super) fn refuse_size(rows: &[Row]) -> Result<(), Diagnostic> {
     let mut places = rows.iter().filter_map(place);
     let Some((first, second)) = places.next() else { return Ok(()) };
     let holds =
