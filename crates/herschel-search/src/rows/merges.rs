@@ -48,15 +48,17 @@ impl Merges {
         let repeat = states.ends().filter(|&end| end > known).find(|&end| {
             let state = states.at(end);
             if self.useful.contains(&state) {
-                let has_lapped = states.visits_before(end) > 2usize.saturating_pow(self.restarts);
+                let has_lapped = states.visits_before(end).count() > 2usize.saturating_pow(self.restarts);
                 self.has_learnt |= has_lapped;
                 return has_lapped;
             }
             let mut populations = if is_bounded { layout.populations(&rows[..end]) } else { Vec::new() };
             populations.rotate_left(if is_bounded { end % layout.period } else { 0 });
             let is_no_worse = |old: &Vec<u32>| old.iter().zip(&populations).all(|(old, new)| old <= new);
-            // The table may have forgotten the path's own states.
-            if self.seen.get(&state).is_some_and(is_no_worse) || states.visits_before(end) > 0 {
+            // The table may have forgotten the path's own states. A cycle that is not a whole number of periods may
+            // pay for itself, by putting the rear's sparsest phase behind the front's.
+            let is_futile = |old: usize| !is_bounded || (end - old).is_multiple_of(layout.period);
+            if self.seen.get(&state).is_some_and(is_no_worse) || states.visits_before(end).any(is_futile) {
                 return true;
             }
             if self.seen.len() >= room {
@@ -124,10 +126,10 @@ impl<'a> States<'a> {
         Path([self.last_rows(end), &[self.spare[end]]].concat())
     }
 
-    fn visits_before(&self, end: usize) -> usize {
-        let is_same = |&old: &usize| {
+    fn visits_before(&self, end: usize) -> impl Iterator<Item = usize> {
+        let is_same = move |&old: &usize| {
             self.spare[old] == self.spare[end] && self.last_rows(old).iter().eq(self.last_rows(end))
         };
-        self.ends().take_while(|&old| old < end).filter(is_same).count()
+        self.ends().take_while(move |&old| old < end).filter(is_same)
     }
 }

@@ -1,4 +1,5 @@
 use super::layout::{Gap, Spare};
+use super::merges::Merges;
 use super::windows::RowSet;
 use super::*;
 use crate::backtrack::Backtrack;
@@ -297,6 +298,15 @@ fn the_smallest_is_the_least_of_all() {
         found += usize::from(least.is_some());
     }
     assert!(found > 10, "{found}");
+}
+
+#[test]
+fn under_a_bound_a_cycle_that_changes_the_phase_is_not_cut() {
+    let layout = Layout::new(&problem(life(), (1, 2), 6, Symmetry::D2Plus));
+    // The front is sparser in one phase, and each further row of the wick swaps the phases of what follows.
+    let rows = [7, 1, 2, 2, 2, 2, 2, 2];
+    let cut = |is_bounded| Merges::default().first_repeat(&layout, &rows, 0, is_bounded, 1 << 20);
+    assert_eq!((cut(false), cut(true)), (Some(6), Some(7)));
 }
 
 #[test]
