@@ -110,11 +110,11 @@ impl Map {
         }
         let mut offsets = vec![(dx / 2, dx - dx / 2), (dx - dx / 2, dx / 2)];
         offsets.dedup();
-        offsets
-            .into_iter()
-            .filter(|_| dx == dy)
-            .map(|offset| Map { swap: true, ..Map::shift(offset) })
-            .collect()
+        let glide = |(x, y): Cell| match dx == dy {
+            true => Map { swap: true, ..Map::shift((x, y)) },
+            false => Map { swap: true, flip_x: true, flip_y: true, offset: (width - 1 + x, width - 1 - y) },
+        };
+        offsets.into_iter().filter(|_| dx.abs() == dy.abs()).map(glide).collect()
     }
 
     /// The images of some cells, sorted.

@@ -162,11 +162,18 @@ fn a_drawing_is_finished_in_every_way_and_may_fly_in_any_direction() {
     });
     assert!(counts.sum::<usize>() > 5);
 
-    for symmetry in ["C1", "glide"] {
-        let within = ".O..\n..O.\nO??.\n....".parse().unwrap();
-        let goal = Goal::Spaceship { speed: "c/4 diagonal".parse().unwrap(), within };
-        let (finds, _) = answer(&ask(goal, symmetry, Wanted::All));
-        assert_eq!(Vec::from_iter(finds.iter().map(|find| find.shift)), [(1, 1)], "{symmetry}");
+    for (drawing, shift) in [
+        (".O..\n..O.\nO??.\n....", (1, 1)),
+        ("..O.\n.O..\n.??O\n....", (-1, 1)),
+        ("....\nO??.\n..O.\n.O..", (1, -1)),
+        ("....\n.??O\n.O..\n..O.", (-1, -1)),
+    ] {
+        for symmetry in ["C1", "glide"] {
+            let goal =
+                Goal::Spaceship { speed: "c/4 diagonal".parse().unwrap(), within: drawing.parse().unwrap() };
+            let (finds, _) = answer(&ask(goal, symmetry, Wanted::All));
+            assert_eq!(Vec::from_iter(finds.iter().map(|find| find.shift)), [shift], "{symmetry}");
+        }
     }
 }
 
