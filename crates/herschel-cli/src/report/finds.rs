@@ -83,20 +83,23 @@ pub fn last_line(question: &Question, outcome: &Outcome, progress: &Progress) ->
 /// What there is to say beyond the finds themselves.
 pub fn verdict(question: &Question, outcome: &Outcome, progress: &Progress) -> Option<String> {
     let found = grouped(progress.found);
+    // A parent may lie further out than the search looks.
+    let within = match question.goal {
+        Goal::Parent { margin, generations, junk, .. } => {
+            let margin = margin.unwrap_or(if junk { generations } else { 4 * generations });
+            format!(" within {} of the pattern's box", cells(margin as usize))
+        }
+        _ => String::new(),
+    };
     Some(match (outcome, question.wanted) {
         (Outcome::Found, Wanted::Count(count)) if count == progress.found => return None,
-        (Outcome::Found, Wanted::Smallest) => "there is none with fewer cells".into(),
-        (Outcome::Found, _) => format!("everything was searched, with {found} found"),
+        (Outcome::Found, Wanted::Smallest) => format!("there is none with fewer cells{within}"),
+        (Outcome::Found, _) => format!("everything{within} was searched, with {found} found"),
         (Outcome::None, _) if progress.orphan => {
             "there is none: the pattern is a Garden of Eden, whatever lies around it".into()
         }
-        (Outcome::None, _) => match question.goal {
-            Goal::Parent { margin, generations, .. } => {
-                let margin = margin.unwrap_or(4 * generations) as usize;
-                format!("there is none within {} of the pattern's box", cells(margin))
-            }
-            _ => "there is none: everything was searched".into(),
-        },
+        (Outcome::None, _) if within.is_empty() => "there is none: everything was searched".into(),
+        (Outcome::None, _) => format!("there is none{within}"),
         (Outcome::Undecided(reason), Wanted::Smallest) if progress.found > 0 => {
             format!("there may be one with fewer cells, since the search was cut short: {reason}")
         }

@@ -44,6 +44,13 @@ fn a_find_goes_into_a_pipe_or_a_file() {
 }
 
 #[test]
+fn what_is_proved_of_parents_names_the_margin() {
+    life("search parent block --smallest").says(0, "none with fewer cells within 4 cells of");
+    life("search parent block --all --margin 0").says(0, "everything within 0 cells of");
+    life("search parent block --junk --max-population 2").says(0, "there is none within 1 cell of");
+}
+
+#[test]
 fn a_bad_question_is_refused() {
     let folder = Folder::new().with("known.txt", "O?\n??\n").with("bad.txt", "O?\n?x\n");
     for (arguments, status, words) in [

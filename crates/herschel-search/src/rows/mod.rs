@@ -69,7 +69,11 @@ impl Method for Rows {
     fn new(problem: RowProblem, resources: Resources) -> Result<Rows, SearchError> {
         let layout = Layout::new(&problem);
         if layout.columns > MOST_COLUMNS {
-            refuse!("the width can be at most {MOST_COLUMNS}, or {} with D2_+ or gutter", 2 * MOST_COLUMNS);
+            let most = 2 * MOST_COLUMNS;
+            refuse!(
+                "the width can be at most {MOST_COLUMNS}, or {most} with D2_+, or {} with gutter",
+                most + 1
+            );
         }
         let workers = Lookahead::bytes(&layout).saturating_mul(resources.threads);
         // A narrow family of ships may be endless, so a search for all has only the full width.
