@@ -11,6 +11,7 @@ pub(crate) struct Table(pub [bool; 512]);
 
 impl Table {
     /// The bit of the cell itself.
+    #[cfg(test)]
     pub const CENTRE: usize = 1 << 4;
 
     pub fn of(rule: &Rule) -> Result<Table, SearchError> {

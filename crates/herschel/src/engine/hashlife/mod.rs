@@ -104,18 +104,15 @@ impl HashLife {
             resources.pool,
         );
         let enough = if resources.pool.is_eager() { 0 } else { ENOUGH_FOR_SHORT_STEPS };
-        if self.step.log2() < self.leaves.base_level() - 2
+        let is_collected = self.step.log2() < self.leaves.base_level() - 2
             && (enough..memory / 2).contains(&self.store.bytes())
-            && self.collect(wanted, self.store.bytes(), resources).is_ok()
-            && self.store.is_half_empty()
-        {
+            && self.collect(wanted, self.store.bytes(), resources).is_ok();
+        // A store that stays over half full would soon be collected again.
+        let room = if is_collected { wanted.plus(self.store.len()) } else { wanted };
+        if self.store.grow(room, memory, resources.pool) || is_collected {
             return Ok(());
         }
-        if self.store.grow(wanted, memory, resources.pool) {
-            Ok(())
-        } else {
-            self.collect(wanted, memory, resources)
-        }
+        self.collect(wanted, memory, resources)
     }
 
     fn collect(

@@ -145,7 +145,7 @@ pub(super) fn first_cut(text: &str, whole: Whole) -> Option<Cut> {
             Comments | Header => false,
             Titles | Prose => is_list,
             Rows if whole == Whole::File => false,
-            Rows => is_parted && !is_note && is_cells() || is_list && (header.is_some() || is_whole_rle()),
+            Rows => is_parted && !is_note && is_cells() || is_list && (header.is_some() || needs_no_header()),
             Plaintext if is_note => is_name && has_name,
             Plaintext => {
                 header.is_some() || is_parted || needs_no_header() && !grid::is_dotted(runs().trim())
@@ -185,7 +185,7 @@ pub(super) fn first_cut(text: &str, whole: Whole) -> Option<Cut> {
             (_, Some(_)) => Header,
             _ if are_grids && is_cells() => Rows,
             (Comments, _) if rle::is_bare(line) || is_whole_rle() => Runs,
-            (Comments, _) if is_list && rle::is_runs(line) && !is_row() => Runs,
+            (Comments, _) if is_list && rle::is_runs(line) && (!is_row() || line.ends_with("b!")) => Runs,
             (Comments, _) if apgcode::is_code(line) => Ended,
             (Comments | Plaintext, _) if is_plaintext => Plaintext,
             (Rows, _) if is_whole_rle() => Runs,

@@ -26,7 +26,8 @@ pub(super) fn unwrapped(text: String, budget: &mut MemoryBudget) -> Result<Strin
     budget.check(lines(&text).count().saturating_mul(4 * size_of::<Part>()))?;
 
     let parts = parts(&text);
-    let kept: Vec<_> = parts.iter().map(|part| holds_pattern(&part.text, part.is_excerpt)).collect();
+    let kept: Vec<_> =
+        parts.iter().map(|part| holds_pattern(&part.text, part.is_excerpt || has_rows(&part.text))).collect();
     // With no pattern in any part, the reader says what is wrong with the whole.
     let last = kept.iter().rposition(|&is_kept| is_kept);
     let mut unwrapped = String::new();
@@ -58,6 +59,12 @@ fn holds_pattern(text: &str, is_excerpt: bool) -> bool {
         }
         _ => true,
     })
+}
+
+/// Whether two lines have both dots and live cells, as no prose does.
+fn has_rows(text: &str) -> bool {
+    let is_drawn = |line: &&str| grid::is_row(line) && line.contains('.') && line.contains(|c| c != '.');
+    filled_lines(text).filter(is_drawn).nth(1).is_some()
 }
 
 fn holds_rule(text: &str) -> bool {

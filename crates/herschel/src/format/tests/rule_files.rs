@@ -69,7 +69,7 @@ proptest! {
     ) {
         for (around, ring, symmetries) in SYMMETRIES {
             for &(symmetry, turns, reflects) in symmetries.iter().chain(&[("none", 1, false), ("permute", 0, false)]) {
-                let mut lines: String = (0..8).map(|at| format!("var low{at}={{0,1}}\nvar any{at}={{low{at},2}}\n")).collect();
+                let mut lines: String = (0..8).map(|at| format!("var low{at}={{0,1}}\nvar any{at}{{low{at},2}}\n")).collect();
                 lines += "var same={1,2}\n";
                 for (centre, inputs, output) in &transitions {
                     for (at, input) in [centre].into_iter().chain(&inputs[..ring.len()]).enumerate() {

@@ -82,6 +82,22 @@ fn each_fence_holds_a_pattern_of_its_own() {
 }
 
 #[test]
+fn rows_beside_a_quoted_pattern_are_not_taken_for_comments() {
+    let texts = [".O.\n..O\nOOO\n", "OO\nOO\n"];
+    let found = all(&format!("{}\n> OO\n> OO\n", texts[0]));
+    let patterns = found.into_iter().map(|found| found.unwrap().pattern);
+    assert_eq!(Vec::from_iter(patterns), texts.map(|text| document(text).pattern));
+}
+
+#[test]
+fn a_stream_loses_no_pattern_after_one_that_could_be_a_row() {
+    for first in ["b!\n", "OO\nOO\n"] {
+        let texts: Result<Vec<_>, _> = pattern_texts(format!("{first}xq4_153\n").as_bytes()).collect();
+        assert_eq!(texts.unwrap(), [first, "xq4_153\n"]);
+    }
+}
+
+#[test]
 fn a_bad_pattern_hides_none_after_it() {
     let found = all("3o!\no$0o!\nx = 3, y = 3\nbo$\n#N last\nx = 1, y = 1\no!");
     assert_eq!(found[1], Err("f#2:2:3: a count cannot be 0".into()));

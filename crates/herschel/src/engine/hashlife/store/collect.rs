@@ -25,7 +25,7 @@ impl Store {
         SquareCounts { leaves: self.leaves.capacity(), branches: self.branches.capacity() }
     }
 
-    fn len(&self) -> SquareCounts {
+    pub fn len(&self) -> SquareCounts {
         SquareCounts { leaves: self.leaves.len(), branches: self.branches.len() }
     }
 
@@ -42,10 +42,6 @@ impl Store {
 
     pub fn has_room_for(&self, wanted: SquareCounts) -> bool {
         self.leaves.has_room_for(wanted.leaves) && self.branches.has_room_for(wanted.branches)
-    }
-
-    pub fn is_half_empty(&self) -> bool {
-        self.has_room_for(self.len())
     }
 
     /// Makes room for the `wanted` squares and some more without collecting, if memory allows.

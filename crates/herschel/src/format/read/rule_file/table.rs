@@ -62,7 +62,7 @@ pub(super) fn read(heading: &str, body: &str, budget: MemoryBudget) -> Result<(D
     let (inputs, cases) = (around.order.len(), Cases::new(states, around.order, symmetry, budget));
     let mut table = TableParser { states, inputs, variables: BTreeMap::new(), cases, widest: (1, heading) };
     for line in lines {
-        match after_word(line, "var").filter(|rest| rest.contains('=')) {
+        match after_word(line, "var").filter(|rest| rest.contains(['=', '{'])) {
             Some(definition) => table.define(definition)?,
             None if line.contains(':') => {
                 let message = "settings come before all variables and transitions";
@@ -124,9 +124,9 @@ impl<'a> TableParser<'a> {
         Err(Diagnostic::malformed(word, fault))
     }
 
-    /// Reads `a={0,1,b}`.
+    /// Reads `a={0,1,b}`, in which Golly needs no `=`.
     fn define(&mut self, definition: &'a str) -> Result<(), Diagnostic> {
-        let (name, list) = split_while(definition, |c| c != '=');
+        let (name, list) = split_while(definition, |c| c != '=' && c != '{');
         let (mut values, mut listed) = (Vec::new(), [false; 256]);
         for word in words(&list[1..]) {
             let is_new = |state: &State| !std::mem::replace(&mut listed[usize::from(*state)], true);
