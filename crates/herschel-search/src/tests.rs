@@ -359,7 +359,7 @@ fn a_state_that_is_not_this_searchs_is_refused_and_kept() {
 #[test]
 fn finds_that_fill_their_memory_leave_the_search_undecided() {
     let question = ask(oscillator(1, 7, 7), "C1", Wanted::All);
-    let search = Search::new(&question, &options(1).memory(1 << 20)).unwrap();
+    let search = Search::new(&question, &options(1).memory(2 << 20)).unwrap();
     let (finds, outcome) = finish(search, take_step(2000));
     assert!(matches!(outcome, Outcome::Undecided(_)) && (100..2000).contains(&finds.len()));
 }
