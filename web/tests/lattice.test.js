@@ -12,7 +12,7 @@ for (const [shape, rule, size, inside, outside] of [
   ["triangle", "B4/S3L", [40, 35], [15, -15], [8, 12]],
 ]) {
   test(`a cell is drawn as a ${shape}, and a click lands on what is under it`, async (t) => {
-    const page = await open(t, ["o!", "--rule", rule]);
+    const page = await open(t, ["#N cell\no!", "--rule", rule]);
     // Grid lines and smoothing take the outermost pixels, and most of a sharp corner.
     const isDrawn = async () => (await extent(page, ALIVE)).every((side, axis) => side <= size[axis] && side > 0.75 * size[axis]);
     await poll(isDrawn, `a ${shape}`);
