@@ -49,7 +49,7 @@ fn the_other_commands_to_paste_have_options_that_exist() {
         let commands = commands_in(page);
         assert!(!commands.is_empty(), "{page}");
         for command in commands {
-            life(&format!("{} --help", &command["life ".len()..])).text();
+            life(&format!("{} --help", command.split_once("life ").unwrap().1)).text();
         }
     }
 }

@@ -18,7 +18,7 @@
 //! search for an oscillator does not list every still life on the way. Under a population bound it keeps how many more
 //! cells a solution would need.
 //!
-//! **Inner boxes.** Backtracking gets lost in a wide box. So unless every find is wanted, small boxes come first.
+//! **Inner boxes.** Backtracking gets lost in a wide box. So small boxes come first.
 //!
 //! **Tasks.** A task is a path of decisions, from which a worker goes on. Dead ends cut only subtrees with no
 //! candidate, so they change how far a task gets with its effort, and never the candidates or their order. A path
@@ -38,7 +38,7 @@ mod tests;
 use crate::error::refuse;
 use crate::method::{Bounds, Method, Resources, Status};
 use crate::problem::BoxProblem;
-use crate::{Cell, SearchError, Wanted};
+use crate::{Cell, SearchError};
 use checkpoints::Checkpoints;
 use dead_ends::DeadEnds;
 use descent::Descent;
@@ -86,8 +86,7 @@ impl Tree {
 
 /// The margins of the boxes to search. Inner ones are at least four cells narrower, so they cost little.
 fn margins(problem: &BoxProblem) -> Vec<i32> {
-    let seeks_any = problem.wanted != Wanted::All && problem.known.is_free();
-    let widest = if seeks_any { (problem.width.min(problem.height) - 4) / 2 } else { 0 };
+    let widest = if problem.known.is_free() { (problem.width.min(problem.height) - 4) / 2 } else { 0 };
     [0].into_iter().chain((widest + 1 - MOST_INNER_BOXES).max(2)..=widest).collect()
 }
 
