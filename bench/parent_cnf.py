@@ -1,17 +1,18 @@
 """The plain encoding of a search for parents in Conway's rule, for a SAT solver to race against."""
 
+from collections.abc import Iterator
 from itertools import combinations, product
 from pathlib import Path
 
 Cell = tuple[int, int]
 
 
-def rule_clauses(cell: int, around: list[int], after: int):
+def rule_clauses(cell: int, around: list[int], after: int) -> Iterator[list[int]]:
     """The 190 clauses that tie a cell's next state to its neighbourhood."""
     for some in combinations(around, 4):
         yield [-after, *(-each for each in some)]
-    for some in combinations(around, 7):
-        yield [-after, *some]
+    for most in combinations(around, 7):
+        yield [-after, *most]
     for count, stays in ((2, [cell]), (3, [])):
         for alive in combinations(around, count):
             dead = [each for each in around if each not in alive]
@@ -24,7 +25,7 @@ def write(path: Path, cells: set[Cell], generations: int, margin: int | None) ->
     """Writes DIMACS for cells whose box starts at (0, 0). With no margin, only that box is prescribed."""
     width, height = (1 + max(cell[axis] for cell in cells) for axis in (0, 1))
 
-    def region(generation: int):
+    def region(generation: int) -> Iterator[Cell]:
         reach = generations - generation if margin is None else margin + generation
         return product(range(-reach, width + reach), range(-reach, height + reach))
 
