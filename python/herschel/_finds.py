@@ -2,14 +2,11 @@
 
 import time
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol, Self, TypeAlias, TypedDict, Unpack
+from typing import Any, Literal, Protocol, Self, TypedDict, Unpack
 
 from . import _native
 from ._arguments import StrPath, limits, machine, several, whole
 from ._pattern import Pattern
-
-Kind: TypeAlias = Literal["still-life", "oscillator", "spaceship", "parent"]
-Outcome: TypeAlias = Literal["found", "none", "undecided"]
 
 
 class SearchOptions(TypedDict, total=False):
@@ -100,13 +97,13 @@ class Finds:
         timeout, _ = limits(options.get("timeout"), None)
         self._deadline = None if timeout is None else time.monotonic() + timeout
         self._runner, self._orphan = runner, False
-        self._outcome: Outcome | None = None
+        self._outcome: Literal["found", "none", "undecided"] | None = None
         self._reason: str | None = None
         limit = machine(threads=threads, memory=options.get("memory"))
         self._search = _native.Search(question, limit, options.get("state"))
 
     @property
-    def outcome(self) -> Outcome | None:
+    def outcome(self) -> Literal["found", "none", "undecided"] | None:
         """None until it stops. Then "found"; "none", if everything was searched; or "undecided", if it was cut short."""
         return self._outcome
 
@@ -166,7 +163,7 @@ class Finds:
         self.close()
 
 
-def question(kind: Kind, pattern: Pattern | str | None, options: SearchOptions) -> str:
+def question(kind: str, pattern: Pattern | str | None, options: SearchOptions) -> str:
     """Checks that the keywords suit the kind, and gives the question as JSON."""
     if kind not in _NEEDED:
         raise ValueError(f"the kind must be one of {', '.join(_NEEDED)}, not {kind!r}")
@@ -206,7 +203,11 @@ def question(kind: Kind, pattern: Pattern | str | None, options: SearchOptions) 
 
 
 def search(
-    kind: Kind, pattern: Pattern | str | None = None, *, threads: int | None = None, **options: Unpack[SearchOptions]
+    kind: Literal["still-life", "oscillator", "spaceship", "parent"],
+    pattern: Pattern | str | None = None,
+    *,
+    threads: int | None = None,
+    **options: Unpack[SearchOptions],
 ) -> Finds:
     """Searches as `life search` does, and yields the finds as they come.
 

@@ -5,10 +5,10 @@
 
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING, Literal, Unpack
 
 from .._arguments import StrPath, whole
-from .._finds import Finds, Kind, SearchOptions, question
+from .._finds import Finds, SearchOptions, question
 from .._haul import Haul
 from .._pattern import Pattern
 from .._search import Search
@@ -67,7 +67,7 @@ def soups(
 
 def search(
     client: "Client",
-    kind: Kind,
+    kind: Literal["still-life", "oscillator", "spaceship", "parent"],
     pattern: Pattern | str | None = None,
     *,
     progress: bool = True,
