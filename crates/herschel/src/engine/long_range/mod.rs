@@ -32,7 +32,6 @@ use fearless_simd::Level;
 use foldhash::HashMap;
 use num_bigint::BigUint;
 use patch::Patch;
-use rayon::prelude::*;
 use std::sync::Arc;
 use visit::{LongRangePlan, Visit};
 
@@ -87,8 +86,6 @@ pub(crate) struct Patches {
     /// Where the patches' cell (0, 0) is on the plane.
     origin: Point,
     odd: bool,
-    /// The threads that the last generation used.
-    workers: usize,
 }
 
 impl Patches {
@@ -119,7 +116,6 @@ impl Patches {
             patches: Vec::new(),
             origin: Point::default(),
             odd: false,
-            workers: 1,
         }
     }
 
@@ -178,33 +174,16 @@ impl Patches {
         if total([self.bytes(), cells, workers * working]) > memory {
             return Err(EngineError::OutOfMemory);
         }
-        let run = |visit| self.plan().run(visit, self.odd);
-        let fresh: Vec<Vec<Patch>> = if workers > 1 {
-            pool.install(|| visits.par_iter().map(run).collect())
-        } else {
-            visits.iter().map(run).collect()
-        };
+        let mut shares: Vec<_> = shares(&visits, workers).map(|visits| (visits, Vec::new())).collect();
+        pool.for_each(&mut shares, |(visits, fresh)| {
+            *fresh = visits.iter().flat_map(|visit| self.plan().run(visit, self.odd)).collect();
+        });
+        let fresh: Vec<Vec<Patch>> = shares.into_iter().map(|(_, fresh)| fresh).collect();
         let mut is_visited = is_visited.into_iter();
         self.patches.retain(|_| is_visited.next() == Some(false));
         self.patches.extend(fresh.into_iter().flatten());
-        (self.odd, self.workers) = (!self.odd, workers);
+        self.odd = !self.odd;
         Ok(())
-    }
-
-    fn run(&mut self, generations: &BigUint, resources: &Resources) -> Result<BigUint, EngineError> {
-        let mut done = 0;
-        while done < at_most(u64::MAX, generations) && (done == 0 || !resources.is_past_deadline()) {
-            if self.is_asleep() {
-                self.odd ^= generations.bit(0) ^ (done % 2 == 1);
-                return Ok(generations.clone());
-            }
-            match self.step(resources.memory, resources.pool) {
-                Ok(()) => done += 1,
-                Err(error) if done == 0 => return Err(error),
-                Err(_) => break,
-            }
-        }
-        Ok(done.into())
     }
 
     /// The next generation's visits, and for each patch whether it is in one.
@@ -227,7 +206,9 @@ impl Patches {
             visits.any(|visit| visit.area.overlaps(patch.extent))
         };
         let is_visited = self.patches.iter().map(is_visited).collect();
-        (squares.into_values().flatten().collect(), is_visited)
+        let mut squares = Vec::from_iter(squares);
+        squares.sort_unstable_by_key(|&((column, row), _)| (row, column));
+        (squares.into_iter().flat_map(|(_, visits)| visits).collect(), is_visited)
     }
 
     pub fn count(&self) -> usize {
@@ -258,6 +239,17 @@ impl Patches {
     }
 }
 
+/// Splits visits that are in order of place into runs of about equal cost, so that each thread keeps its region.
+fn shares<'a>(mut visits: &'a [Visit<'a>], workers: usize) -> impl Iterator<Item = &'a [Visit<'a>]> {
+    let cost = |visit: &Visit| visit.area.grown(16, 8).cells() as u64;
+    let mut left: u64 = visits.iter().map(cost).sum();
+    (1..=workers as u64).rev().map(move |workers| {
+        let rest = left - left / workers;
+        let count = visits.iter().take_while(|visit| left > rest && { left -= cost(visit); true }).count();
+        visits.split_off(..count).expect("it counted them")
+    })
+}
+
 /// With 32-bit addresses, the areas around a few scattered cells can overflow a plain sum.
 fn total(bytes: impl IntoIterator<Item = usize>) -> usize {
     bytes.into_iter().fold(0, usize::saturating_add)
@@ -269,10 +261,19 @@ impl Engine for Patches {
     }
 
     fn advance(&mut self, generations: &BigUint, resources: &Resources) -> Result<BigUint, EngineError> {
-        match self.workers {
-            ..=1 => self.run(generations, resources),
-            workers => resources.pool.run_spinning(workers, || self.run(generations, resources)),
+        let mut done = 0;
+        while done < at_most(u64::MAX, generations) && (done == 0 || !resources.is_past_deadline()) {
+            if self.is_asleep() {
+                self.odd ^= generations.bit(0) ^ (done % 2 == 1);
+                return Ok(generations.clone());
+            }
+            match self.step(resources.memory, resources.pool) {
+                Ok(()) => done += 1,
+                Err(error) if done == 0 => return Err(error),
+                Err(_) => break,
+            }
         }
+        Ok(done.into())
     }
 
     fn pattern(&self) -> Pattern {

@@ -1,7 +1,7 @@
 //! Adapts [`Tiles`] to the `Engine` trait: any coordinates, a deadline and a memory limit.
 
 use super::{SIDE, Tiles};
-use crate::engine::{Engine, EngineError, Pool, Resources, at_most, near_origin};
+use crate::engine::{Engine, EngineError, Resources, at_most, near_origin};
 use crate::geometry::{Point, Rect};
 use crate::kernel::Kernel;
 use crate::num::Population;
@@ -31,10 +31,10 @@ impl TileEngine {
 
     /// Makes steps of two generations until the deadline or the memory limit. Returns how many, or `None` if every tile
     /// is asleep.
-    fn run(&mut self, steps: u64, resources: &Resources, pool: Option<&Pool>) -> Option<u64> {
+    fn run(&mut self, steps: u64, resources: &Resources) -> Option<u64> {
         let (mut done, mut since_clock_read) = (0, 0);
         while done < steps && resources.check_memory(self.bytes()).is_ok() {
-            let visits = self.tiles.step_by(2, pool);
+            let visits = self.tiles.step_by(2, Some(resources.pool));
             if visits == 0 {
                 return None;
             }
@@ -69,12 +69,7 @@ impl Engine for TileEngine {
             self.tiles.step_by(1, None);
             return Ok(1u32.into());
         }
-        let done = match self.tiles.workers_wanted(resources.pool) {
-            1 => self.run(steps, resources, None),
-            workers => {
-                resources.pool.run_spinning(workers, || self.run(steps, resources, Some(resources.pool)))
-            }
-        };
+        let done = self.run(steps, resources);
         Ok(done.map_or_else(|| generations >> 1 << 1, |steps| (2 * steps).into()))
     }
 

@@ -165,7 +165,7 @@ impl Tiles {
             twice: stride == 2,
             odd: self.odd,
         };
-        whole.visit(&self.kernel, &mut self.workers[..workers]);
+        whole.visit(&self.kernel, &mut self.workers[..workers], pool);
         std::mem::swap(&mut self.cells, &mut self.other);
         self.odd ^= stride == 1;
 

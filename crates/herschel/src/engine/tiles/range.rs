@@ -4,6 +4,7 @@
 //! numbered as they are made, so a range is roughly a region, and it stays in one core's cache from step to step.
 
 use super::{GROUP, Links, Tile};
+use crate::engine::Pool;
 use crate::kernel::interleaved::Interleaved;
 use crate::kernel::{Kernel, Scratch, Vector, store};
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
@@ -71,21 +72,19 @@ pub(super) fn balance(workers: &mut [TileWorker], working: usize) {
 }
 
 impl StepRange<'_> {
-    /// Visits the tiles that are due, with each worker on a thread of the current pool.
-    pub fn visit(self, kernel: &Kernel, workers: &mut [TileWorker]) {
-        if let [worker] = workers {
-            return kernel.run((self, worker));
+    /// Visits the tiles that are due, with a thread for each worker.
+    pub fn visit(mut self, kernel: &Kernel, workers: &mut [TileWorker], pool: Option<&Pool>) {
+        let Some(pool) = pool.filter(|_| workers.len() > 1) else { return kernel.run((self, &mut workers[0])) };
+        let mut shares = Vec::with_capacity(workers.len());
+        for (number, worker) in workers.iter_mut().enumerate().rev() {
+            let first = worker.first;
+            let due = self.due.split_off_mut(first as usize..).expect("the ranges are in order");
+            let to = self.to.split_off_mut(first as usize * kernel.planes()..).expect("it starts at a tile");
+            let dummy_flag = self.dummy_flag + (number * GROUP) as Tile;
+            shares.push(Some((StepRange { first, due, to, dummy_flag, ..self }, worker)));
         }
-        let (low_workers, high_workers) = workers.split_at_mut(workers.len() / 2);
-        let (first, dummy_flag) =
-            (high_workers[0].first, self.dummy_flag + (low_workers.len() * GROUP) as Tile);
-        let (low_due, due) = self.due.split_at_mut((first - self.first) as usize);
-        let (low_to, to) = self.to.split_at_mut(low_due.len() * kernel.planes());
-        let (low, high) = (
-            StepRange { due: low_due, to: low_to, ..self },
-            StepRange { first, due, to, dummy_flag, ..self },
-        );
-        rayon::join(|| low.visit(kernel, low_workers), || high.visit(kernel, high_workers));
+        shares.reverse();
+        pool.for_each(&mut shares, |share| share.take().into_iter().for_each(|share| kernel.run(share)));
     }
 
     /// Lists the tiles that are due in `pages`, and clears their flags.

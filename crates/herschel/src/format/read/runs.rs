@@ -151,7 +151,7 @@ impl<'a> Runs<'a> {
 #[derive(Clone, Copy)]
 struct Code {
     /// Its state, in each byte.
-    fill: u64,
+    fill: [State; 16],
     /// All ones for a cell.
     is_cell: u8,
     /// The length that it gives a run after it.
@@ -166,10 +166,10 @@ impl Code {
     const OTHER: u8 = 2;
 
     fn of(byte: u8, dialect: Dialect, states: u16) -> Code {
-        let other = Code { fill: 0, is_cell: 0, length: 1, kind: Self::OTHER, stops: Self::OTHER };
+        let other = Code { fill: [0; 16], is_cell: 0, length: 1, kind: Self::OTHER, stops: Self::OTHER };
         match dialect.state(byte).filter(|&state| u16::from(state) < states && dialect.prefix(byte).is_none())
         {
-            Some(state) => Code { fill: u64::from_ne_bytes([state; 8]), is_cell: !0, kind: 0, ..other },
+            Some(state) => Code { fill: [state; 16], is_cell: !0, kind: 0, ..other },
             None if matches!(byte, b'1'..=b'9') => {
                 Code { length: byte - b'0', kind: Self::DIGIT, stops: Self::DIGIT | Self::OTHER, ..other }
             }
@@ -190,8 +190,7 @@ fn draw_short_runs(bytes: &[u8], codes: &[Code; 256], window: &mut Window, curso
         if code.kind & stops != 0 || at >= WINDOW {
             break;
         }
-        window[at..at + 8].copy_from_slice(&code.fill.to_ne_bytes());
-        window[at + 8..at + 16].copy_from_slice(&code.fill.to_ne_bytes());
+        window[at..at + 16].copy_from_slice(&code.fill);
         at += usize::from(length & code.is_cell);
         (used, length, stops) = (used + 1, code.length, code.stops);
     }
