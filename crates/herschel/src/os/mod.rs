@@ -1,9 +1,10 @@
-//! Everything that the library asks of the operating system: files, locks, memory, the clock and random seeds.
+//! Everything that the library asks of the operating system: files, locks, memory, cores, the clock and random seeds.
 //!
 //! The public part is what a front end needs to treat its user's files and memory as the command `life` does.
 //! On `wasm32-unknown-unknown` the clock, the seeds and the decoding of text come from JavaScript, and opening a file is an error.
 
 mod atomic_file;
+mod cores;
 mod encoding;
 mod file_lock;
 mod files;
@@ -14,6 +15,7 @@ pub use atomic_file::AtomicFile;
 pub use file_lock::FileLock;
 pub use memory::MemoryLimit;
 
+pub(crate) use cores::Core;
 pub(crate) use encoding::decode;
 pub(crate) use files::*;
 pub(crate) use memory::most_threads;

@@ -3,7 +3,7 @@
 //! It has `unsafe` code, which is sound because [`for_each`] does not return or unwind while a helper holds a job.
 #![allow(unsafe_code)]
 
-use crate::os::Instant;
+use crate::os::{Core, Instant};
 use std::cell::UnsafeCell;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
@@ -53,8 +53,14 @@ pub(super) struct Helper {
 impl Helper {
     pub fn spawn() -> std::io::Result<Self> {
         let slot = Arc::<Slot>::default();
-        let shared = slot.clone();
-        Ok(Self { slot, thread: thread::Builder::new().spawn(move || shared.serve())?.thread().clone() })
+        let (shared, callers) = (slot.clone(), Core::current());
+        let handle = thread::Builder::new().spawn(move || {
+            callers.leave();
+            shared.serve();
+        })?;
+        // If it was put on this core, it must run before it can leave.
+        thread::yield_now();
+        Ok(Self { slot, thread: handle.thread().clone() })
     }
 }
 
