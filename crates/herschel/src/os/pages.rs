@@ -18,7 +18,7 @@ mod system {
     /// At least as many bytes as were asked for, aligned to a cache line.
     pub(crate) struct Pages {
         map: MmapRaw,
-        /// The last offset from which a thread has pre-faulted.
+        /// The end of the pages that threads have chosen to pre-fault.
         prefaulted: AtomicUsize,
     }
 
@@ -38,6 +38,7 @@ mod system {
             // SAFETY: the mapping is anonymous, and only raw pointers into it are given out.
             unsafe { self.map.remap(rounded(bytes), RemapOptions::new().may_move(true))? };
             self.ask_for_huge_pages();
+            self.prefaulted.fetch_min(self.len(), Relaxed);
             Ok(())
         }
 
@@ -49,16 +50,14 @@ mod system {
             self.map.as_mut_ptr()
         }
 
-        /// Pre-faults the huge pages after an offset, once. Clearing one would stall every thread that writes there.
-        pub fn prefault_after(&self, offset: usize) {
-            let start = offset.next_multiple_of(HUGE_PAGE);
-            let is_new = self.prefaulted.load(Relaxed) < start && start < self.len();
-            if is_new && self.prefaulted.fetch_max(start, Relaxed) < start {
-                let _ = self.map.advise_range(
-                    Advice::PopulateWrite,
-                    start,
-                    (2 * HUGE_PAGE).min(self.len() - start),
-                );
+        /// Pre-faults one of the huge pages that are up to so many `ahead` of the `used` bytes, and that no other thread
+        /// has chosen. Threads that first write to a page together would each clear one. Little is wasted if no more is used.
+        pub fn prefault(&self, used: usize, ahead: usize) {
+            let end = self.len().min(used + (ahead * HUGE_PAGE).min(used / 8));
+            let next = |chosen: usize| chosen.max(used.next_multiple_of(HUGE_PAGE));
+            let choose = |chosen| (next(chosen) < end).then(|| next(chosen) + HUGE_PAGE);
+            if let Ok(chosen) = self.prefaulted.fetch_update(Relaxed, Relaxed, choose) {
+                let _ = self.map.advise_range(Advice::PopulateWrite, next(chosen), HUGE_PAGE);
             }
         }
 
@@ -107,7 +106,7 @@ mod system {
             self.0.as_mut_ptr().wrapping_add(self.start())
         }
 
-        pub fn prefault_after(&self, _: usize) {}
+        pub fn prefault(&self, _used: usize, _ahead: usize) {}
 
         fn start(&self) -> usize {
             self.0.as_ptr().addr().wrapping_neg() % CACHE_LINE

@@ -15,7 +15,7 @@ const LONGEST_SLEEP: Duration = Duration::from_millis(1);
 #[derive(Default)]
 #[repr(align(128))]
 pub(super) struct Exchange {
-    workers: usize,
+    pub workers: usize,
     state: Mutex<State>,
     woken: Condvar,
     /// The idle workers, less the shares that wait for them.
@@ -53,7 +53,8 @@ impl Exchange {
         state.shares.push(share);
         self.demand.fetch_sub(1, Relaxed);
         self.has_shares.store(true, Relaxed);
-        if state.sleepers > 0 {
+        // Those that spin may be enough for all the shares.
+        if self.demand.load(Relaxed) < state.sleepers as isize {
             self.woken.notify_one();
         }
     }

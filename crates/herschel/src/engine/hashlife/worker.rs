@@ -41,7 +41,8 @@ impl Worker {
                 if is_done() {
                     return;
                 }
-                let Some(share) = exchange.take(|| context.store.prefault()) else { return };
+                let prefault = || context.store.prefault(2 * exchange.workers);
+                let Some(share) = exchange.take(prefault) else { return };
                 share.into_iter().for_each(|square| self.agenda.queue.push(square));
             }
             while self.agenda.queue.len() >= 2 * smallest_share && exchange.has_demand() {
@@ -58,7 +59,7 @@ impl Worker {
                     return;
                 }
                 if context.shared && !exchange.has_demand() {
-                    context.store.prefault();
+                    context.store.prefault(exchange.workers / 2);
                 }
                 cost = 0;
             }

@@ -56,8 +56,8 @@ impl<T: Zeroed> ZeroedArray<T> {
         Ok(())
     }
 
-    pub fn prefault_from(&self, index: usize) {
-        self.pages.iter().for_each(|pages| pages.prefault_after(index * size_of::<T>()));
+    pub fn prefault(&self, used: usize, ahead: usize) {
+        self.pages.iter().for_each(|pages| pages.prefault(used * size_of::<T>(), ahead));
     }
 
     pub fn as_mut_slice(&mut self) -> &mut [T] {

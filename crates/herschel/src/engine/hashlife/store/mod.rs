@@ -12,7 +12,7 @@ mod table;
 
 use super::task::Waiter;
 use crate::kernel::interleaved::Interleaved;
-use crate::pattern::{EMPTY, Id, Quad, bitmap};
+use crate::pattern::{EMPTY, Id, Quad};
 use std::sync::atomic::{AtomicU64, Ordering};
 use table::{Inserter, Item, SquareTable};
 
@@ -304,10 +304,10 @@ impl Store {
         self.leaves.prefetch(leaf & !LEAF, self.planes());
     }
 
-    /// Pre-faults the pages that the next new squares will use.
-    pub fn prefault(&self) {
-        self.branches.items.prefault_from(self.branches.len());
-        self.leaves.items.prefault_from(self.leaves.len() * self.planes());
+    /// Pre-faults a page that new squares will use, up to so many pages `ahead`.
+    pub fn prefault(&self, ahead: usize) {
+        self.branches.items.prefault(self.branches.len(), ahead);
+        self.leaves.items.prefault(self.leaves.len() * self.planes(), ahead);
     }
 
     pub fn leaf(&self, planes: &[Leaf], allocator: &mut ThreadAllocator) -> Id {
@@ -341,19 +341,6 @@ impl Store {
     #[inline(never)]
     pub fn branches(&self, quads: &[Quad], ids: &mut [Id], allocator: &mut ThreadAllocator) {
         self.branches.intern_block(quads, 1, ids, &mut allocator.branches);
-    }
-}
-
-/// Calls `visit` on each chosen item. The choices are unpredictable, so they are gathered in a bit mask to avoid branch
-/// misses.
-#[inline(always)]
-fn for_each_chosen<T>(items: &[T], is_chosen: impl Fn(&T) -> bool, mut visit: impl FnMut(&T)) {
-    for items in items.chunks(64) {
-        let mut chosen = 0;
-        for item in items.iter().rev() {
-            chosen = 2 * chosen + u64::from(is_chosen(item));
-        }
-        bitmap::ones(chosen).for_each(|at| visit(&items[at]));
     }
 }
 

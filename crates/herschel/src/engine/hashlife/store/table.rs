@@ -7,7 +7,7 @@
 
 use super::array::{Zeroed, ZeroedArray};
 use super::bit_set::BitSet;
-use super::{BLOCK, SQUARES_PER_THREAD, for_each_chosen};
+use super::{BLOCK, SQUARES_PER_THREAD};
 use crate::engine::Pool;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -51,15 +51,17 @@ struct Probe {
 pub(super) struct Inserter {
     /// The numbers that it may give to new squares.
     reserved: Range<u32>,
-    /// The squares of a block that are still to be found, by their index in it.
-    pending: Box<[(u32, Probe); BLOCK]>,
+    /// The probe of each square in a block, and the indices of those that were not in their likely slots.
+    probes: Box<[Probe; BLOCK]>,
+    missing: Box<[u32; BLOCK]>,
     /// Whether other threads are adding squares too.
     pub shared: bool,
 }
 
 impl Default for Inserter {
     fn default() -> Self {
-        Self { reserved: 0..0, pending: Box::new([Default::default(); BLOCK]), shared: false }
+        let (probes, missing) = (Box::new([Probe::default(); BLOCK]), Box::new([0; BLOCK]));
+        Self { reserved: 0..0, probes, missing, shared: false }
     }
 }
 
@@ -112,33 +114,30 @@ impl<T: Item> SquareTable<T> {
     /// Fills `numbers` with those of a block of squares of `stride` keys.
     ///
     /// It prefetches all their slots, and then all the squares that those slots probably name, so the block waits for
-    /// memory only twice. Blank and new squares are unpredictable, so they are filtered without branches: every square
-    /// is written to the list, whose length grows only for those that are kept.
+    /// memory only twice. Which squares are not there is unpredictable, so they are listed without branches: every index
+    /// is written to the list, whose length grows only for those.
     #[inline(always)]
     pub fn intern_block(&self, keys: &[T::Key], stride: usize, numbers: &mut [u32], inserter: &mut Inserter) {
-        let Inserter { reserved, pending, shared } = inserter;
-        let square = |at: u32| &keys[at as usize * stride..][..stride];
-        let mut count = 0;
-        for (at, square) in (0..).zip(keys.chunks_exact(stride)) {
-            let probe = self.probe(T::hash(square));
+        let Inserter { reserved, probes, missing, shared } = inserter;
+        let (probes, squares) = (&mut probes[..numbers.len()], keys.chunks_exact(stride));
+        for (probe, square) in probes.iter_mut().zip(squares.clone()) {
+            *probe = self.probe(T::hash(square));
             self.slots.prefetch(probe.slot as usize);
-            pending[count % BLOCK] = (at, probe);
-            count += usize::from(square.iter().any(|key| !T::same(key, &T::BLANK)));
         }
-        numbers.fill(0);
-        for &(at, Probe { slot, tag }) in &pending[..count] {
+        for (number, &Probe { slot, tag }) in numbers.iter_mut().zip(&*probes) {
             let slots = self.slots.run(slot as usize, LIKELY_SLOTS).iter();
             let best = slots.fold(u32::MAX, |best, slot| best.min(slot.load(Ordering::Acquire) ^ tag));
-            let number = std::hint::select_unpredictable(best <= self.number_mask, best, 0);
-            self.prefetch(number, stride);
-            numbers[at as usize] = number;
+            *number = std::hint::select_unpredictable(best <= self.number_mask, best, 0);
+            self.prefetch(*number, stride);
         }
-        let numbers = std::cell::Cell::from_mut(numbers).as_slice_of_cells();
-        for_each_chosen(
-            &pending[..count],
-            |&(at, _)| !self.holds(numbers[at as usize].get(), square(at)),
-            |&(at, probe)| numbers[at as usize].set(self.find_or_add(square(at), probe, reserved, *shared)),
-        );
+        let mut count = 0;
+        for (at, (&number, square)) in numbers.iter().zip(squares).enumerate() {
+            missing[count % BLOCK] = at as u32;
+            count += usize::from(!self.holds(number, square));
+        }
+        for at in missing[..count].iter().map(|&at| at as usize) {
+            numbers[at] = self.find_or_add(&keys[at * stride..][..stride], probes[at], reserved, *shared);
+        }
     }
 
     #[inline(always)]
@@ -245,6 +244,8 @@ impl<T: Item> SquareTable<T> {
         self.items.resize(capacity * self.stride)?;
         self.slots.resize(capacity * SLOTS_PER_SQUARE)?;
         self.slots.clear(0..used_slots, pool);
+        // These are zeros already, but this way each thread faults in pages of its own.
+        self.slots.clear(used_slots..self.slots.len(), pool);
         self.number_mask = (capacity.next_power_of_two() - 1) as u32;
         let mut shares = pool.ranges(self.len(), SQUARES_PER_THREAD);
         let shared = shares.len() > 1;
