@@ -15,14 +15,16 @@ const STARTS_PER_VISIT: u64 = 128;
 const VISITS_PER_SAMPLE: usize = 1 << 9;
 /// A sample scores 1 if it holds passing streams, and otherwise −2. A level of which less than half do so almost never
 /// reaches this score, and one of which three quarters do soon will.
-const DECISIVE_SCORE: u8 = 20;
+const DECISIVE_SCORE: u64 = 20;
+/// The halves of squares have no results yet, so the more that is cached, the longer streams must last to repay a split.
+const STARTS_PER_HIGHER_SCORE: u64 = 1 << 15;
 
 #[derive(Default)]
 pub(in crate::engine::hashlife) struct Scout {
     started: u64,
     next_sample: u64,
     /// For each axis and level.
-    scores: [[u8; HIGHEST_LEVEL as usize + 1]; 4],
+    scores: [[u64; HIGHEST_LEVEL as usize + 1]; 4],
     lowest: [Option<u32>; 4],
 }
 
@@ -75,11 +77,11 @@ impl Scout {
             let (score, lowest) =
                 (&mut self.scores[axis.index()][level as usize], &mut self.lowest[axis.index()]);
             match split.passing_bands(square) {
-                Ok(Some(_)) => *score = score.saturating_add(1),
+                Ok(Some(_)) => *score += 1,
                 Ok(None) => *score = score.saturating_sub(2),
                 Err(_) => {}
             }
-            if *score >= DECISIVE_SCORE {
+            if *score >= DECISIVE_SCORE + self.started / STARTS_PER_HIGHER_SCORE {
                 *lowest = Some(level.min(lowest.unwrap_or(level)));
             }
             visits += 1 + split.visits;
