@@ -34,6 +34,12 @@ impl<const WORDS: usize> Interleaved<WORDS> {
     }
 }
 
+impl Default for Interleaved<32> {
+    fn default() -> Self {
+        Self::BLANK
+    }
+}
+
 impl Interleaved<32> {
     #[inline(always)]
     pub fn from_rows(rows: &Bitmap, lanes: usize) -> Self {

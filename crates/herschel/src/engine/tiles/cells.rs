@@ -1,6 +1,7 @@
 //! Reading and writing the cells of tiles. Coordinates stay within 2^61 of the origin.
 
 use super::{HALO, SIDE, Tile, TilePosition, Tiles, visit};
+use crate::kernel::dispatch;
 use crate::kernel::interleaved::Interleaved;
 use crate::pattern::bitmap::{self, BLANK};
 use crate::pattern::{Bitmap, Canvas, Pattern};
@@ -92,10 +93,13 @@ impl Tiles {
         let occupied = |planes: &[Interleaved<32>]| {
             planes.iter().fold(BLANK, |any, plane| std::array::from_fn(|word| any[word] | plane.0[word]))
         };
-        self.cells
-            .chunks_exact(self.kernel.planes())
-            .map(|planes| u64::from(bitmap::population(&occupied(planes))))
-            .sum()
+        dispatch!(self.kernel.level(), _simd => {
+            let mut population = 0;
+            for planes in self.cells.chunks_exact(self.kernel.planes()) {
+                population += u64::from(bitmap::population(&occupied(planes)));
+            }
+            population
+        })
     }
 
     /// The first column and row with a cell, and those just past the last.

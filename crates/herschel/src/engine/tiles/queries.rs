@@ -4,12 +4,16 @@ use super::{HALO, Tile, Tiles, visit};
 use crate::kernel::dispatch;
 use crate::kernel::interleaved::Interleaved;
 use crate::pattern::Bitmap;
-use fearless_simd::{Select, Simd, SimdBase, SimdMask, mask32x16, u32x16};
+use fearless_simd::{Level, Select, Simd, SimdBase, SimdMask, mask32x16, u32x16};
 use std::sync::atomic::Ordering;
 
 impl Tiles {
     pub fn planes(&self) -> usize {
         self.kernel.planes()
+    }
+
+    pub fn level(&self) -> Level {
+        self.kernel.level()
     }
 
     /// Calls `see` for each tile, with its top-left cell, the number of its set bits and whether it is awake.

@@ -11,8 +11,8 @@ use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use fearless_simd::{Simd, SimdBase, SimdMask, u8x64};
 use std::sync::atomic::AtomicU8;
 
-/// The flags that a visit sets are known only at the end of a long chain of instructions, which would hold up the next
-/// visit's loads. So they are set in batches of this many visits.
+/// A visit is one long chain of instructions, and the processor overlaps few of those. So it is cut in three, and each
+/// part is done for this many tiles in turn.
 pub(super) const BATCH: usize = 16;
 
 /// A tile that changed beside a position with no tile, and a bit for each such side.
@@ -37,7 +37,8 @@ pub(super) struct TileWorker {
     pub visits: usize,
     pub missing_neighbours: Vec<MissingNeighbours>,
     pub scratch: Scratch,
-    /// The flags that each tile of a batch sets.
+    /// The cells that changed in each tile of a batch, and the flags that it sets.
+    pub changes: [Interleaved<32>; BATCH],
     pub targets: [Links; BATCH],
 }
 
@@ -55,6 +56,9 @@ pub(super) struct StepRange<'a> {
     pub twice: bool,
     pub odd: bool,
 }
+
+/// A range with the worker that visits it.
+pub(super) struct Visits<'a>(pub StepRange<'a>, pub &'a mut TileWorker);
 
 /// Gives the first `working` workers the ranges that would have split the last step evenly. The others get none.
 pub(super) fn balance(workers: &mut [TileWorker], working: usize) {
@@ -74,14 +78,16 @@ pub(super) fn balance(workers: &mut [TileWorker], working: usize) {
 impl StepRange<'_> {
     /// Visits the tiles that are due, with a thread for each worker.
     pub fn visit(mut self, kernel: &Kernel, workers: &mut [TileWorker], pool: Option<&Pool>) {
-        let Some(pool) = pool.filter(|_| workers.len() > 1) else { return kernel.run((self, &mut workers[0])) };
+        let Some(pool) = pool.filter(|_| workers.len() > 1) else {
+            return kernel.run(Visits(self, &mut workers[0]));
+        };
         let mut shares = Vec::with_capacity(workers.len());
         for (number, worker) in workers.iter_mut().enumerate().rev() {
             let first = worker.first;
             let due = self.due.split_off_mut(first as usize..).expect("the ranges are in order");
             let to = self.to.split_off_mut(first as usize * kernel.planes()..).expect("it starts at a tile");
             let dummy_flag = self.dummy_flag + (number * GROUP) as Tile;
-            shares.push(Some((StepRange { first, due, to, dummy_flag, ..self }, worker)));
+            shares.push(Some(Visits(StepRange { first, due, to, dummy_flag, ..self }, worker)));
         }
         shares.reverse();
         pool.for_each(&mut shares, |share| share.take().into_iter().for_each(|share| kernel.run(share)));

@@ -1,6 +1,6 @@
 //! The inner loop: pull a tile's halo, step it, and flag what must wake. It has one branch, which is rarely taken.
 
-use super::range::{BATCH, MissingNeighbours, StepRange, TileWorker};
+use super::range::{BATCH, MissingNeighbours, StepRange, TileWorker, Visits};
 use super::{HALO, Links, NO_TILE, SIDE, Tile};
 use crate::kernel::interleaved::{self, Interleaved};
 use crate::kernel::{KernelJob, Logic, Vector};
@@ -27,10 +27,11 @@ pub(super) fn sides_touched(rows: &Bitmap) -> u8 {
     (0..facing.len()).map(|side| u8::from(facing[side] & SEEN_BY[side] != 0) << side).sum()
 }
 
-impl KernelJob for (StepRange<'_>, &mut TileWorker) {
+impl KernelJob for Visits<'_> {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S, logic: &impl Logic) {
-        let (mut range, TileWorker { tiles, visits, missing_neighbours, scratch, targets, .. }) = self;
+        let Self(mut range, TileWorker { tiles, visits, missing_neighbours, scratch, changes, targets, .. }) =
+            self;
         let due = range.take_due(simd, tiles);
         *visits = due.len();
         let StepRange { from, to, first, links, woken, dummy_flag, twice, odd, .. } = range;
@@ -41,7 +42,7 @@ impl KernelJob for (StepRange<'_>, &mut TileWorker) {
             ([Interleaved::<32>::BLANK; MAX_PLANES], [Interleaved::BLANK; MAX_PLANES]);
 
         for batch in due.chunks(BATCH) {
-            for (&tile, targets) in batch.iter().zip(&mut *targets) {
+            for (&tile, changes) in batch.iter().zip(&mut *changes) {
                 for (plane, square) in square[..planes].iter_mut().enumerate() {
                     *square = halo
                         .around(simd, &links[tile as usize], |tile| &from[tile as usize * planes + plane]);
@@ -51,7 +52,6 @@ impl KernelJob for (StepRange<'_>, &mut TileWorker) {
                     square[..planes].copy_from_slice(&next[..planes]);
                 }
                 let mut changed = Interleaved::<32>::BLANK;
-                let mut any = Vector::<S>::splat(simd, 0);
                 for (plane, square) in square[..planes].iter().enumerate() {
                     let old = &from[tile as usize * planes + plane];
                     let new = &mut to[(tile - first) as usize * planes + plane];
@@ -60,8 +60,14 @@ impl KernelJob for (StepRange<'_>, &mut TileWorker) {
                         let change = cells ^ old.get(simd, vector);
                         new.set::<S>(vector, cells);
                         changed.set::<S>(vector, changed.get(simd, vector) | change);
-                        any |= change;
                     }
+                }
+                *changes = changed;
+            }
+            for ((&tile, changed), targets) in batch.iter().zip(&*changes).zip(&mut *targets) {
+                let mut any = changed.get(simd, 0);
+                for vector in 1..32 / lanes {
+                    any |= changed.get(simd, vector);
                 }
                 let top = changed.0[word(HALO)] | changed.0[word(HALO + 1)];
                 let bottom = changed.0[word(SIDE)] | changed.0[word(SIDE + 1)];
