@@ -6,6 +6,7 @@
 
 use super::running::{Ending, STRIDE, Soup, TileSummary, Workspace};
 use super::start::Start;
+use crate::analysis::parts::Part;
 use crate::analysis::{Monitor, TimedPattern, settling_time};
 use crate::engine::tiles::SIDE;
 use crate::kernel::Kernel;
@@ -29,25 +30,20 @@ pub(super) struct SoupBatch {
 }
 
 /// A soup that has ended.
-pub(super) struct FinishedSoup<'a> {
+pub(super) struct FinishedSoup {
     pub number: u64,
     pub ending: Ending,
-    soup: &'a Soup,
-    workspace: &'a mut Workspace,
+    pub start: Start,
+    /// What it settled into, if it did.
+    pub parts: Vec<Part>,
 }
 
-impl FinishedSoup<'_> {
-    pub fn start(&self) -> &Start {
-        &self.soup.start
-    }
-
-    /// Calls `found` with the apgcode of each object that it settled into.
-    pub fn objects(&mut self, mut found: impl FnMut(&str)) {
-        let (rule, recogniser) = (self.workspace.recogniser.rule().clone(), &mut self.workspace.recogniser);
-        for part in &self.soup.parts {
-            recogniser.objects(part, &mut |object| {
-                object.identity(&rule).apgcode().into_iter().for_each(&mut found)
-            });
+impl FinishedSoup {
+    /// A time by which it had settled, unless that shows its lifespan to be less than `least`.
+    pub fn may_last(&self, least: u64) -> Option<i64> {
+        match self.ending {
+            Ending::Settled(time) if time.unsigned_abs() >= least => Some(time),
+            _ => None,
         }
     }
 }
@@ -65,6 +61,16 @@ impl SoupBatch {
         self.run_with(next, |_, _| {}, ended);
     }
 
+    /// Calls `found` with the apgcode of each object in some parts.
+    pub fn objects(&mut self, parts: &[Part], mut found: impl FnMut(&str)) {
+        let (rule, recogniser) = (self.workspace.recogniser.rule().clone(), &mut self.workspace.recogniser);
+        for part in parts {
+            recogniser.objects(part, &mut |object| {
+                object.identity(&rule).apgcode().into_iter().for_each(&mut found)
+            });
+        }
+    }
+
     /// The exact lifespan of a soup that had settled by a time. This costs about twice as much as running it.
     pub fn lifespan(&mut self, start: &Start, at_most: i64) -> Option<u64> {
         let (mut snapshots, mut settled) =
@@ -73,7 +79,7 @@ impl SoupBatch {
         self.run_with(
             [(0, start.clone())].into_iter(),
             |soup, workspace| snapshots.extend(is_kept(soup.time).then(|| soup.snapshot(workspace))),
-            |FinishedSoup { ending, soup, .. }| settled = Some((ending, soup.parts.clone())),
+            |FinishedSoup { ending, parts, .. }| settled = Some((ending, parts)),
         );
         let (Ending::Settled(time), parts) = settled? else { return None };
         let (timeline, recogniser) = (self.workspace.timeline(0), &mut self.workspace.recogniser);
@@ -114,7 +120,8 @@ impl SoupBatch {
                     soup.lift_ships(workspace);
                     continue;
                 };
-                ended(FinishedSoup { number, ending, soup, workspace });
+                let (start, parts) = (std::mem::take(&mut soup.start), soup.parts.drain(..).collect());
+                ended(FinishedSoup { number, ending, start, parts });
                 soup.seen.iter().for_each(|seen| workspace.tiles.discard(seen.tile));
                 soup.number = None;
             }

@@ -9,7 +9,8 @@
 use super::front::{DIRECTIONS, Front, light};
 use super::running::{STRIDE, Soup, TileSummary, Workspace};
 use crate::analysis::parts::{Extent, Part, REACH, flip, near_times};
-use crate::engine::tiles::SIDE;
+use crate::engine::tiles::{SIDE, Tile};
+use crate::kernel::dispatch;
 use std::hint::select_unpredictable;
 
 /// The most cells in a tile that is searched for ships.
@@ -22,41 +23,14 @@ impl Soup {
     pub fn lift_ships(&mut self, workspace: &mut Workspace) {
         let Workspace { tiles, cluster_cache, recogniser, speed_limits, .. } = workspace;
         let Soup { time, parts: lifted, seen, .. } = self;
-        let is_small = |tile: &TileSummary| tile.is_awake & (tile.population <= SHIP_CELLS);
-        let front = |tile: &TileSummary| Front::of(Extent::square(tile.corner.0, tile.corner.1, SIDE as i64));
-        // About half of the tiles count, unpredictably, so this avoids a branch.
-        let counted = |tile: &TileSummary| {
-            select_unpredictable((tile.population == 0) | is_small(tile), Front::EMPTY, front(tile))
-        };
-        let busy = seen.iter().map(counted).fold(Front::EMPTY, Front::union);
-        let is_remote = |tile: &TileSummary, gaps: [i32; 8]| {
-            is_small(tile)
-                && front(tile)
-                    .lead_over(busy)
-                    .iter()
-                    .zip(gaps)
-                    .fold(false, |any, (&lead, gap)| any | (lead > gap))
-        };
-        let mut only_ships_awake =
-            seen.iter().all(|tile| !tile.is_awake || is_remote(tile, light(STEP_REACH)));
-        // A tile is searched only if a c/2 ship there could be safe. Such a ship's lead shrinks by `limit − 1` every
-        // two generations.
-        let gaps = if only_ships_awake {
-            light(STEP_REACH)
-        } else {
-            speed_limits.map(|limit| (limit - 1) * STRIDE as i32 / 2)
-        };
-        // The front of every cell that stays on the tiles.
-        let mut rest = busy;
-        let mut found: Vec<Part> = Vec::new();
-        let mut remote = Vec::new();
-        for tile in seen.iter().filter(|tile| (tile.population != 0) & is_small(tile)) {
-            if is_remote(tile, gaps) { remote.push(tile.tile) } else { rest = rest.union(front(tile)) }
-        }
+        let (seen, speed_limits) = (&*seen, &*speed_limits);
+        let (remote, mut rest, mut only_ships_awake) =
+            dispatch!(tiles.level(), _simd => remote_tiles(seen, speed_limits));
         if remote.is_empty() && lifted.is_empty() {
             return;
         }
 
+        let mut found: Vec<Part> = Vec::new();
         cluster_cache.classify((tiles, remote.into_iter()), *time, recogniser, |cluster| match cluster {
             Ok(ship)
                 if ship.velocity().moves()
@@ -83,6 +57,43 @@ impl Soup {
         found.iter().for_each(|ship| flip(tiles, ship.cells_at(*time)));
         lifted.append(&mut found);
     }
+}
+
+/// The tiles to search for ships, the front of all the others, and whether no other tile is awake.
+#[inline(always)]
+fn remote_tiles(seen: &[TileSummary], speed_limits: &[i32; 8]) -> (Vec<Tile>, Front, bool) {
+    let is_small = |tile: &TileSummary| tile.is_awake & (tile.population <= SHIP_CELLS);
+    let front = |tile: &TileSummary| Front::of(Extent::square(tile.corner.0, tile.corner.1, SIDE as i64));
+    // About half of the tiles count, unpredictably, so this avoids a branch.
+    let counted = |tile: &TileSummary| {
+        select_unpredictable((tile.population == 0) | is_small(tile), Front::EMPTY, front(tile))
+    };
+    let mut busy = Front::EMPTY;
+    for tile in seen {
+        busy = busy.union(counted(tile));
+    }
+    let is_remote = |tile: &TileSummary, gaps: [i32; 8]| {
+        is_small(tile)
+            && front(tile)
+                .lead_over(busy)
+                .iter()
+                .zip(gaps)
+                .fold(false, |any, (&lead, gap)| any | (lead > gap))
+    };
+    let only_ships_awake = seen.iter().all(|tile| !tile.is_awake || is_remote(tile, light(STEP_REACH)));
+    // A tile is searched only if a c/2 ship there could be safe. Such a ship's lead shrinks by `limit − 1` every
+    // two generations.
+    let gaps = if only_ships_awake {
+        light(STEP_REACH)
+    } else {
+        speed_limits.map(|limit| (limit - 1) * STRIDE as i32 / 2)
+    };
+    let mut rest = busy;
+    let mut remote = Vec::new();
+    for tile in seen.iter().filter(|tile| (tile.population != 0) & is_small(tile)) {
+        if is_remote(tile, gaps) { remote.push(tile.tile) } else { rest = rest.union(front(tile)) }
+    }
+    (remote, rest, only_ships_awake)
 }
 
 /// Whether after `spread` generations a ship is still out of a front's reach, on a side that it is not nearing.

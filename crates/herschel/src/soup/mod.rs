@@ -4,6 +4,7 @@
 //! threads, and a [`Haul`] adds up what they found. Patterns that are `supplied` take the place of soups.
 
 mod batch;
+mod candidates;
 mod cluster_cache;
 mod front;
 mod haul;

@@ -94,7 +94,6 @@ pub(super) struct Soup {
 impl Soup {
     pub fn begin(&mut self, number: u64, start: Start) {
         (self.number, self.start, self.time) = (Some(number), start, 0);
-        self.parts.clear();
         self.populations.clear();
     }
 

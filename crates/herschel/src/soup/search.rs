@@ -5,6 +5,7 @@
 //! search that is stopped cancels the soups that are slow to finish, which leaves holes in the pass's range.
 
 use super::batch::{FinishedSoup, SoupBatch};
+use super::candidates::Candidates;
 use super::haul::{LONGEST_LIVED, SAMPLES, UNDECIDED_SAMPLES};
 use super::running::Ending;
 use super::start::Start;
@@ -88,17 +89,13 @@ impl Haul {
                     skipped.extend(start.is_none().then_some(number));
                     Some((number, start?))
                 });
-                batch.run(soups, |mut soup| {
-                    let lifespan = match soup.ending {
-                        Ending::Settled(time) if time.unsigned_abs() >= to_match.load(Relaxed) => {
-                            timing.lifespan(soup.start(), time)
-                        }
-                        _ => None,
-                    };
+                let mut count = |soup: FinishedSoup| {
+                    let time = soup.may_last(to_match.load(Relaxed));
+                    let lifespan = time.and_then(|time| timing.lifespan(&soup.start, time));
                     if cancelled.load(Relaxed) {
                         return totals.not_run.push(soup.number);
                     }
-                    let mut is_sample = totals.add(&mut soup);
+                    let mut is_sample = totals.add(&soup, timing);
                     if let Some(lifespan) = lifespan {
                         let mut ranking = locked(&ranking);
                         is_sample |= ranking.rank(LongLived { seed: seed(soup.number), lifespan });
@@ -106,11 +103,22 @@ impl Haul {
                     }
                     if is_sample && self.symmetry == Symmetry::STDIN {
                         let text =
-                            Some(self.sample_text(soup.start())).filter(|text| text.len() <= LONGEST_SAMPLE);
+                            Some(self.sample_text(&soup.start)).filter(|text| text.len() <= LONGEST_SAMPLE);
                         totals.patterns.extend(text.map(|text| (seed(soup.number), text)));
+                    }
+                };
+                let mut candidates = Candidates::default();
+                batch.run(soups, |soup| {
+                    match soup.may_last(to_match.load(Relaxed)) {
+                        Some(_) => candidates.push(soup),
+                        None => count(soup),
+                    }
+                    if candidates.is_full() || stop.load(Relaxed) {
+                        candidates.longest_first().for_each(&mut count);
                     }
                     between_soups();
                 });
+                candidates.longest_first().for_each(count);
                 totals.not_run.append(&mut skipped);
                 totals
             });
@@ -200,7 +208,7 @@ impl Workers {
 /// One thread's batches.
 struct SoupWorker {
     batch: SoupBatch,
-    /// Runs again a soup that may be among the longest-lived, for its exact lifespan.
+    /// Runs again a soup that may be among the longest-lived, for its exact lifespan. It also names objects.
     timing: SoupBatch,
 }
 
@@ -257,12 +265,12 @@ struct ThreadTotals {
 
 impl ThreadTotals {
     /// Returns whether the soup is a sample of anything.
-    fn add(&mut self, soup: &mut FinishedSoup) -> bool {
+    fn add(&mut self, soup: &FinishedSoup, batch: &mut SoupBatch) -> bool {
         let (census, number) = (&mut self.census, soup.number);
         match &soup.ending {
             Ending::Settled(_) => {
                 let mut is_sample = false;
-                soup.objects(|apgcode| {
+                batch.objects(&soup.parts, |apgcode| {
                     is_sample |= match census.get_mut(apgcode) {
                         Some(count) => count.note(number, SAMPLES),
                         None => census.entry(apgcode.into()).or_default().note(number, SAMPLES),
