@@ -14,6 +14,7 @@ mod blocks;
 mod cyclic;
 mod fft;
 mod patch;
+mod plan;
 mod sum_int;
 mod sums;
 mod taps;
@@ -32,8 +33,9 @@ use fearless_simd::Level;
 use foldhash::HashMap;
 use num_bigint::BigUint;
 use patch::Patch;
+use plan::LongRangePlan;
 use std::sync::Arc;
-use visit::{LongRangePlan, Visit};
+use visit::{Sighting, Visit};
 
 const LEAF: i64 = bitmap::SIDE as i64;
 /// A thread needs at least this many cells to repay its overhead.
@@ -166,7 +168,9 @@ impl Patches {
 
     /// One generation, unless it needs more than `memory`.
     pub fn step(&mut self, memory: usize, pool: &Pool) -> Result<(), EngineError> {
-        let (visits, is_visited) = self.visits();
+        let sightings = self.sightings();
+        let mut visits = Visit::covering(&sightings);
+        visits.retain(|visit| self.strobes || visit.seen().any(|seen| seen.patch.changed));
         let cells = total(visits.iter().map(|visit| visit.area.cells()));
         let workers =
             pool.workers_for(cells.saturating_mul(self.plan().cost()), CELLS_PER_THREAD).min(visits.len());
@@ -174,41 +178,34 @@ impl Patches {
         if total([self.bytes(), cells, workers * working]) > memory {
             return Err(EngineError::OutOfMemory);
         }
-        let mut shares: Vec<_> = shares(&visits, workers).map(|visits| (visits, Vec::new())).collect();
+        let mut shares: Vec<_> = Visit::shares(&visits, workers).map(|visits| (visits, Vec::new())).collect();
         pool.for_each(&mut shares, |(visits, fresh)| {
             *fresh = visits.iter().flat_map(|visit| self.plan().run(visit, self.odd)).collect();
         });
         let fresh: Vec<Vec<Patch>> = shares.into_iter().map(|(_, fresh)| fresh).collect();
-        let mut is_visited = is_visited.into_iter();
-        self.patches.retain(|_| is_visited.next() == Some(false));
+        let mut is_replaced = vec![false; self.patches.len()];
+        visits.iter().flat_map(Visit::replaced).for_each(|old| is_replaced[old.number] = true);
+        let mut is_replaced = is_replaced.into_iter();
+        self.patches.retain(|_| is_replaced.next() == Some(false));
         self.patches.extend(fresh.into_iter().flatten());
         self.odd = !self.odd;
         Ok(())
     }
 
-    /// The next generation's visits, and for each patch whether it is in one.
-    fn visits(&self) -> (Vec<Visit<'_>>, Vec<bool>) {
-        let mut squares: HashMap<SquarePosition, Vec<Visit>> = HashMap::default();
-        let reach = self.plan().reach();
-        for (patch, &shift) in
-            self.patches.iter().flat_map(|patch| self.images.iter().map(move |at| (patch, at)))
-        {
-            let reached = patch.extent.moved(shift).grown(reach, reach).intersection(self.grid);
-            for (place, square) in reached.squares(self.side) {
-                let visit = Visit { area: reached.intersection(square), seen: vec![(patch, shift)] };
-                visit.merge_into(squares.entry(place).or_default());
+    /// What each square can see in the next generation, in order of square.
+    fn sightings(&self) -> Vec<Sighting<'_>> {
+        let (reach, mut sightings) = (self.plan().reach(), Vec::with_capacity(2 * self.patches.len()));
+        for (number, patch) in self.patches.iter().enumerate() {
+            for &shift in &self.images {
+                let reached = patch.extent.moved(shift).grown(reach, reach).intersection(self.grid);
+                for ((column, row), square) in reached.squares(self.side) {
+                    let reached = reached.intersection(square);
+                    sightings.push(Sighting { square: (row, column), reached, patch, number, shift });
+                }
             }
         }
-        let needs_visit = |visit: &Visit| self.strobes || visit.seen.iter().any(|(patch, _)| patch.changed);
-        squares.values_mut().for_each(|visits| visits.retain(needs_visit));
-        let is_visited = |patch: &Patch| {
-            let mut visits = patch.extent.squares(self.side).flat_map(|(place, _)| &squares[&place]);
-            visits.any(|visit| visit.area.overlaps(patch.extent))
-        };
-        let is_visited = self.patches.iter().map(is_visited).collect();
-        let mut squares = Vec::from_iter(squares);
-        squares.sort_unstable_by_key(|&((column, row), _)| (row, column));
-        (squares.into_iter().flat_map(|(_, visits)| visits).collect(), is_visited)
+        sightings.sort_by_key(|sighting| sighting.square);
+        sightings
     }
 
     pub fn count(&self) -> usize {
@@ -237,17 +234,6 @@ impl Patches {
         }
         canvas.into_pattern().shifted(&self.origin.x, &self.origin.y)
     }
-}
-
-/// Splits visits that are in order of place into runs of about equal cost, so that each thread keeps its region.
-fn shares<'a>(mut visits: &'a [Visit<'a>], workers: usize) -> impl Iterator<Item = &'a [Visit<'a>]> {
-    let cost = |visit: &Visit| visit.area.grown(16, 8).cells() as u64;
-    let mut left: u64 = visits.iter().map(cost).sum();
-    (1..=workers as u64).rev().map(move |workers| {
-        let rest = left - left / workers;
-        let count = visits.iter().take_while(|visit| left > rest && { left -= cost(visit); true }).count();
-        visits.split_off(..count).expect("it counted them")
-    })
 }
 
 /// With 32-bit addresses, the areas around a few scattered cells can overflow a plain sum.

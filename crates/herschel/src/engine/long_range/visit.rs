@@ -1,42 +1,60 @@
-//! One generation in one box.
+//! Which boxes a generation computes.
 
-use super::Plan;
 use super::area::{Area, ByteGrid};
-use super::patch::{Patch, Splitter};
-use super::sum_int::SumInt;
-use super::sums::{Stencil, Sums};
-use super::taps::{CHUNK, in_chunks};
-use crate::kernel::dispatch;
-use crate::pattern::State;
-use crate::rule::{LiveSums, LongRange};
-use fearless_simd::{Level, Simd};
+use super::patch::Patch;
 
-/// A compiled long-range rule.
-pub(super) struct LongRangePlan {
-    reach: i64,
-    level: Level,
-    /// On a triangular grid there is a second, for the cells whose x + y is odd.
-    stencils: Vec<Stencil>,
-    values: Option<Vec<i32>>,
-    /// The outcomes for dead and live cells, in even and then in odd generations.
-    outcomes: [[LiveSums; 2]; 2],
-    last_state: State,
-    /// Whether every sum fits 16 bits.
-    is_narrow: bool,
+/// Starting a visit costs about as much as this many more columns and rows on each side.
+const OVERHEAD: (i64, i64) = (16, 8);
+
+/// A patch, or its image on a torus, within reach of a square.
+pub(super) struct Sighting<'a> {
+    /// The square's row and column.
+    pub square: (i64, i64),
+    /// The part of the square that it can affect.
+    pub reached: Area,
+    pub patch: &'a Patch,
+    /// The patch's index, and the offset of the image.
+    pub number: usize,
+    pub shift: (i64, i64),
 }
 
-/// An area of a square to compute, and the patches that can affect it.
+/// An area of a square to compute.
 pub(super) struct Visit<'a> {
     pub area: Area,
-    /// Each patch within reach, and the offset of its image on a torus.
-    pub seen: Vec<(&'a Patch, (i64, i64))>,
+    /// All those of its square.
+    sightings: &'a [Sighting<'a>],
 }
 
-impl Visit<'_> {
+impl<'a> Visit<'a> {
+    /// Disjoint visits that cover some sightings, which are in order of square.
+    pub fn covering(sightings: &'a [Sighting]) -> Vec<Self> {
+        let mut visits: Vec<Self> = Vec::new();
+        for sightings in sightings.chunk_by(|a, b| a.square == b.square) {
+            let first = visits.len();
+            for mut area in sightings.iter().map(|sighting| sighting.reached) {
+                while let Some(at) = visits[first..].iter().position(|other| other.area.overlaps(area)) {
+                    area = area.union(visits.swap_remove(first + at).area);
+                }
+                visits.push(Self { area, sightings });
+            }
+        }
+        visits
+    }
+
+    /// The patches that can affect it.
+    pub fn seen(&self) -> impl Iterator<Item = &'a Sighting<'a>> {
+        self.sightings.iter().filter(|sighting| sighting.reached.overlaps(self.area))
+    }
+
+    /// The patches that lie in it.
+    pub fn replaced(&self) -> impl Iterator<Item = &'a Sighting<'a>> {
+        self.sightings.iter().filter(|seen| seen.shift == (0, 0) && seen.patch.extent.overlaps(self.area))
+    }
+
     /// The cells that it sees in a window.
     pub fn cells_in(&self, window: Area) -> ByteGrid {
         let mut cells = ByteGrid::blank(window);
-        for &(patch, (dx, dy)) in &self.seen {
+        for &Sighting { patch, shift: (dx, dy), .. } in self.seen() {
             let part = patch.extent.moved((dx, dy)).intersection(window);
             for y in part.rows() {
                 cells.row_mut(part, y).copy_from_slice(patch.cells.row(part.moved((-dx, 0)), y - dy));
@@ -45,157 +63,16 @@ impl Visit<'_> {
         cells
     }
 
-    /// Adds it to a list of disjoint visits, merging it with those that it overlaps.
-    pub fn merge_into(mut self, visits: &mut Vec<Self>) {
-        while let Some(at) = visits.iter().position(|other| other.area.overlaps(self.area)) {
-            let mut other = visits.swap_remove(at);
-            other.seen.append(&mut self.seen);
-            self = Self { area: self.area.union(other.area), seen: other.seen };
-        }
-        visits.push(self);
-    }
-}
-
-impl LongRangePlan {
-    pub fn new(rule: &LongRange, level: Level) -> Self {
-        let turns = &[false, true][..1 + usize::from(rule.is_triangular())];
-        let stencils: Vec<_> = turns.iter().map(|&upside_down| Stencil::new(rule, upside_down)).collect();
-        let values = rule.values();
-        let most = rule.total_weight() * values.iter().flatten().map(|value| value.abs()).max().unwrap_or(1);
-        let outcome = |state, odd| {
-            let LiveSums { sums, inverted } = rule.outcome(state, odd);
-            let possible = sums.into_iter().map(|(low, high)| (low.max(-most), high.min(most)));
-            LiveSums { sums: possible.filter(|(low, high)| low <= high).collect(), inverted }
-        };
-        Self {
-            reach: rule.reach().into(),
-            level,
-            stencils,
-            values,
-            outcomes: [false, true].map(|odd| [0, 1].map(|state| outcome(state, odd))),
-            last_state: (rule.states - 1) as State,
-            is_narrow: most <= i16::MAX.into(),
-        }
-    }
-}
-
-impl Plan for LongRangePlan {
-    fn reach(&self) -> i64 {
-        self.reach
-    }
-
-    fn cost(&self) -> usize {
-        self.stencils.iter().map(Stencil::cost).sum()
-    }
-
-    fn working_bytes(&self, area: Area) -> usize {
-        let sums = self.stencils.iter().map(|stencil| stencil.working_bytes(in_chunks(area)));
-        area.grown(self.reach + self.margin(), self.reach).cells() + sums.sum::<usize>()
-    }
-
-    fn run(&self, visit: &Visit, odd: bool) -> Vec<Patch> {
-        dispatch!(self.level, simd => if self.is_narrow {
-            self.next::<_, i16>(simd, visit, odd)
-        } else {
-            self.next::<_, i32>(simd, visit, odd)
+    /// Splits visits into runs of about equal cost. They are in order of square, so each thread keeps its region.
+    pub fn shares(mut visits: &[Self], workers: usize) -> impl Iterator<Item = &[Self]> {
+        let cost = |visit: &Self| visit.area.grown(OVERHEAD.0, OVERHEAD.1).cells() as u64;
+        let mut left: u64 = visits.iter().map(cost).sum();
+        (1..=workers as u64).rev().map(move |workers| {
+            let (for_others, mut count) = (left - left / workers, 0);
+            while left > for_others {
+                (left, count) = (left - cost(&visits[count]), count + 1);
+            }
+            visits.split_off(..count).expect("they were counted")
         })
     }
-}
-
-impl LongRangePlan {
-    fn margin(&self) -> i64 {
-        self.stencils.iter().map(Stencil::margin).max().unwrap_or(0)
-    }
-
-    #[inline(always)]
-    fn next<S: Simd, T: SumInt>(&self, simd: S, visit: &Visit, odd: bool) -> Vec<Patch> {
-        let (area, values) = (in_chunks(visit.area), self.values_around(visit));
-        let mut sums: Vec<Sums<T>> =
-            self.stencils.iter().map(|stencil| stencil.sums(&values, area)).collect();
-        let (mut grid, mut splitter, mut mixed) =
-            (ByteGrid::blank(area), Splitter::new(area, self.reach), Vec::new());
-        // Nothing is born in the columns that only pad the last chunk.
-        let can_be_born: Vec<u8> = (area.left..area.right).map(|x| (x < visit.area.right).into()).collect();
-        let ([birth, survival], last_state) = (&self.outcomes[usize::from(odd)], self.last_state);
-        for (old, _) in
-            visit.seen.iter().filter(|(old, shift)| *shift == (0, 0) && old.extent.overlaps(visit.area))
-        {
-            grid.copy(&old.cells, old.extent);
-        }
-        for y in area.rows() {
-            let (upright, others) = sums.split_first_mut().expect("there is a stencil");
-            let mut sums = upright.row(simd, area, y);
-            if let [upside_down] = others {
-                sums.clone_into(&mut mixed);
-                let pairs = mixed.iter_mut().zip(upside_down.row(simd, area, y));
-                pairs.skip(((area.left + y + 1) & 1) as usize).step_by(2).for_each(|(sum, &odd)| *sum = odd);
-                sums = &mixed;
-            }
-            let (mut changes, mut used) = ([0; CHUNK], [0; CHUNK]);
-            let chunks = grid.row_mut(area, y).as_chunks_mut::<CHUNK>().0.iter_mut().zip(sums.as_chunks().0);
-            let columns = splitter
-                .columns
-                .as_chunks_mut::<CHUNK>()
-                .0
-                .iter_mut()
-                .zip(can_be_born.as_chunks::<CHUNK>().0);
-            for ((cells, sums), (used_columns, &can_be_born)) in chunks.zip(columns) {
-                let (born, survives) = (matches_outcome(birth, sums), matches_outcome(survival, sums));
-                let (old, mut new, mut columns) = (*cells, [0; CHUNK], *used_columns);
-                for at in 0..CHUNK {
-                    let older = if old[at] == last_state { 0 } else { old[at].wrapping_add(1) };
-                    let if_not_dead = if old[at] == survives[at] { 1 } else { older };
-                    new[at] = if old[at] == 0 { born[at] & can_be_born[at] } else { if_not_dead };
-                    changes[at] |= old[at] ^ new[at];
-                    used[at] |= old[at] | new[at];
-                    columns[at] |= old[at] | new[at];
-                }
-                (*cells, *used_columns) = (new, columns);
-            }
-            splitter.row(y, used != [0; CHUNK], changes != [0; CHUNK]);
-        }
-        splitter.patches(grid)
-    }
-
-    /// What each cell that the visit can see adds to a sum, as a signed byte.
-    #[inline(always)]
-    fn values_around(&self, visit: &Visit) -> ByteGrid {
-        let window = visit.area.grown(self.reach, self.reach);
-        let part = |&(patch, shift): &(&Patch, _)| patch.extent.moved(shift).intersection(window);
-        let filled = visit.seen.iter().map(part).fold(Area::EMPTY, Area::union);
-        let mut grid = ByteGrid::blank(filled.grown(self.margin(), 0));
-        for seen @ &(patch, (dx, dy)) in &visit.seen {
-            let part = part(seen);
-            for y in part.rows() {
-                let (row, states) = (grid.row_mut(part, y), patch.cells.row(part.moved((-dx, 0)), y - dy));
-                match &self.values {
-                    None if self.last_state == 1 => row.copy_from_slice(states),
-                    None => {
-                        row.iter_mut().zip(states).for_each(|(value, &state)| *value = u8::from(state == 1))
-                    }
-                    Some(values) => {
-                        row.iter_mut()
-                            .zip(states)
-                            .for_each(|(value, &state)| *value = values[usize::from(state)] as u8);
-                    }
-                }
-            }
-        }
-        grid
-    }
-}
-
-/// 1 for each sum that the outcome includes, and 0 for the others.
-#[inline(always)]
-fn matches_outcome<T: SumInt>(outcome: &LiveSums, sums: &[T; CHUNK]) -> [u8; CHUNK] {
-    // Counting in the sums' own width keeps whole vectors busy.
-    let mut spans = [T::of(outcome.inverted.into()); CHUNK];
-    for &(low, high) in &outcome.sums {
-        for (spans, sum) in spans.iter_mut().zip(sums) {
-            *spans = spans.plus(T::of(sum.is_within(T::of(low), T::of(high)).into()));
-        }
-    }
-    let mut answers = [0; CHUNK];
-    answers.iter_mut().zip(spans).for_each(|(answer, spans)| *answer = u8::from(spans == T::of(1)));
-    answers
 }
