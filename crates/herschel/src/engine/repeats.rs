@@ -19,8 +19,8 @@ use std::time::Duration;
 
 /// The engine runs this many times as long as a checkpoint takes.
 const RUN_PER_CHECKPOINT: u32 = 24;
-/// Before the first checkpoint, its time is estimated as that of this many loads.
-const LOADS_PER_CHECKPOINT: u32 = 4;
+/// Before the first checkpoint, its time is estimated from the engine's memory.
+const BYTES_PER_SECOND: f64 = 1e9;
 
 /// An idle board is likely to repeat, so its checkpoints come this many times as often.
 const IDLE_FREQUENCY: u32 = 3;
@@ -216,9 +216,8 @@ impl Repeats {
 impl Engine for Repeats {
     fn load(&mut self, pattern: &Pattern, odd: bool, resources: &Resources) -> Result<(), EngineError> {
         (self.odd, self.earlier, self.since_checkpoint) = (odd, None, BigUint::ZERO);
-        let start = Instant::now();
         self.engine.load(pattern, odd, resources)?;
-        self.plan_checkpoint(start.elapsed() * LOADS_PER_CHECKPOINT);
+        self.plan_checkpoint(Duration::from_secs_f64(self.engine.bytes() as f64 / BYTES_PER_SECOND));
         Ok(())
     }
 

@@ -68,7 +68,8 @@ pub(super) fn trial_length(kind: EngineKind, pattern: &Pattern, kernel: &Kernel,
     let squares = match kind {
         EngineKind::Tiles => pattern.leaf_count() as f64,
         EngineKind::Dense => Dense::new(kernel.clone(), topology).vectors() as f64 / 2.0,
-        EngineKind::HashLife => (pattern.distinct_leaves().len() + distinct_branches(pattern)) as f64,
+        // Each distinct leaf is stepped in several squares, whose results take new memory.
+        EngineKind::HashLife => (3 * pattern.distinct_leaves().len() + distinct_branches(pattern)) as f64,
     };
     // On a finite grid, `Edges` reloads the cells and their ghosts for each segment of the run.
     let loads = if kind == EngineKind::Dense || topology.is_plane() { 1.0 } else { 4.0 };

@@ -27,6 +27,9 @@ use timed::{TimedEngine, approximately};
 const SHARE: f64 = 0.03;
 /// The share for a rival whose last trial beat the leader's current speed, and for HashLife on a mostly idle torus.
 const PROMISING_SHARE: f64 = 0.25;
+/// The share for a rival that HashLife has outrun by the second factor.
+const OUTRUN_SHARE: f64 = 0.003;
+const OUTRUN: f64 = 30.0;
 /// The leader must have run for at least this fraction of the time that a rival spends on trials.
 const LEADER_SHARE: f64 = 0.25;
 /// A rival must be this much faster to take over.
@@ -197,7 +200,15 @@ impl Auto {
                 || is_idling
                     && rival.kind == EngineKind::HashLife
                     && rival.next_trial < PROMISING_SHARE * ahead;
-            let share = if is_promising { PROMISING_SHARE } else { SHARE };
+            let is_outrun =
+                self.leader.kind == EngineKind::HashLife && rival.speed > 0.0 && rival.speed * OUTRUN < speed;
+            let share = if is_promising {
+                PROMISING_SHARE
+            } else if is_outrun {
+                OUTRUN_SHARE
+            } else {
+                SHARE
+            };
             let earned = (self.time_since_resume / LEADER_SHARE).max(share * self.leader_time);
             rival.spent + rival.next_trial <= (share * run).min(earned)
         };

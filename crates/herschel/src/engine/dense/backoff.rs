@@ -18,8 +18,11 @@ impl Backoff {
     /// Threads that keep losing time thus cost a fifth of the run at most.
     const PAUSE_PER_LOSS: f64 = 4.0;
 
+    /// One thread is timed for this many seconds first, since its first generations are slowed by cold caches.
+    const FIRST_PAUSE: f64 = 0.0005;
+
     pub fn of(pool: &Pool) -> Self {
-        Self { is_disabled: pool.is_eager(), ..Self::default() }
+        Self { alone: None, pause: Self::FIRST_PAUSE, is_disabled: pool.is_eager() }
     }
 
     pub fn allows_threads(&self) -> bool {
