@@ -23,7 +23,7 @@ use std::time::Duration;
 
 const PASS: Duration = Duration::from_secs(2);
 const BETWEEN_REPORTS: Duration = Duration::from_millis(50);
-/// How long a search that is stopped waits for the soups under way.
+/// How long a search that is stopped waits for the soups under way, and then for the lifespans of those that ended.
 const GRACE: Duration = Duration::from_millis(500);
 /// What a thread may hold while it runs a soup that uses up its budget.
 const BYTES_PER_THREAD: usize = 24 << 20;
@@ -65,7 +65,7 @@ impl Haul {
         &self,
         root: &str,
         supply: &dyn Supply,
-        Workers { workers, cancelled, stopped, soups_before }: &mut Workers,
+        Workers { workers, cancelled, timing_cancelled, stopped, soups_before }: &mut Workers,
         progress: &mut dyn FnMut(&Haul, u64) -> ControlFlow<()>,
     ) -> Result<Haul, HaulError> {
         let (mut first, stop, began) = (supply.next(), AtomicBool::new(false), Instant::now());
@@ -79,6 +79,7 @@ impl Haul {
                 *stopped = stopped.or_else(|| progress(self, soups).is_break().then_some(now));
                 stop.store(stopped.is_some() || now - began >= PASS, Relaxed);
                 cancelled.store(stopped.is_some_and(|since| now - since >= GRACE), Relaxed);
+                timing_cancelled.store(stopped.is_some_and(|since| now - since >= 2 * GRACE), Relaxed);
             }
         };
         let (ranking, to_match) = (Mutex::new(self.clone()), AtomicU64::new(self.lifespan_to_match()));
@@ -92,7 +93,7 @@ impl Haul {
                 let mut count = |soup: FinishedSoup| {
                     let time = soup.may_last(to_match.load(Relaxed));
                     let lifespan = time.and_then(|time| timing.lifespan(&soup.start, time));
-                    if cancelled.load(Relaxed) {
+                    if time.is_some() && timing_cancelled.load(Relaxed) {
                         return totals.not_run.push(soup.number);
                     }
                     let mut is_sample = totals.add(&soup, timing);
@@ -107,19 +108,20 @@ impl Haul {
                         totals.patterns.extend(text.map(|text| (seed(soup.number), text)));
                     }
                 };
-                let mut candidates = Candidates::default();
+                let (mut candidates, mut unfinished) = (Candidates::default(), Vec::new());
                 batch.run(soups, |soup| {
                     match soup.may_last(to_match.load(Relaxed)) {
+                        _ if cancelled.load(Relaxed) => unfinished.push(soup.number),
                         Some(_) => candidates.push(soup),
                         None => count(soup),
                     }
-                    if candidates.is_full() || stop.load(Relaxed) {
+                    if candidates.are_due() {
                         candidates.longest_first().for_each(&mut count);
                     }
                     between_soups();
                 });
                 candidates.longest_first().for_each(count);
-                totals.not_run.append(&mut skipped);
+                totals.not_run.extend(skipped.into_iter().chain(unfinished));
                 totals
             });
 
@@ -183,6 +185,7 @@ impl Supply for Seeded<'_> {
 pub(super) struct Workers {
     workers: Vec<SoupWorker>,
     cancelled: Arc<AtomicBool>,
+    timing_cancelled: Arc<AtomicBool>,
     /// When it was told to stop.
     stopped: Option<Instant>,
     soups_before: u64,
@@ -190,14 +193,16 @@ pub(super) struct Workers {
 
 impl Workers {
     pub fn new(haul: &Haul, options: &Options, soups: u64) -> Workers {
-        let (kernel, cancelled) = (Kernel::new(&haul.rule), Arc::default());
+        let (kernel, cancelled, timing_cancelled) = (Kernel::new(&haul.rule), Arc::default(), Arc::default());
         let threads = options
             .threads
             .min(options.memory / BYTES_PER_THREAD)
             .min(soups.try_into().unwrap_or(usize::MAX));
-        let batch = || SoupBatch::new(&haul.rule, &kernel, &cancelled);
-        let workers = (0..threads.max(1)).map(|_| SoupWorker { batch: batch(), timing: batch() }).collect();
-        Workers { workers, cancelled, stopped: None, soups_before: haul.soups() }
+        let batch = |cancelled| SoupBatch::new(&haul.rule, &kernel, cancelled);
+        let workers = (0..threads.max(1))
+            .map(|_| SoupWorker { batch: batch(&cancelled), timing: batch(&timing_cancelled) })
+            .collect();
+        Workers { workers, cancelled, timing_cancelled, stopped: None, soups_before: haul.soups() }
     }
 
     pub fn is_stopped(&self) -> bool {

@@ -122,6 +122,18 @@ fn a_slow_soup_is_cancelled_and_counts_as_not_yet_run() {
 }
 
 #[test]
+fn soups_that_ended_before_a_slow_one_was_cancelled_are_kept() {
+    let rule: Rule = "B2i34c/S23".parse().unwrap();
+    let (range, mut haul) = (SeedRange::new("s", 0..2), Haul::new(&rule, Symmetry::STDIN).unwrap());
+    let texts = ["2o$2o!".into(), haul.sample_text(&Symmetry::default().start("a_9"))].map(Ok).into_iter();
+    let read = ReadOptions { rule: Some(rule), ..ReadOptions::default() };
+    let stop = |_: &Haul, begun| if begun > 1 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+    haul.search_texts(&range, texts, &read, &Options::default().threads(1), |why| panic!("{why}"), stop)
+        .unwrap();
+    assert_eq!((haul.missing(&range), haul.longest_lived().len()), (vec![SeedRange::new("s", 1..2)], 1));
+}
+
+#[test]
 fn merging_refuses_what_would_be_wrong() {
     let mut haul = life("a1", 8..12);
     let before = haul.clone();
