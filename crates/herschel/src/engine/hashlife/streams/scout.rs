@@ -14,9 +14,10 @@ const STARTS_BEFORE_SAMPLING: u64 = 50_000;
 const STARTS_PER_VISIT: u64 = 128;
 const VISITS_PER_SAMPLE: usize = 1 << 9;
 /// A sample scores 1 if it holds passing streams, and otherwise −2. A level of which less than half do so almost never
-/// reaches this score, and one of which three quarters do soon will.
+/// reaches the first of these scores, and one of which three quarters do will reach either.
 const DECISIVE_SCORE: u64 = 20;
-/// The halves of squares have no results yet, so the more that is cached, the longer streams must last to repay a split.
+const HIGHEST_DECISIVE_SCORE: u64 = 200;
+/// A split makes squares that have no results yet, so a run that has cached many asks for more evidence.
 const STARTS_PER_HIGHER_SCORE: u64 = 1 << 15;
 
 #[derive(Default)]
@@ -70,6 +71,7 @@ impl Scout {
             self.next_sample = self.started + STARTS_PER_VISIT;
             return 0;
         };
+        let decisive = HIGHEST_DECISIVE_SCORE.min(DECISIVE_SCORE + self.started / STARTS_PER_HIGHER_SCORE);
         let (mut visits, mut is_promising) = (1, false);
         for axis in Axis::ALL.into_iter().filter(|&axis| !streams.splits(axis, square.level, context.log2)) {
             let mut split = Split::new(context, &streams.memo, allocator, axis, VISITS_PER_SAMPLE);
@@ -81,7 +83,7 @@ impl Scout {
                 Ok(None) => *score = score.saturating_sub(2),
                 Err(_) => {}
             }
-            if *score >= DECISIVE_SCORE + self.started / STARTS_PER_HIGHER_SCORE {
+            if *score >= decisive {
                 *lowest = Some(level.min(lowest.unwrap_or(level)));
             }
             visits += 1 + split.visits;
