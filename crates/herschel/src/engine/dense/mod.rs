@@ -22,7 +22,6 @@
 //!
 //! A cell takes one bit for each plane, since a new column reuses the memory of an old one that is no longer needed.
 
-mod backoff;
 mod band;
 mod band_layout;
 mod column;
@@ -36,13 +35,13 @@ mod step;
 mod temporal;
 mod transfer;
 
+use super::pool::Backoff;
 use super::{Engine, EngineError, Pool, Resources};
 use crate::geometry::{Rect, Topology};
 use crate::kernel::{Kernel, dispatch};
 use crate::num::Population;
 use crate::os::Instant;
 use crate::pattern::{Canvas, Pattern};
-use backoff::Backoff;
 use band::Band;
 use halo::Exchange;
 use layout::Layout;
@@ -105,7 +104,7 @@ impl Dense {
         let band =
             |(number, (band_layout, plan))| Band::new(number, band_layout, plan, layout.depth, &exchanges);
         self.bands = band_layouts.into_iter().zip(plans).enumerate().map(band).collect();
-        (self.layout, self.exchanges, self.backoff) = (layout, exchanges, Backoff::of(pool));
+        (self.layout, self.exchanges) = (layout, exchanges);
     }
 
     /// The cells in some columns and rows of the board, and perhaps others near them.
@@ -136,7 +135,7 @@ impl Engine for Dense {
         let depth = if self.bands[0].rounds[0].is_empty() { 1 } else { self.layout.depth };
         let (count, start) = (self.run_length.next(depth, generations), Instant::now());
         let before = self.bands[0].sample().to_vec();
-        let bands_per_thread = if self.backoff.allows_threads() { 1 } else { self.bands.len() };
+        let bands_per_thread = if self.backoff.allows_threads(resources.pool) { 1 } else { self.bands.len() };
         let mut shares: Vec<_> = self.bands.chunks_mut(bands_per_thread).collect();
         let (kernel, exchanges, epochs) = (&self.kernel, &self.exchanges, self.epoch..self.epoch + count);
         let run = |bands: &mut &mut [Band]| Schedule { kernel, bands, exchanges }.run(&epochs, depth);
@@ -202,9 +201,7 @@ mod tests {
                 let resources = Resources { deadline, memory: usize::MAX, pool: &pool };
                 let mut dense = Dense::new(Kernel::new(&Rule::LIFE), "T512,512".parse().unwrap());
                 dense.load(&Pattern::default(), false, &resources).unwrap();
-                // The first run is made by one thread alone.
-                dense.advance(&1u8.into(), &resources).unwrap();
-                assert!(dense.bands.len() == 4 && dense.backoff.allows_threads());
+                assert!(dense.bands.len() == 4 && dense.backoff.allows_threads(&pool));
                 dense.bands[broken].epochs.clear();
                 catch_unwind(AssertUnwindSafe(|| dense.advance(&9u8.into(), &resources))).is_err()
             });

@@ -31,6 +31,14 @@ impl Agenda {
         self.queue.len() == 0 && self.ready.iter().all(Vec::is_empty)
     }
 
+    /// Takes all the work of another.
+    pub fn take_over(&mut self, other: &mut Agenda) {
+        other.queue.take_lowest(usize::MAX, |level, ids| {
+            ids.iter().for_each(|&id| self.queue.push(Square { id, level }))
+        });
+        self.ready.iter_mut().zip(&mut other.ready).for_each(|(ready, more)| ready.append(more));
+    }
+
     /// Forgets its work, and gives each square that it had not started to `release`.
     pub fn clear(&mut self, release: impl Fn(Id)) {
         self.queue.take_lowest(usize::MAX, |_, ids| ids.iter().copied().for_each(&release));

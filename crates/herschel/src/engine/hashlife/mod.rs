@@ -40,6 +40,7 @@ mod task;
 mod tests;
 mod worker;
 
+use super::pool::Backoff;
 use super::{Engine, EngineError, Resources, near_origin};
 use crate::geometry::Point;
 use crate::kernel::Kernel;
@@ -75,6 +76,7 @@ pub(super) struct HashLife {
     step_time: Duration,
     /// The time of the step before that.
     last_step_time: Duration,
+    backoff: Backoff,
 }
 
 impl HashLife {
@@ -90,6 +92,7 @@ impl HashLife {
             longest_step_log2: BASE_LEVEL - 2,
             step_time: Duration::ZERO,
             last_step_time: Duration::ZERO,
+            backoff: Backoff::default(),
         }
     }
 
@@ -140,10 +143,15 @@ impl HashLife {
         loop {
             let start = Instant::now();
             let expected = QUICK_STEP + self.step_time.max(self.last_step_time);
-            let threads =
+            let wanted =
                 resources.pool.workers_for(expected.as_micros() as usize, QUICK_STEP.as_micros() as usize);
+            let threads = if self.backoff.allows_threads(resources.pool) { wanted } else { 1 };
             let pause = self.step.run(&self.store, &self.leaves, threads, resources);
-            self.step_time += start.elapsed();
+            let (cost, time) = (self.step.take_cost(), start.elapsed());
+            self.step_time += time;
+            if wanted > 1 && cost > 0 {
+                self.backoff.record(cost, time);
+            }
             match pause {
                 Pause::Deadline => return Ok(false),
                 Pause::Room(wanted) => self.make_room(wanted, resources)?,

@@ -32,15 +32,13 @@ pub(super) struct Step {
     odd: bool,
     tasks: Tasks,
     workers: Vec<Worker>,
-    /// How many of the workers this step has used, since any of them may hold its squares.
-    workers_used: usize,
     streams: Streams,
 }
 
 impl Step {
     pub fn new() -> Self {
         let (target, log2, odd, tasks, streams) = Default::default();
-        Self { target, log2, odd, tasks, workers: vec![Worker::default()], workers_used: 1, streams }
+        Self { target, log2, odd, tasks, workers: vec![Worker::default()], streams }
     }
 
     /// For adding squares while no worker runs.
@@ -63,6 +61,11 @@ impl Step {
         [0, 1].map(|at| self.workers.iter().map(|worker| worker.round.work_and_rounds[at]).sum())
     }
 
+    /// The rough cost of the work since the last call, in squares.
+    pub fn take_cost(&mut self) -> u64 {
+        self.workers.iter_mut().map(|worker| std::mem::take(&mut worker.cost)).sum()
+    }
+
     /// That of the step under way, or else of the last.
     pub fn log2(&self) -> u32 {
         self.log2
@@ -73,7 +76,7 @@ impl Step {
     }
 
     pub fn start(&mut self, target: Square, log2: u32, odd: bool, store: &Store) {
-        (self.target, self.log2, self.odd, self.workers_used) = (Some(target), log2, odd, 1);
+        (self.target, self.log2, self.odd) = (Some(target), log2, odd);
         if !self.is_done(store) {
             store.set_cached(target.id, CachedResult::claimed(Waiter::NONE));
             self.workers[0].agenda.queue.push(target);
@@ -117,24 +120,20 @@ impl Step {
         let bytes =
             if self.has_overlays() { BYTES_PER_SQUARE_WITH_OVERLAYS } else { BYTES_PER_SQUARE_IN_ROUND };
         let affordable = (resources.memory / bytes).max(2);
-        self.workers_used = self.workers_used.max(threads.min(affordable));
-        self.workers.resize_with(self.workers_used.max(self.workers.len()), Worker::default);
+        let threads = threads.min(affordable);
+        self.workers.resize_with(threads.max(self.workers.len()), Worker::default);
+        let (working, resting) = self.workers.split_at_mut(threads);
+        resting.iter_mut().for_each(|worker| working[0].agenda.take_over(&mut worker.agenda));
 
-        let width = (affordable / self.workers_used).clamp(1, WIDEST);
-        let wanted =
-            round::most_new_squares(width, self.streams.has_overlays()).for_threads(self.workers_used);
+        let width = (affordable / threads).clamp(1, WIDEST);
+        let wanted = round::most_new_squares(width, self.streams.has_overlays()).for_threads(threads);
         while store.has_room_for(wanted) {
-            self.tasks.reserve(4 * width * self.workers_used);
+            self.tasks.reserve(4 * width * threads);
             let (tasks, log2, odd) = (&self.tasks, self.log2, self.odd);
             let context = Context { store, leaves, tasks, log2, odd, shared: true, width, wanted };
-            let team = Team {
-                context,
-                streams: &self.streams,
-                exchange: Exchange::new(self.workers_used),
-                resources,
-            };
+            let team = Team { context, streams: &self.streams, exchange: Exchange::new(threads), resources };
             let work = |worker: &mut Worker| worker.run(&team, || has_result(store, target, log2, odd));
-            resources.pool.for_each(&mut self.workers[..self.workers_used], work);
+            resources.pool.for_each(&mut self.workers[..threads], work);
             team.exchange.into_squares().for_each(|square| self.workers[0].agenda.queue.push(square));
             if self.is_done(store) {
                 return Pause::Done;

@@ -8,7 +8,7 @@ use super::streams::Streams;
 use crate::engine::Resources;
 
 /// The clock is read after about this many squares.
-const SQUARES_PER_CLOCK_READ: usize = 1000;
+const SQUARES_PER_CLOCK_READ: u64 = 1000;
 /// A smaller share would take longer to hand over than to start.
 const SMALLEST_SHARE: usize = 8;
 const LARGEST_SHARE: usize = 256;
@@ -18,6 +18,8 @@ const LARGEST_SHARE: usize = 256;
 pub(super) struct Worker {
     pub agenda: Agenda,
     pub round: Round,
+    /// The rough cost of its rounds, in squares.
+    pub cost: u64,
 }
 
 /// What the workers share while they run.
@@ -35,7 +37,7 @@ impl Worker {
         // After a panic too, the others must not wait for ever.
         let _closer = Closer(exchange);
         let smallest_share = if resources.pool.is_eager() { 1 } else { SMALLEST_SHARE };
-        let mut cost = 0;
+        let mut clock_read = self.cost;
         loop {
             if self.agenda.is_empty() {
                 if is_done() {
@@ -53,15 +55,15 @@ impl Worker {
             }
             context.shared = !exchange.are_others_idle();
             self.round.allocator.share(context.shared);
-            cost += self.round.run(&context, streams, &mut self.agenda);
-            if cost > SQUARES_PER_CLOCK_READ {
+            self.cost += self.round.run(&context, streams, &mut self.agenda) as u64;
+            if self.cost > clock_read + SQUARES_PER_CLOCK_READ {
                 if resources.is_past_deadline() {
                     return;
                 }
                 if context.shared && !exchange.has_demand() {
                     context.store.prefault(exchange.workers / 2);
                 }
-                cost = 0;
+                clock_read = self.cost;
             }
             if exchange.is_closed() {
                 return;

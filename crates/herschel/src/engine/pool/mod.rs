@@ -3,7 +3,10 @@
 //! Engines fork and join every few microseconds, and keep each share of their cells in one core's cache. So the same
 //! thread gets the same share each time, and spins between them. A pool that steals work does neither.
 
+mod backoff;
 mod helper;
+
+pub(super) use backoff::Backoff;
 
 use helper::Helper;
 use std::ops::Range;

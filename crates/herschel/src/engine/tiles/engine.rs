@@ -1,10 +1,12 @@
 //! Adapts [`Tiles`] to the `Engine` trait: any coordinates, a deadline and a memory limit.
 
 use super::{SIDE, Tiles};
+use crate::engine::pool::Backoff;
 use crate::engine::{Engine, EngineError, Resources, at_most, near_origin};
 use crate::geometry::{Point, Rect};
 use crate::kernel::Kernel;
 use crate::num::Population;
+use crate::os::Instant;
 use crate::pattern::{Bitmap, Pattern};
 use num_bigint::BigUint;
 
@@ -15,11 +17,12 @@ pub(in crate::engine) struct TileEngine {
     tiles: Tiles,
     /// Where the tiles' cell (0, 0) is on the plane.
     origin: Point,
+    backoff: Backoff,
 }
 
 impl TileEngine {
     pub fn new(kernel: Kernel) -> Self {
-        Self { tiles: Tiles::new(kernel), origin: Point::default() }
+        Self { tiles: Tiles::new(kernel), origin: Point::default(), backoff: Backoff::default() }
     }
 
     /// The memory for this many tiles, with three copies of their cells for extracting a pattern.
@@ -32,13 +35,15 @@ impl TileEngine {
     /// Makes steps of two generations until the deadline or the memory limit. Returns how many, or `None` if every tile
     /// is asleep.
     fn run(&mut self, steps: u64, resources: &Resources) -> Option<u64> {
-        let (mut done, mut since_clock_read) = (0, 0);
+        let (mut done, mut since_clock_read, mut all_visits, start) = (0, 0, 0, Instant::now());
+        let is_wide = self.tiles.workers_wanted(resources.pool) > 1;
+        let pool = Some(resources.pool).filter(|pool| self.backoff.allows_threads(pool));
         while done < steps && resources.check_memory(self.bytes()).is_ok() {
-            let visits = self.tiles.step_by(2, Some(resources.pool));
+            let visits = self.tiles.step_by(2, pool);
             if visits == 0 {
                 return None;
             }
-            done += 1;
+            (done, all_visits) = (done + 1, all_visits + visits as u64);
             since_clock_read += (visits + 4) * self.tiles.kernel.cost() + self.tiles.links.len() / 1000;
             if since_clock_read > VISITS_PER_CLOCK_READ {
                 if resources.is_past_deadline() {
@@ -46,6 +51,9 @@ impl TileEngine {
                 }
                 since_clock_read = 0;
             }
+        }
+        if is_wide {
+            self.backoff.record(all_visits, start.elapsed());
         }
         Some(done)
     }
